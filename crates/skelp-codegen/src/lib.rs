@@ -1,0 +1,1 @@
+//! The target-independent passes of the skelp compiler back end.

@@ -1,0 +1,464 @@
+//! The operations. Operands are listed in order in each comment; arithmetic works lane by lane on vectors.
+
+use crate::Alignment;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    // Floating values, which belong to no block's instruction list.
+    /// A scalar of up to 64 bits, zero-extended in `immediate`.
+    Constant,
+    /// A wider scalar or a vector, in [`crate::Function::words_of`]. Each lane takes whole words, zero-extended.
+    Words,
+    /// `undef` or `poison`.
+    Undefined,
+    /// The address of the global `index`, plus `immediate`.
+    Global,
+    /// The address of the run-time helper `Function::externals[index]`.
+    External,
+    /// The address of the label numbered `immediate` in the function that is the global `index`.
+    Label,
+    /// The address of the fixed stack object `Function::locals[index]`.
+    Local,
+    /// A parameter of a block. Those of the entry block are the function's.
+    Parameter,
+    /// One result of a call, listed in its [`crate::CallSite`].
+    Result,
+    /// The exception pointer (0) or selector (1); only an argument on an `Invoke`'s unwind edge.
+    Exception(u8),
+
+    // Integers: (left, right), of the result's type.
+    Add,
+    Subtract,
+    Multiply,
+    /// The upper half of the double-width product.
+    MultiplyHigh(Sign),
+    Divide(Sign),
+    Remainder(Sign),
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight(Sign),
+    Minimum(Sign),
+    Maximum(Sign),
+    AddSaturating(Sign),
+    SubtractSaturating(Sign),
+    ShiftLeftSaturating(Sign),
+    /// (left, right) to `i1`: whether the operation overflows. The operation itself, if wanted, comes just before.
+    Overflows(Checked),
+    /// (left, right) to -1, 0 or 1 in the result's type.
+    ThreeWayCompare(Sign),
+    /// (left, right) to `i1`.
+    Compare(Condition),
+    /// (high, low, amount); a rotation when `high` and `low` are one value.
+    FunnelShiftLeft,
+    FunnelShiftRight,
+    // Integers: (value).
+    Absolute,
+    CountOnes,
+    CountLeadingZeros,
+    CountTrailingZeros,
+    SwapBytes,
+    ReverseBits,
+
+    /// (base) plus `immediate`, in the pointer's type.
+    Offset,
+    /// (base, index): base plus index times the unsigned `index` field, all in the pointer's type.
+    Index,
+
+    // Floating point.
+    FloatAdd,
+    FloatSubtract,
+    FloatMultiply,
+    FloatDivide,
+    FloatNegate,
+    /// (left, right) to `i1`.
+    FloatCompare(FloatCondition),
+    /// (value) to `i1`: whether it is in one of the classes of `llvm.is.fpclass` set in `index`.
+    FloatClass,
+    /// The operands of the LLVM intrinsic of that name.
+    Math(Math),
+
+    // Conversions: (value).
+    Truncate,
+    Extend(Sign),
+    /// Between any two floating-point types.
+    FloatConvert,
+    FloatToInteger(Sign),
+    FloatToIntegerSaturating(Sign),
+    IntegerToFloat(Sign),
+    Bitcast,
+    /// The value itself, but one fixed value even where the operand is undefined.
+    Freeze,
+
+    /// (condition, if true, if false). The condition is `i1`, or a vector of `i1` to choose lane by lane.
+    Select,
+
+    // Vectors.
+    /// (scalar) in every lane.
+    Splat,
+    /// (vector, lane number).
+    ExtractLane,
+    /// (vector, scalar, lane number).
+    InsertLane,
+    /// (left, right), with lane numbers in [`crate::Function::shuffle_mask`].
+    Shuffle,
+    /// (vector), or (start, vector) for `FloatAdd` and `FloatMultiply`.
+    Reduce(Reduction),
+    /// (address or addresses, mask, other lanes) for reads; (value, address or addresses, mask) for writes.
+    Masked(MaskedAccess),
+
+    // Memory. Those marked * have an [`crate::Access`].
+    /// * (address).
+    Load,
+    /// * (value, address).
+    Store,
+    /// * (address, value) to the old value.
+    Atomic(AtomicOp),
+    /// (address, expected, new) to the old value. It never fails spuriously.
+    CompareExchange(Ordering),
+    /// `Ordering::None` orders only against signal handlers, and so needs no instruction.
+    Fence(Ordering),
+    /// (destination, source, length in the pointer's type), with the lesser alignment of the two.
+    MemoryCopy(Alignment),
+    MemoryMove(Alignment),
+    /// (destination, byte, length in the pointer's type).
+    MemorySet(Alignment),
+    /// (address), with locality 0 to 3 in the low two bits, 4 for writing and 8 for instructions.
+    Prefetch(u8),
+
+    // The stack and the thread.
+    /// (bytes) to the address of new stack space.
+    Allocate(Alignment),
+    StackSave,
+    /// (saved stack pointer).
+    StackRestore,
+    /// The local `index` holds nothing before its start or after its end.
+    LifetimeStart,
+    LifetimeEnd,
+    /// Of the frame `index` calls up.
+    FrameAddress,
+    ReturnAddress,
+    AddressOfReturnAddress,
+    /// The stack pointer's value in the caller, before the call.
+    CallFrameAddress,
+    /// The stack protector's secret.
+    StackGuard,
+    ThreadPointer,
+    /// This thread's address of the thread-local global `index`.
+    ThreadLocal,
+    /// (list).
+    VariadicStart,
+    /// (destination list, source list).
+    VariadicCopy,
+    /// (list) to the next argument.
+    VariadicArgument,
+    /// (type information address or null) to the selector that a landing pad gets for it.
+    TypeSelector,
+    /// The operands of the LLVM intrinsic of that name.
+    System(System),
+
+    /// (arguments..., callee), described by `Function::calls[index]`. Its values are `Result`s.
+    Call,
+
+    // Terminators, whose edges are the block's.
+    Jump,
+    /// (condition): the first edge if true, else the second. Both may lead to one block.
+    Branch,
+    /// (integer of up to 64 bits), with [`crate::Function::cases_of`] in no order. The first edge is the default.
+    Switch,
+    /// (number in the pointer's type): takes the edge of the case at that position, which must exist.
+    JumpTable,
+    /// (address), with one case per edge whose value is the number of the label that leads there.
+    IndirectJump,
+    /// A `Call` with a normal and an unwind edge. If the call has results, the normal edge is the only way into its
+    /// target, which has no parameters.
+    Invoke,
+    /// (results...).
+    Return,
+    Unreachable,
+}
+
+impl Op {
+    /// Whether values of this kind stand outside the blocks' instruction lists.
+    #[inline]
+    pub fn is_floating(self) -> bool {
+        self.is_constant() || matches!(self, Op::Parameter | Op::Result | Op::Exception(_))
+    }
+
+    /// Whether the value is the same throughout a call of the function, and needs no other value.
+    #[inline]
+    pub fn is_constant(self) -> bool {
+        use Op::*;
+        matches!(self, Constant | Words | Undefined | Global | External | Label | Local)
+    }
+
+    #[inline]
+    pub fn is_terminator(self) -> bool {
+        use Op::*;
+        matches!(self, Jump | Branch | Switch | JumpTable | IndirectJump | Invoke | Return | Unreachable)
+    }
+
+    #[inline]
+    pub fn is_commutative(self) -> bool {
+        use Op::*;
+        matches!(self, Add | Multiply | MultiplyHigh(_) | And | Or | Xor | Minimum(_) | Maximum(_))
+            || matches!(self, AddSaturating(_) | FloatAdd | FloatMultiply)
+    }
+
+    /// Whether every instruction of this kind must run even if its value is unused, and no load may move past it.
+    #[inline]
+    pub fn has_effect(self) -> bool {
+        use Op::*;
+        match self {
+            Masked(access) => access.writes(),
+            Store | Atomic(_) | CompareExchange(_) | Fence(_) | MemoryCopy(_) | MemoryMove(_) | MemorySet(_) => true,
+            Prefetch(_) | Allocate(_) | StackSave | StackRestore | LifetimeStart | LifetimeEnd => true,
+            VariadicStart | VariadicCopy | VariadicArgument | System(_) | Call => true,
+            _ => self.is_terminator(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sign {
+    Unsigned,
+    Signed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Checked {
+    UnsignedAdd,
+    SignedAdd,
+    UnsignedSubtract,
+    SignedSubtract,
+    UnsignedMultiply,
+    SignedMultiply,
+}
+
+impl Checked {
+    /// The wrapping operation.
+    pub fn op(self) -> Op {
+        match self {
+            Self::UnsignedAdd | Self::SignedAdd => Op::Add,
+            Self::UnsignedSubtract | Self::SignedSubtract => Op::Subtract,
+            Self::UnsignedMultiply | Self::SignedMultiply => Op::Multiply,
+        }
+    }
+
+    pub fn sign(self) -> Sign {
+        match self {
+            Self::UnsignedAdd | Self::UnsignedSubtract | Self::UnsignedMultiply => Sign::Unsigned,
+            Self::SignedAdd | Self::SignedSubtract | Self::SignedMultiply => Sign::Signed,
+        }
+    }
+}
+
+/// An integer comparison. "Below" and "above" are unsigned; "less" and "greater" are signed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Condition {
+    Equal,
+    NotEqual,
+    Above,
+    AboveOrEqual,
+    Below,
+    BelowOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Less,
+    LessOrEqual,
+}
+
+impl Condition {
+    /// The condition that holds when this one does not.
+    #[inline]
+    pub fn inverse(self) -> Self {
+        use Condition::*;
+        [NotEqual, Equal, BelowOrEqual, Below, AboveOrEqual, Above, LessOrEqual, Less, GreaterOrEqual, Greater]
+            [self as usize]
+    }
+
+    /// The same test with its operands exchanged.
+    #[inline]
+    pub fn swapped(self) -> Self {
+        use Condition::*;
+        [Equal, NotEqual, Below, BelowOrEqual, Above, AboveOrEqual, Less, LessOrEqual, Greater, GreaterOrEqual]
+            [self as usize]
+    }
+
+    #[inline]
+    pub fn is_equality(self) -> bool {
+        matches!(self, Self::Equal | Self::NotEqual)
+    }
+
+    /// How narrow operands are extended; equality counts as unsigned.
+    #[inline]
+    pub fn sign(self) -> Sign {
+        if self as u8 >= Self::Greater as u8 { Sign::Signed } else { Sign::Unsigned }
+    }
+}
+
+bitflags::bitflags! {
+    /// A floating-point comparison, as the set of outcomes for which it holds. The bits are LLVM's predicate numbers.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct FloatCondition: u8 {
+        const EQUAL = 1;
+        const GREATER = 2;
+        const LESS = 4;
+        const UNORDERED = 8;
+    }
+}
+
+impl FloatCondition {
+    /// The same test with its operands exchanged.
+    pub fn swapped(self) -> Self {
+        if self.contains(Self::GREATER) == self.contains(Self::LESS) { self } else { self ^ (Self::GREATER | Self::LESS) }
+    }
+}
+
+/// Floating-point functions. One that LLVM gives two results is two operations here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Math {
+    Absolute,
+    CopySign,
+    SquareRoot,
+    /// `frem`.
+    Remainder,
+    FusedMultiplyAdd,
+    /// `llvm.fmuladd`: fused or not, whichever is faster.
+    MultiplyAdd,
+    MinNum,
+    MaxNum,
+    Minimum,
+    Maximum,
+    MinimumNum,
+    MaximumNum,
+    Canonicalize,
+    Floor,
+    Ceil,
+    Trunc,
+    Rint,
+    NearbyInt,
+    Round,
+    RoundEven,
+    /// `llvm.lround` and `llvm.llround`.
+    RoundToInteger,
+    /// `llvm.lrint` and `llvm.llrint`.
+    RintToInteger,
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan,
+    Atan2,
+    Sinh,
+    Cosh,
+    Tanh,
+    Exp,
+    Exp2,
+    Exp10,
+    Log,
+    Log2,
+    Log10,
+    Pow,
+    PowI,
+    Ldexp,
+    /// The two results of `llvm.frexp`.
+    FrexpFraction,
+    FrexpExponent,
+    /// The first result of `llvm.modf`; the second is `Trunc`.
+    ModfFraction,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reduction {
+    Add,
+    Multiply,
+    And,
+    Or,
+    Xor,
+    SignedMinimum,
+    SignedMaximum,
+    UnsignedMinimum,
+    UnsignedMaximum,
+    FloatAdd,
+    FloatMultiply,
+    FloatMinNum,
+    FloatMaxNum,
+    FloatMinimum,
+    FloatMaximum,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MaskedAccess {
+    Load,
+    Gather,
+    ExpandLoad,
+    Store,
+    Scatter,
+    CompressStore,
+}
+
+impl MaskedAccess {
+    #[inline]
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Store | Self::Scatter | Self::CompressStore)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AtomicOp {
+    Exchange,
+    Add,
+    Subtract,
+    And,
+    Nand,
+    Or,
+    Xor,
+    SignedMaximum,
+    SignedMinimum,
+    UnsignedMaximum,
+    UnsignedMinimum,
+    FloatAdd,
+    FloatSubtract,
+    FloatMaxNum,
+    FloatMinNum,
+    IncrementWrapping,
+    DecrementWrapping,
+    SubtractIfNoBorrow,
+    SubtractSaturating,
+    FloatMaximum,
+    FloatMinimum,
+}
+
+/// A memory ordering; `unordered` counts as `Relaxed`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Ordering {
+    #[default]
+    None,
+    Relaxed,
+    Acquire,
+    Release,
+    AcquireRelease,
+    SequentiallyConsistent,
+}
+
+/// Operations on the state of the machine, each of which only a target can supply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum System {
+    Trap,
+    DebugTrap,
+    /// (check number).
+    SanitizerTrap,
+    ReadCycleCounter,
+    GetRounding,
+    SetRounding,
+    /// (start, end).
+    ClearCache,
+    /// `llvm.eh.unwind.init`: the function saves every callee-saved register.
+    SaveAllRegisters,
+    /// `llvm.eh.sjlj.setjmp` and `longjmp`: (buffer).
+    SetJump,
+    LongJump,
+}

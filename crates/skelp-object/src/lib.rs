@@ -1,0 +1,1 @@
+//! Object files and assembly text for the skelp compiler back end.

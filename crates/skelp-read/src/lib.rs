@@ -1,0 +1,1 @@
+//! Readers of LLVM bitcode and text for the skelp compiler back end.

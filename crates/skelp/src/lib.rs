@@ -1,0 +1,1 @@
+//! A fast optimising compiler back end for LLVM IR.
