@@ -1,1 +1,20 @@
-//! The target-independent passes of the skelp compiler back end.
+//! The machine IR, every target-independent pass, and the interface that a target implements.
+//!
+//! [`pipeline`] lists the passes in order.
+
+pub mod context;
+
+pub mod control_flow;
+
+pub mod machine;
+
+pub mod options;
+
+pub mod statistics;
+
+pub mod target;
+
+pub use context::Context;
+pub use options::{Level, Options};
+pub use statistics::{Counter, Mechanism};
+pub use target::Target;

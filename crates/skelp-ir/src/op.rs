@@ -312,7 +312,11 @@ bitflags::bitflags! {
 impl FloatCondition {
     /// The same test with its operands exchanged.
     pub fn swapped(self) -> Self {
-        if self.contains(Self::GREATER) == self.contains(Self::LESS) { self } else { self ^ (Self::GREATER | Self::LESS) }
+        if self.contains(Self::GREATER) == self.contains(Self::LESS) {
+            self
+        } else {
+            self ^ (Self::GREATER | Self::LESS)
+        }
     }
 }
 

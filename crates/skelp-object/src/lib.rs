@@ -1,1 +1,5 @@
-//! Object files and assembly text for the skelp compiler back end.
+//! From compiled functions and initialisers to an ELF object or to assembly text.
+
+mod fragment;
+
+pub use fragment::*;

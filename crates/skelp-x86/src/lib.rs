@@ -1,1 +1,13 @@
-//! The x86-64 target of the skelp compiler back end.
+//! The x86-64 target: registers, the instruction table, calling conventions, selection and encoding.
+
+pub mod features;
+
+pub mod registers;
+
+pub use features::Features;
+
+/// x86-64 with one set of features.
+#[derive(Clone, Debug)]
+pub struct X86 {
+    pub features: Features,
+}

@@ -1,0 +1,67 @@
+//! What every pass may read while it works on one function.
+
+use skelp_ir::{FunctionAttributes, FunctionFlags, GlobalFlags, GlobalId, GlobalKind, Linkage, Module};
+
+use crate::statistics::Statistics;
+use crate::{Counter, Level, Mechanism, Options, Target};
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub module: &'a Module,
+    pub options: &'a Options,
+    /// The target with this function's features.
+    pub target: &'a dyn Target,
+    pub attributes: &'a FunctionAttributes,
+    /// The level of the options, or `None` if the function is `optnone`.
+    pub level: Level,
+    pub statistics: &'a Statistics,
+}
+
+impl Context<'_> {
+    #[inline]
+    pub fn optimizes(&self) -> bool {
+        self.level != Level::None
+    }
+
+    /// Whether the function is `optsize` or `minsize`.
+    #[inline]
+    pub fn favors_size(&self) -> bool {
+        self.attributes.flags.intersects(FunctionFlags::OPTIMIZE_SIZE | FunctionFlags::MINIMIZE_SIZE)
+    }
+
+    /// Whether the user has left `mechanism` on. The pass decides at which levels it applies.
+    #[inline]
+    pub fn allows(&self, mechanism: Mechanism) -> bool {
+        !self.options.disabled.contains(mechanism)
+    }
+
+    #[inline]
+    pub fn applied(&self, mechanism: Mechanism) {
+        self.statistics.mechanisms[mechanism as usize].update(|count| count + 1);
+    }
+
+    /// Counts `mechanism` and returns true, unless it is switched off: the last test before applying it.
+    #[inline]
+    pub fn apply(&self, mechanism: Mechanism) -> bool {
+        let allowed = self.allows(mechanism);
+        if allowed {
+            self.applied(mechanism);
+        }
+        allowed
+    }
+
+    #[inline]
+    pub fn count(&self, counter: Counter, amount: usize) {
+        self.statistics.counters[counter as usize].update(|count| count + amount as u64);
+    }
+
+    /// Whether `global` is sure to be in the same executable or shared library as this code, at a real address.
+    #[inline]
+    pub fn is_near(&self, global: GlobalId) -> bool {
+        let global = &self.module.globals[global];
+        let may_be_null = !global.is_defined() && global.linkage == Linkage::Weak;
+        global.flags.contains(GlobalFlags::DSO_LOCAL)
+            && !(may_be_null && self.options.position_independent)
+            && !matches!(global.kind, GlobalKind::IndirectFunction { .. })
+    }
+}

@@ -1,0 +1,219 @@
+//! A function in machine IR.
+
+use skelp_ir::index_vec::IndexVec;
+use skelp_ir::{Alignment, GlobalId, PadId, Span, index_type};
+use skelp_object::Constant;
+
+use super::{Class, Frame, Instruction, Operand, RecipeId, Register, RegisterSet, Virtual, VirtualData, Width};
+use crate::control_flow::{Loop, LoopId};
+
+index_type! {
+    /// Until allocation adds edge blocks, a block's number is its position in `ControlFlow::order`.
+    pub struct Block = "b{}"
+}
+
+/// How a block ends. Its last instruction, and only that, is the terminator, which defines no virtual register.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Exit {
+    /// One edge.
+    Jump,
+    /// Two edges: the first if the terminator's condition holds.
+    Branch,
+    /// Through `Function::tables[n]`.
+    Table(u32),
+    /// To the address of a label. Each edge has its label's number, and the label goes wherever the edge now leads.
+    Indirect,
+    /// A call, with a normal edge and an unwind edge. Exceptions land wherever the unwind edge now leads.
+    Invoke(PadId),
+    Return,
+    TailCall,
+    #[default]
+    Unreachable,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct BlockFlags: u8 {
+        /// The prologue comes first in it.
+        const PROLOGUE = 1 << 0;
+        /// It runs before the prologue, or on a path that has none.
+        const FRAMELESS = 1 << 1;
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BlockData {
+    /// In `instructions`.
+    pub instructions: Span,
+    /// In `parameters`.
+    pub parameters: Span,
+    /// In `edges`.
+    pub edges: Span,
+    pub exit: Exit,
+    /// Runs per call of the function.
+    pub frequency: f32,
+    pub innermost: LoopId,
+    /// The immediate dominator; `NONE` for the entry, for edge blocks, and when not optimising.
+    pub dominator: Block,
+    pub alignment: Alignment,
+    pub flags: BlockFlags,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub target: Block,
+    /// In `arguments`, one per parameter of the target.
+    pub arguments: Span,
+    /// Runs per call of the function.
+    pub frequency: f32,
+    /// On an edge of `Exit::Indirect`.
+    pub label: u32,
+}
+
+/// What an edge passes to a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Argument {
+    Value(Virtual),
+    /// What the terminator, which clobbers this register, left there: a result or an exception.
+    Register(Register),
+    Undefined,
+}
+
+/// An instruction that makes a value from nothing. It has no operands; the definition is added where it is used.
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe {
+    /// It leaves the flags alone.
+    pub instruction: Instruction,
+    /// Whether it only loads `width` from its address, which never changes, so a user may read that in its place.
+    pub is_load: bool,
+}
+
+/// An inline assembly statement, in the form that the target prints.
+#[derive(Clone, Debug, Default)]
+pub struct Template {
+    pub pieces: Vec<Piece>,
+    pub intel_syntax: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Text(Vec<u8>),
+    /// The register of this operand of the instruction, with the template's modifier letter or 0.
+    Register {
+        operand: u8,
+        width: Width,
+        modifier: u8,
+    },
+    /// Memory, whose registers are the instruction's operands from `first_operand` on.
+    Memory {
+        address: super::Address,
+        first_operand: u8,
+        modifier: u8,
+    },
+    /// A number, or a symbol and an offset if `symbol` has an anchor.
+    Immediate {
+        number: i64,
+        symbol: super::Address,
+        modifier: u8,
+    },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub global: GlobalId,
+    pub blocks: IndexVec<Block, BlockData>,
+    pub loops: IndexVec<LoopId, Loop>,
+    /// Selection leaves the blocks' spans in order and with no gaps.
+    pub instructions: Vec<Instruction>,
+    pub operands: Vec<Operand>,
+    pub edges: Vec<Edge>,
+    pub parameters: Vec<Virtual>,
+    pub arguments: Vec<Argument>,
+    pub virtuals: IndexVec<Virtual, VirtualData>,
+    pub recipes: IndexVec<RecipeId, Recipe>,
+    pub clobbers: Vec<RegisterSet>,
+    pub frame: Frame,
+    pub constants: Vec<Constant>,
+    pub constant_bytes: Vec<u8>,
+    /// Spans of `table_entries`, each of which is a position among the edges of the block that exits by the table.
+    pub tables: Vec<Span>,
+    pub table_entries: Vec<u32>,
+    pub templates: Vec<Template>,
+    /// The type information whose selectors are 1, 2 and so on.
+    pub selectors: Vec<Option<GlobalId>>,
+    /// Set by layout: the blocks to emit, the entry first.
+    pub layout: Vec<Block>,
+}
+
+impl Function {
+    pub const ENTRY: Block = Block::from_raw_unchecked(0);
+
+    /// Empties the function and keeps its memory.
+    pub fn reset(&mut self, global: GlobalId) {
+        self.global = global;
+        self.blocks.clear();
+        self.loops.clear();
+        self.instructions.clear();
+        self.operands.clear();
+        self.edges.clear();
+        self.parameters.clear();
+        self.arguments.clear();
+        self.virtuals.clear();
+        self.recipes.clear();
+        self.clobbers.clear();
+        self.clobbers.push(RegisterSet::EMPTY);
+        self.frame.reset();
+        self.constants.clear();
+        self.constant_bytes.clear();
+        self.tables.clear();
+        self.table_entries.clear();
+        self.templates.clear();
+        self.selectors.clear();
+        self.layout.clear();
+    }
+
+    #[inline]
+    pub fn new_virtual(&mut self, class: Class, width: Width) -> Virtual {
+        let width = width.max(Width::Bits32);
+        self.virtuals.push(VirtualData { class, width, recipe: RecipeId::NONE, floating: false })
+    }
+
+    /// Gives `instruction` these operands. It is not yet in any block.
+    #[inline]
+    pub fn with_operands(&mut self, mut instruction: Instruction, operands: &[Operand]) -> Instruction {
+        instruction.first_operand = self.operands.len() as u32;
+        instruction.operand_count = operands.len() as u8;
+        self.operands.extend_from_slice(operands);
+        instruction
+    }
+
+    #[inline]
+    pub fn operands_of(&self, instruction: &Instruction) -> &[Operand] {
+        instruction.operands().of(&self.operands)
+    }
+
+    #[inline]
+    pub fn clobbers_of(&self, instruction: &Instruction) -> RegisterSet {
+        self.clobbers[usize::from(instruction.clobbers)]
+    }
+
+    #[inline]
+    pub fn instructions_of(&self, block: Block) -> &[Instruction] {
+        self.blocks[block].instructions.of(&self.instructions)
+    }
+
+    #[inline]
+    pub fn edges_of(&self, block: Block) -> &[Edge] {
+        self.blocks[block].edges.of(&self.edges)
+    }
+
+    #[inline]
+    pub fn parameters_of(&self, block: Block) -> &[Virtual] {
+        self.blocks[block].parameters.of(&self.parameters)
+    }
+
+    #[inline]
+    pub fn arguments_of(&self, edge: &Edge) -> &[Argument] {
+        edge.arguments.of(&self.arguments)
+    }
+}

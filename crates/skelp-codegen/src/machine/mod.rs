@@ -1,0 +1,15 @@
+//! The machine IR: one instruction type for every target.
+//!
+//! Selection leaves it in SSA form over virtual registers, with block parameters for phis. Allocation does not edit it
+//! until its last step, which fills in each operand's physical register, removes parameters and arguments, and adds
+//! `COPY`, `SPILL` and `RELOAD` instructions and the edge blocks that hold them. Every edge can be split.
+
+mod frame;
+mod function;
+mod instruction;
+mod register;
+
+pub use frame::*;
+pub use function::*;
+pub use instruction::*;
+pub use register::*;

@@ -1,0 +1,33 @@
+//! What the user asks of code generation.
+
+use skelp_ir::CodeModel;
+
+use crate::statistics::Mechanisms;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// `-O0`: the quickest compilation.
+    None,
+    /// `-O1`: optimised selection and layout, with linear-scan allocation.
+    Less,
+    /// `-O2` and `-O3`.
+    #[default]
+    Full,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub level: Level,
+    /// Whether the code must run at any address.
+    pub position_independent: bool,
+    pub code_model: CodeModel,
+    /// Whether to write assembly text rather than machine code.
+    pub assembly: bool,
+    pub trap_unreachable: bool,
+    pub no_trap_after_no_return: bool,
+    /// Whether to run the IR verifier, the machine verifier and the allocation checker.
+    pub verify: bool,
+    /// Whether to allocate from very few registers, so that small tests spill.
+    pub few_registers: bool,
+    pub disabled: Mechanisms,
+}

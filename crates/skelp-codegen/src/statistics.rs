@@ -1,0 +1,102 @@
+//! The optimisations that can be switched off, and the counters that show them at work.
+
+use std::cell::Cell;
+
+/// Defines an enumeration whose variants have a name for the command line and a description.
+macro_rules! catalogue {
+    ($(#[$attribute:meta])* $catalogue:ident { $($variant:ident $name:literal $description:literal,)* }) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $catalogue { $(#[doc = $description] $variant,)* }
+
+        impl $catalogue {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                [$($name,)*][self as usize]
+            }
+
+            pub fn description(self) -> &'static str {
+                [$($description,)*][self as usize]
+            }
+
+            pub fn from_name(name: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|entry| entry.name() == name)
+            }
+        }
+    };
+}
+pub(crate) use catalogue;
+
+catalogue! {
+    /// An optimisation. Each has a switch, and counts the times that it applied.
+    Mechanism {
+        // Preparation.
+        Promotion "promotion" "locals promoted to values",
+
+        // Legalisation.
+        InlineMemory "inline-memory" "memory copies, fills and comparisons done in line",
+
+        // Selection.
+        AddressFolding "address-folding" "address computations folded into accesses",
+
+        // Register allocation.
+        Coalescing "coalescing" "values merged to share a location",
+
+        // The frame.
+        SlotColoring "slot-coloring" "stack slots that share another's space",
+
+        // Layout.
+        Placement "placement" "blocks placed by frequency",
+
+        // Emission.
+        ShortBranches "short-branches" "branches given a short encoding",
+    }
+}
+
+catalogue! {
+    /// A quantity that is counted but is not an optimisation.
+    Counter {
+        Functions "functions" "functions compiled",
+        Instructions "instructions" "IR instructions read",
+
+        // Legalisation.
+        Scalarized "scalarized" "vector operations done lane by lane",
+
+        // Register allocation.
+        Spills "spills" "stores to spill slots",
+        Reloads "reloads" "loads from spill slots",
+        Moves "moves" "copies between registers",
+
+        // Emission.
+        CodeBytes "code-bytes" "bytes of machine code",
+    }
+}
+
+/// A set of mechanisms.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Mechanisms(u128);
+
+impl Mechanisms {
+    pub fn insert(&mut self, mechanism: Mechanism) {
+        self.0 |= 1 << mechanism as u32;
+    }
+
+    #[inline]
+    pub fn contains(self, mechanism: Mechanism) -> bool {
+        self.0 >> mechanism as u32 & 1 != 0
+    }
+}
+
+/// One worker's counts.
+#[derive(Clone, Debug)]
+pub struct Statistics {
+    pub mechanisms: [Cell<u64>; Mechanism::ALL.len()],
+    pub counters: [Cell<u64>; Counter::ALL.len()],
+}
+
+impl Default for Statistics {
+    fn default() -> Self {
+        Self { mechanisms: std::array::from_fn(|_| Cell::new(0)), counters: std::array::from_fn(|_| Cell::new(0)) }
+    }
+}

@@ -1,0 +1,55 @@
+//! What a target supplies to the shared passes. One value stands for one set of processor features.
+//!
+//! The interface is split by the pass that asks, and each part is defined beside its pass.
+
+use crate::Context;
+use crate::machine::{Address, Class, Function, Instruction, Register, RegisterSet, Width};
+
+pub trait Target: Sync + Send {
+    fn registers(&self) -> &dyn Registers;
+
+    fn rewriting(&self) -> &dyn Rewriting;
+}
+
+pub trait Registers {
+    /// Every register of the class that may be allocated, the cheapest to encode first among the caller-saved and then
+    /// among the callee-saved.
+    fn allocation_order(&self, class: Class) -> &'static [Register];
+
+    fn class_of(&self, register: Register) -> Class;
+
+    /// The registers that `function` keeps for its frame, which allocation must leave alone.
+    fn reserved(&self, context: &Context, function: &Function) -> RegisterSet;
+
+    /// The name in dumps.
+    fn register_name(&self, register: Register) -> &'static str;
+}
+
+/// Memory that holds a value, offered in place of its register.
+#[derive(Clone, Copy, Debug)]
+pub struct Home {
+    /// It has no registers, and is aligned to `width` or to 16 bytes, whichever is less.
+    pub address: Address,
+    pub width: Width,
+}
+
+/// Other forms of an instruction. New operands are appended to the function's, with `register` copied from the old.
+pub trait Rewriting {
+    /// The most that `instruction` would read or write if memory stood for its operand `position`, if it can. A tied
+    /// definition stands for its use too: both are then that memory.
+    fn memory_form(&self, function: &Function, instruction: &Instruction, position: usize) -> Option<Width>;
+
+    /// `instruction` with `home` for operand `position`. `memory_form` gave `home.width` for a definition, or at most
+    /// that for a use.
+    fn fold(&self, function: &mut Function, instruction: &Instruction, position: usize, home: Home) -> Instruction;
+
+    /// After allocation: one instruction that does the work of copying `source` to the tied definition's register and
+    /// then running `instruction`, if the target has one.
+    fn untie(&self, function: &mut Function, instruction: &Instruction, source: Register) -> Option<Instruction>;
+
+    /// Makes the terminator of an `Exit::Branch` test the opposite condition.
+    fn invert_branch(&self, branch: &mut Instruction);
+
+    /// The name in dumps of one of the target's opcodes.
+    fn opcode_name(&self, instruction: &Instruction) -> &'static str;
+}
