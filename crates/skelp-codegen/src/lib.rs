@@ -8,7 +8,11 @@ pub mod control_flow;
 
 pub mod machine;
 
+pub mod observer;
+
 pub mod options;
+
+pub mod pipeline;
 
 pub mod statistics;
 

@@ -2,6 +2,7 @@
 
 use skelp_ir::CodeModel;
 
+use crate::pipeline::Pass;
 use crate::statistics::Mechanisms;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,4 +31,7 @@ pub struct Options {
     /// Whether to allocate from very few registers, so that small tests spill.
     pub few_registers: bool,
     pub disabled: Mechanisms,
+    pub time_passes: bool,
+    /// The passes after which the function is dumped.
+    pub print_after: Vec<Pass>,
 }

@@ -19,6 +19,8 @@ pub struct Fragment {
     pub is_text: bool,
     /// Empty for text.
     pub relocations: Vec<Relocation>,
+    /// The symbols and labels that text names; [`Fragment::write_referent`] fills it.
+    pub mentions: Vec<Referent>,
     pub externals: Vec<Cow<'static, str>>,
     pub constants: Vec<Constant>,
     pub constant_bytes: Vec<u8>,
@@ -36,6 +38,29 @@ pub struct Fragment {
     pub pads: IndexVec<PadId, LandingPad>,
     /// The type information whose selectors are 1, 2 and so on. It holds every type that `pads` names.
     pub selectors: Vec<Option<GlobalId>>,
+}
+
+impl Fragment {
+    /// Empties the fragment and keeps its memory.
+    pub fn reset(&mut self, global: GlobalId) {
+        self.global = global;
+        self.alignment = Alignment::default();
+        self.is_text = false;
+        self.has_unwind_entry = false;
+        self.code.clear();
+        self.relocations.clear();
+        self.mentions.clear();
+        self.externals.clear();
+        self.constants.clear();
+        self.constant_bytes.clear();
+        self.tables.clear();
+        self.table_entries.clear();
+        self.labels.clear();
+        self.unwind.clear();
+        self.throwing_calls.clear();
+        self.pads.clear();
+        self.selectors.clear();
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,104 @@
+//! The wrapper round every pass, which times it, dumps what it made and checks it.
+
+use std::fmt::Write;
+use std::time::{Duration, Instant};
+
+use skelp_ir::{Error, Result};
+use skelp_object::Fragment;
+
+use crate::pipeline::Pass;
+use crate::{Context, machine};
+
+/// What a pass makes or changes.
+pub trait Subject {
+    /// Appends the text that `-print-after` shows.
+    fn dump(&self, context: &Context, out: &mut String);
+
+    /// Checks what must hold after `pass`.
+    fn verify(&self, _context: &Context, _pass: Pass) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// The function as it stood after one pass.
+#[derive(Clone, Debug)]
+pub struct Dump {
+    pub pass: Pass,
+    pub text: String,
+}
+
+#[derive(Debug)]
+pub struct Observer {
+    /// By pass, if `Options::time_passes` is set.
+    pub times: [Duration; Pass::ALL.len()],
+    /// In the order made. The caller takes them.
+    pub dumps: Vec<Dump>,
+}
+
+impl Default for Observer {
+    fn default() -> Self {
+        Self { times: [Duration::ZERO; Pass::ALL.len()], dumps: Vec::new() }
+    }
+}
+
+impl Observer {
+    /// Runs `body`, which is `pass`, on `subject`.
+    #[inline(always)]
+    pub fn run<S: Subject, T>(
+        &mut self,
+        context: &Context,
+        pass: Pass,
+        subject: &mut S,
+        body: impl FnOnce(&mut S) -> Result<T>,
+    ) -> Result<T> {
+        let options = context.options;
+        let start = options.time_passes.then(Instant::now);
+        let result = body(subject)?;
+        if start.is_some() || options.verify || !options.print_after.is_empty() {
+            self.observe(context, pass, subject, start)?;
+        }
+        Ok(result)
+    }
+
+    #[cold]
+    fn observe(&mut self, context: &Context, pass: Pass, subject: &dyn Subject, start: Option<Instant>) -> Result<()> {
+        if let Some(start) = start {
+            self.times[pass as usize] += start.elapsed();
+        }
+        if context.options.print_after.contains(&pass) {
+            let mut text = String::new();
+            subject.dump(context, &mut text);
+            self.dumps.push(Dump { pass, text });
+        }
+        if context.options.verify {
+            subject.verify(context, pass).map_err(|error| {
+                Error::new(error.kind(), format_args!("{} (after {})", error.message(), pass.name()))
+            })?;
+        }
+        Ok(())
+    }
+}
+
+impl Subject for skelp_ir::Function {
+    fn dump(&self, _context: &Context, out: &mut String) {
+        _ = writeln!(out, "{self:?}");
+    }
+}
+
+impl Subject for machine::Function {
+    fn dump(&self, _context: &Context, out: &mut String) {
+        _ = writeln!(out, "{self:?}");
+    }
+}
+
+impl Subject for Fragment {
+    fn dump(&self, _context: &Context, out: &mut String) {
+        if self.is_text {
+            out.push_str(&String::from_utf8_lossy(&self.code));
+        } else {
+            for (row, bytes) in self.code.chunks(16).enumerate() {
+                _ = writeln!(out, "{:6x}: {bytes:02x?}", row * 16);
+            }
+        }
+    }
+}
