@@ -15,8 +15,10 @@ mod function;
 mod instruction;
 mod module;
 mod op;
+mod print;
 mod span;
 mod types;
+mod verify;
 
 pub use call::*;
 pub use error::*;
@@ -24,8 +26,10 @@ pub use function::*;
 pub use instruction::*;
 pub use module::*;
 pub use op::*;
+pub use print::*;
 pub use span::*;
 pub use types::*;
+pub use verify::*;
 
 #[doc(hidden)]
 pub use index_vec;
