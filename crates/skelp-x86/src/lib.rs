@@ -4,6 +4,8 @@ pub mod features;
 
 pub mod registers;
 
+pub mod table;
+
 pub use features::Features;
 
 /// x86-64 with one set of features.

@@ -238,3 +238,17 @@ impl Operand {
         Self { value: Virtual::NONE, role, register }
     }
 }
+
+impl From<Virtual> for Operand {
+    #[inline]
+    fn from(value: Virtual) -> Self {
+        Self::used(value)
+    }
+}
+
+impl From<Register> for Operand {
+    #[inline]
+    fn from(register: Register) -> Self {
+        Self::physical(Role::Use, register)
+    }
+}

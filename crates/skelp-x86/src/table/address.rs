@@ -1,0 +1,121 @@
+//! Memory operands, and what `Address::modifier` means: a [`Reach`] in the low four bits and a [`Segment`] above.
+
+use skelp_codegen::machine::{Address, Operand, Register, Role};
+
+/// How a symbol is reached. Globals, externals, constants, tables and labels are all symbols.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reach {
+    /// `symbol(%rip)`, which takes no registers, or the target of a direct call.
+    #[default]
+    Relative,
+    /// `symbol(base, index)` or `$symbol`, in static code.
+    Absolute32,
+    /// `movabs $symbol`.
+    Absolute64,
+    /// `symbol@GOTPCREL(%rip)`: the entry that holds the address.
+    Got,
+    /// `call symbol@PLT`.
+    Plt,
+    /// `symbol@GOTTPOFF(%rip)`: the entry that holds the offset from the thread pointer.
+    GotThreadOffset,
+    /// `symbol@TPOFF(base, index)`: the offset from the thread pointer.
+    ThreadOffset,
+    /// `symbol@DTPOFF(base, index)`: the offset from the result of `Row::LocalDynamic`.
+    ModuleOffset,
+    /// `movabs $symbol@GOTOFF`: the symbol's distance from the global offset table.
+    GotOffset64,
+    /// `movabs $symbol@GOT`: the distance of its entry from the start of that table.
+    GotEntry64,
+}
+
+impl Reach {
+    #[inline]
+    pub fn of(address: &Address) -> Self {
+        match address.modifier & 15 {
+            1 => Self::Absolute32,
+            2 => Self::Absolute64,
+            3 => Self::Got,
+            4 => Self::Plt,
+            5 => Self::GotThreadOffset,
+            6 => Self::ThreadOffset,
+            7 => Self::ModuleOffset,
+            8 => Self::GotOffset64,
+            9 => Self::GotEntry64,
+            _ => Self::Relative,
+        }
+    }
+
+    /// `address`, reached this way.
+    #[inline]
+    pub fn apply(self, address: Address) -> Address {
+        Address { modifier: address.modifier & !15 | self as u8, ..address }
+    }
+
+    /// Whether it is counted from the instruction, and so leaves no room for registers.
+    #[inline]
+    pub fn is_relative(self) -> bool {
+        matches!(self, Self::Relative | Self::Got | Self::Plt | Self::GotThreadOffset)
+    }
+
+    #[inline]
+    pub fn is_wide(self) -> bool {
+        matches!(self, Self::Absolute64 | Self::GotOffset64 | Self::GotEntry64)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Segment {
+    Fs = 1 << 4,
+    Gs = 2 << 4,
+}
+
+impl Segment {
+    #[inline]
+    pub fn of(address: &Address) -> Option<Self> {
+        match address.modifier >> 4 {
+            0 => None,
+            1 => Some(Self::Fs),
+            _ => Some(Self::Gs),
+        }
+    }
+
+    /// `address`, in this segment.
+    #[inline]
+    pub fn apply(self, address: Address) -> Address {
+        Address { modifier: address.modifier & 15 | self as u8, ..address }
+    }
+}
+
+/// An address with its registers. `base` counts only if `address.has_base`, and `index` only if `address.scale` is set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Memory {
+    pub address: Address,
+    pub base: Operand,
+    pub index: Operand,
+}
+
+pub(super) const NO_OPERAND: Operand = Operand::physical(Role::Use, Register::NONE);
+
+impl Memory {
+    /// A slot, a symbol or an absolute address, with no registers yet.
+    #[inline]
+    pub fn at(address: Address) -> Self {
+        Self { address, base: NO_OPERAND, index: NO_OPERAND }
+    }
+
+    #[inline]
+    pub fn based(base: impl Into<Operand>, displacement: i32) -> Self {
+        Self::at(Address { displacement, ..Address::default() }).with_base(base)
+    }
+
+    #[inline]
+    pub fn with_base(self, base: impl Into<Operand>) -> Self {
+        Self { address: Address { has_base: true, ..self.address }, base: base.into(), ..self }
+    }
+
+    /// `scale` is 1, 2, 4 or 8.
+    #[inline]
+    pub fn with_index(self, index: impl Into<Operand>, scale: u8) -> Self {
+        Self { address: Address { scale, ..self.address }, index: index.into(), ..self }
+    }
+}
