@@ -3,9 +3,12 @@
 //! The interface is split by the pass that asks, and each part is defined beside its pass.
 
 use crate::Context;
+use crate::legalize::Legality;
 use crate::machine::{Address, Class, Function, Instruction, Register, RegisterSet, Width};
 
 pub trait Target: Sync + Send {
+    fn legality(&self) -> &dyn Legality;
+
     fn registers(&self) -> &dyn Registers;
 
     fn rewriting(&self) -> &dyn Rewriting;

@@ -86,6 +86,9 @@ pub enum Callee {
     Assembly(u32),
     /// An intrinsic of the target, such as `llvm.x86.sse2.pause`, which is the name of this global.
     Intrinsic(GlobalId),
+    /// A sequentially consistent compare-exchange of two words, which legalisation makes:
+    /// (address, expected low, expected high, new low, new high) to (old low, old high).
+    CompareExchangePair,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

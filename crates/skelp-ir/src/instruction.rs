@@ -36,6 +36,8 @@ bitflags::bitflags! {
         const UNPREDICTABLE = 64;
         /// Of floating-point arithmetic.
         const CONTRACT = 64;
+        /// Of a memory copy or fill that was a `tail` call.
+        const TAIL = 64;
         /// Volatile, atomic or constrained: runs exactly once, where it stands.
         const PINNED = 128;
     }

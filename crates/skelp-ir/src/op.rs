@@ -108,6 +108,21 @@ pub enum Op {
     /// (address or addresses, mask, other lanes) for reads; (value, address or addresses, mask) for writes.
     Masked(MaskedAccess),
 
+    // Vector registers: only legalisation makes these.
+    /// (vector): its lanes from number `index` on, extended to the result's wider lanes. `index` is a multiple of the
+    /// result's lane count.
+    ExtendLanes(Sign),
+    /// (low, high) to one vector of the same size, which holds the lanes of both at half their width, in order.
+    Pack(Narrowing),
+    /// (vector) to lanes of another width. The lanes that both types have are converted; the rest are undefined.
+    ConvertLow(Conversion),
+    /// (vector) to an `i32`, or an `i64` for 64 lanes, that has each lane's top bit at the lane's number, then zeros.
+    SignBits,
+    /// (low, high) to a vector twice as long.
+    Concatenate,
+    /// (vector) to its lower half if `index` is 0, and its upper half if it is 1.
+    Half,
+
     // Memory. Those marked * have an [`crate::Access`].
     /// * (address).
     Load,
@@ -392,6 +407,23 @@ pub enum Reduction {
     FloatMaxNum,
     FloatMinimum,
     FloatMaximum,
+}
+
+/// What becomes of a lane that does not fit in half its width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Narrowing {
+    Wrap,
+    /// Read as signed, it is clamped to the signed range.
+    SaturateSigned,
+    /// Read as signed, it is clamped to the unsigned range.
+    SaturateUnsigned,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Conversion {
+    FloatToFloat,
+    SignedToFloat,
+    FloatToSigned,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

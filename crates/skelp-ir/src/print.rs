@@ -120,6 +120,7 @@ impl Printer<'_> {
         let site = self.function.call_site(call);
         match site.callee {
             Callee::Operand => {}
+            Callee::CompareExchangePair => out.write_str(" compare-exchange-pair")?,
             Callee::Intrinsic(global) => write!(out, " intrinsic {}", self.global(global))?,
             Callee::Assembly(index) => {
                 let assembly = &self.function.assemblies[index as usize];

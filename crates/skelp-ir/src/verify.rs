@@ -258,6 +258,13 @@ fn is_well_typed(function: &Function, value: Value, types: &[Type]) -> bool {
         (Masked(access), _) if access.writes() => matches!(*types, [_, a, _] if stores && a.lane() == pointer),
         (Masked(_), _) => matches!(*types, [a, _, other] if a.lane() == pointer && other == ty),
 
+        (ExtendLanes(_), _) => {
+            matches!(*types, [a] if a.lane_bits() < ty.lane_bits() && index as u32 + ty.lanes() <= a.lanes())
+        }
+        (Pack(_), _) => matches!(*types, [a, b] if a == b && a.bits() == ty.bits() && 2 * a.lanes() == ty.lanes()),
+        (Concatenate, _) => matches!(*types, [a, b] if a == b && a.lane() == ty.lane() && 2 * a.lanes() == ty.lanes()),
+        (Half, _) => matches!(*types, [a] if a.lane() == ty.lane() && a.lanes() == 2 * ty.lanes() && index < 2),
+
         (Load | VariadicArgument, _) => !stores && *types == [pointer],
         (Store, _) => matches!(*types, [_, address] if stores && address == pointer),
         (Atomic(_), _) => *types == [pointer, ty],
@@ -278,6 +285,7 @@ fn is_well_typed(function: &Function, value: Value, types: &[Type]) -> bool {
                 Callee::Operand => types.len() == site.passing.len() + 1 && types.last() == Some(&pointer),
                 Callee::Assembly(index) => (index as usize) < function.assemblies.len(),
                 Callee::Intrinsic(_) => true,
+                Callee::CompareExchangePair => types.len() == 5 && site.results.len() == 2,
             }
         }
         (Fence(_) | Jump | Unreachable, _) => types.is_empty(),

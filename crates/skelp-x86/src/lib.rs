@@ -2,6 +2,8 @@
 
 pub mod features;
 
+mod legality;
+
 pub mod registers;
 
 pub mod table;
