@@ -6,6 +6,8 @@ pub mod context;
 
 pub mod control_flow;
 
+pub mod emit;
+
 pub mod legalize;
 
 pub mod machine;

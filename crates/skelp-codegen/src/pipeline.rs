@@ -3,6 +3,7 @@
 use skelp_ir::{self as ir, Result};
 use skelp_object::Fragment;
 
+use crate::emit::Emitter;
 use crate::observer::Observer;
 use crate::statistics::catalogue;
 use crate::{Context, Counter, machine};
@@ -52,6 +53,7 @@ pub struct Pipeline {
     // The frame and layout.
 
     // Emission.
+    emitter: Emitter,
 }
 
 impl Pipeline {
@@ -84,6 +86,7 @@ impl Pipeline {
 
         // Emission.
         fragment.reset(function.global);
+        observer.run(context, Pass::Emit, fragment, |fragment| self.emitter.run(context, machine, function, fragment))?;
 
         Ok(fragment)
     }

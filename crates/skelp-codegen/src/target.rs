@@ -3,6 +3,7 @@
 //! The interface is split by the pass that asks, and each part is defined beside its pass.
 
 use crate::Context;
+use crate::emit::Emitting;
 use crate::legalize::Legality;
 use crate::machine::{Address, Class, Function, Instruction, Register, RegisterSet, Width};
 
@@ -12,6 +13,8 @@ pub trait Target: Sync + Send {
     fn registers(&self) -> &dyn Registers;
 
     fn rewriting(&self) -> &dyn Rewriting;
+
+    fn emitting(&self) -> &dyn Emitting;
 }
 
 pub trait Registers {

@@ -26,6 +26,15 @@ pub enum Reach {
     GotOffset64,
     /// `movabs $symbol@GOT`: the distance of its entry from the start of that table.
     GotEntry64,
+
+    // The rest occur only in the expansions of pseudo rows.
+    GeneralDynamic,
+    LocalDynamic,
+    /// The global offset table itself, as a relative operand or as the distance of a `movabs` from it.
+    GotStart,
+    GotStart64,
+    /// `0(%rip)`, with no symbol.
+    NextInstruction,
 }
 
 impl Reach {
@@ -41,6 +50,11 @@ impl Reach {
             7 => Self::ModuleOffset,
             8 => Self::GotOffset64,
             9 => Self::GotEntry64,
+            10 => Self::GeneralDynamic,
+            11 => Self::LocalDynamic,
+            12 => Self::GotStart,
+            13 => Self::GotStart64,
+            14 => Self::NextInstruction,
             _ => Self::Relative,
         }
     }
@@ -54,12 +68,28 @@ impl Reach {
     /// Whether it is counted from the instruction, and so leaves no room for registers.
     #[inline]
     pub fn is_relative(self) -> bool {
-        matches!(self, Self::Relative | Self::Got | Self::Plt | Self::GotThreadOffset)
+        !self.is_wide() && !matches!(self, Self::Absolute32 | Self::ThreadOffset | Self::ModuleOffset)
     }
 
     #[inline]
     pub fn is_wide(self) -> bool {
-        matches!(self, Self::Absolute64 | Self::GotOffset64 | Self::GotEntry64)
+        matches!(self, Self::Absolute64 | Self::GotOffset64 | Self::GotEntry64 | Self::GotStart64)
+    }
+
+    /// What follows the symbol's name in assembly text.
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::Got => "@GOTPCREL",
+            Self::Plt => "@PLT",
+            Self::GotThreadOffset => "@GOTTPOFF",
+            Self::ThreadOffset => "@TPOFF",
+            Self::ModuleOffset => "@DTPOFF",
+            Self::GotOffset64 => "@GOTOFF",
+            Self::GotEntry64 => "@GOT",
+            Self::GeneralDynamic => "@TLSGD",
+            Self::LocalDynamic => "@TLSLD",
+            _ => "",
+        }
     }
 }
 

@@ -5,7 +5,7 @@
 use skelp_codegen::machine::Width::{Bits32, Bits64};
 
 use super::Shape::*;
-use super::description::*;
+use super::notation::*;
 use crate::Features;
 
 /// A conversion whose width is the integer's.
@@ -34,9 +34,9 @@ super::rows! {
     Movaps = packed("movaps", Unary, "0F 28").stores("0F 29").evex(LONG),
     Movups = packed("movups", Unary, "0F 10").stores("0F 11").evex(LONG),
     MovdToVector = scalar("movd", Unary, "66 0F 6E", LONG).general_source(LONG),
-    MovqToVector = scalar("movq", Unary, "66 0F 6E W1", QUAD).general_source(QUAD).irregular(),
+    MovqToVector = scalar("movq", Unary, "66 0F 6E W1", QUAD).general_source(QUAD).with(Properties::ADJUSTED),
     MovdFromVector = scalar("movd", Extract, "66 0F 7E", LONG).general_source(LONG),
-    MovqFromVector = scalar("movq", Extract, "66 0F 7E W1", QUAD).general_source(QUAD).irregular(),
+    MovqFromVector = scalar("movq", Extract, "66 0F 7E W1", QUAD).general_source(QUAD).with(Properties::ADJUSTED),
     /// The low 64 bits of a vector register or memory, with zeros above.
     Movq = scalar("movq", Unary, "F3 0F 7E", QUAD).stores("66 0F D6"),
     Pinsrw = scalar("pinsrw", Binary, "66 0F C4", WORD).general_source(LONG).takes_byte(),
@@ -69,11 +69,13 @@ super::rows! {
     Comisd = scalar("comisd", Compare, "66 0F 2F", QUAD).flags(),
     Roundss = scalar("roundss", Convert, "66 0F 3A 0A", LONG).takes_byte().needs(Features::SSE41),
     Roundsd = scalar("roundsd", Convert, "66 0F 3A 0B", QUAD).takes_byte().needs(Features::SSE41),
-    Andps = packed("andps", Binary, "0F 54").commutes(),
+    Andps = packed("andps", Binary, "0F 54").commutes().evex_with(LONG, Features::AVX512DQ),
     /// `d = !a & m`.
-    Andnps = packed("andnps", Binary, "0F 55"),
-    Orps = packed("orps", Binary, "0F 56").commutes(),
-    Xorps = packed("xorps", Binary, "0F 57").commutes(),
+    Andnps = packed("andnps", Binary, "0F 55").evex_with(LONG, Features::AVX512DQ),
+    Orps = packed("orps", Binary, "0F 56").commutes().evex_with(LONG, Features::AVX512DQ),
+    Xorps = packed("xorps", Binary, "0F 57").commutes().evex_with(LONG, Features::AVX512DQ),
+    Rcpss = scalar("rcpss", Convert, "F3 0F 53", LONG),
+    Rsqrtss = scalar("rsqrtss", Convert, "F3 0F 52", LONG),
 
     Cvtss2sd = scalar("cvtss2sd", Convert, "F3 0F 5A", LONG),
     Cvtsd2ss = scalar("cvtsd2ss", Convert, "F2 0F 5A", QUAD),
@@ -84,8 +86,8 @@ super::rows! {
     Cvttsd2si = sized(scalar("cvttsd2si", Unary, "F2 0F 2C", QUAD)).general_register(Size::Whole),
     Cvtss2si = sized(scalar("cvtss2si", Unary, "F3 0F 2D", LONG)).general_register(Size::Whole),
     Cvtsd2si = sized(scalar("cvtsd2si", Unary, "F2 0F 2D", QUAD)).general_register(Size::Whole),
-    Cvtph2ps = packed("cvtph2ps", Unary, "66 0F 38 13").source(Size::Half).vex_only(Features::F16C),
-    Cvtps2ph = packed("cvtps2ph", Extract, "66 0F 3A 1D").source(Size::Half).takes_byte().vex_only(Features::F16C),
+    Cvtph2ps = packed("cvtph2ps", Unary, "66 0F 38 13").source(Size::Half).vex_only(Features::F16C).evex(LONG),
+    Cvtps2ph = packed("cvtps2ph", Extract, "66 0F 3A 1D").source(Size::Half).takes_byte().vex_only(Features::F16C).evex(LONG),
 
     // Of the sources (a, b, m), 132 is a * m + b, 213 is a * b + m, and 231 is b * m + a.
     Fmadd132ss = fused("fmadd132ss", "66 0F 38 99", LONG),

@@ -1,17 +1,22 @@
 //! Integer moves and arithmetic. An 8 or 16-bit result leaves the rest of its register as it was.
 
-use skelp_codegen::machine::Width::{Bits32, Bits64};
+use skelp_codegen::machine::Width::{Bits16, Bits32, Bits64};
 
 use super::Shape::*;
-use super::description::*;
+use super::notation::*;
 use crate::Features;
 
 const fn arithmetic(mnemonic: &'static str, shape: Shape, [load, store, immediate]: [&str; 3]) -> Description {
-    integer(mnemonic, shape, load).stores(store).or_immediate(immediate, Immediate::FullOrByte).bytes().flags()
+    integer(mnemonic, shape, load)
+        .stores(store)
+        .or_immediate(immediate, Immediate::FullOrByte)
+        .bytes()
+        .flags()
+        .with(Properties::ACCUMULATOR)
 }
 
 const fn shift(mnemonic: &'static str, by_register: &str, by_immediate: &str) -> Description {
-    integer(mnemonic, Shift, by_register).or_immediate(by_immediate, Immediate::Byte).bytes().flags().irregular()
+    integer(mnemonic, Shift, by_register).or_immediate(by_immediate, Immediate::Byte).bytes().flags()
 }
 
 /// With a register for the bit number, the memory form reaches beyond its operand.
@@ -26,9 +31,13 @@ const fn bmi(mnemonic: &'static str, shape: Shape, code: &str, features: Feature
     integer(mnemonic, shape, code).at_least(Bits32).vex_only(features)
 }
 
+const fn random(mnemonic: &'static str, code: &str) -> Description {
+    integer(mnemonic, Single, code).register_only().flags().effect().with(Properties::NO_SUFFIX)
+}
+
 super::rows! {
     0;
-    Mov = integer("mov", Unary, "8B").stores("89").or_immediate("C7 /0", Immediate::Full).bytes().irregular(),
+    Mov = integer("mov", Unary, "8B").stores("89").or_immediate("C7 /0", Immediate::Full).bytes().short_register(),
     /// The width of an extension is the result's.
     Movzx8 = integer("movzb", Unary, "0F B6").source(BYTE),
     Movzx16 = integer("movzw", Unary, "0F B7").source(WORD).at_least(Bits32),
@@ -92,7 +101,14 @@ super::rows! {
     Tzcnt = integer("tzcnt", Unary, "F3 0F BC").flags().needs(Features::BMI),
     Lzcnt = integer("lzcnt", Unary, "F3 0F BD").flags().needs(Features::LZCNT),
     Popcnt = integer("popcnt", Unary, "F3 0F B8").flags().needs(Features::POPCNT),
-    Bswap = integer("bswap", Modify, "0F C8").at_least(Bits32).register_only().irregular(),
+    Bswap = integer("bswap", Modify, "0F C8").at_least(Bits32).register_only().short_register(),
+    /// The width is the source's.
+    Crc32 = integer("crc32", Binary, "F2 0F 38 F1").at_least(Bits32).needs(Features::CRC32),
+    Crc32Byte = plain("crc32b", Binary, "F2 0F 38 F0").register(LONG).source(BYTE).needs(Features::CRC32),
+    Crc32Word = integer("crc32", Binary, "F2 0F 38 F1").register(LONG).widths(Bits16, Bits16).needs(Features::CRC32),
+    /// The carry flag says whether the result is good.
+    Rdrand = random("rdrand", "0F C7 /6").needs(Features::RDRND),
+    Rdseed = random("rdseed", "0F C7 /7").needs(Features::RDSEED),
 
     /// `d = !a & m`.
     Andn = bmi("andn", Binary, "0F 38 F2", Features::BMI).flags(),

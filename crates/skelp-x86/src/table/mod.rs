@@ -26,12 +26,19 @@ mod description;
 mod draft;
 mod float;
 mod general;
+mod notation;
+mod packed_float;
+mod packed_integer;
+mod shape;
+mod shuffle;
+mod special;
 mod system;
 
 pub use address::*;
 pub use condition::Condition;
 pub use description::*;
 pub use draft::*;
+pub use shape::*;
 use skelp_codegen::machine::{Instruction, Opcode, Width};
 
 /// A row of the table. The rows are constants of this type, named by their mnemonics.
@@ -54,8 +61,9 @@ macro_rules! rows {
 }
 use rows;
 
-const FAMILIES: &[&[Description]] = &[general::ROWS, system::ROWS, float::ROWS];
-const ROW_COUNT: usize = float::END as usize;
+const FAMILIES: &[&[Description]] =
+    &[general::ROWS, system::ROWS, float::ROWS, packed_float::ROWS, packed_integer::ROWS, shuffle::ROWS, special::ROWS];
+const ROW_COUNT: usize = special::END as usize;
 
 static TABLE: [Description; ROW_COUNT] = {
     let mut table = [general::ROWS[0]; ROW_COUNT];

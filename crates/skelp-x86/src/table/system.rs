@@ -3,7 +3,7 @@
 use skelp_codegen::machine::Traits;
 
 use super::Shape::*;
-use super::description::*;
+use super::notation::*;
 use crate::Features;
 
 const fn calling(row: Description) -> Description {
@@ -19,15 +19,15 @@ super::rows! {
     /// The terminator of `Exit::Branch`.
     Branch = pseudo("j", Bare).conditional().effect(),
     /// Through a register or memory: the terminator of `Exit::Table` and `Exit::Indirect`.
-    JumpIndirect = plain("jmp", Single, "FF /4").effect().irregular(),
+    JumpIndirect = plain("jmp", Single, "FF /4").effect(),
     /// To a symbol, or through a register or memory.
-    Call = calling(plain("call", Single, "FF /2")).irregular(),
+    Call = calling(plain("call", Single, "FF /2")),
     /// Likewise. The epilogue comes before it, so its operands must outlast that.
-    TailJump = plain("jmp", Single, "FF /4").effect().irregular().with(Properties::NO_FOLDING),
+    TailJump = plain("jmp", Single, "FF /4").effect().with(Properties::NO_FOLDING),
     /// An immediate is the number of bytes to pop.
     Ret = bare("ret", "C3").or_immediate("C2", Immediate::Word),
-    Push = plain("pushq", Single, "FF /6").or_immediate("68", Immediate::FullOrByte).effect().irregular(),
-    Pop = plain("popq", Single, "8F /0").effect().irregular(),
+    Push = plain("pushq", Single, "FF /6").or_immediate("68", Immediate::FullOrByte).effect().short_register(),
+    Pop = plain("popq", Single, "8F /0").effect().short_register(),
     Leave = bare("leave", "C9"),
 
     /// `.to(old).from(new).from(memory)`. `Xchg` needs no lock.
@@ -53,6 +53,7 @@ super::rows! {
     Ud2 = bare("ud2", "0F 0B"),
     /// `.from(memory)`, whose displacement is the reason: `ud1 reason(%eax), %eax`.
     Ud1 = pseudo("ud1", Single).effect().memory_only(),
+    Ud1Load = integer("ud1", Unary, "0F B9").effect().memory_only(),
     Int3 = bare("int3", "CC"),
     Rdtsc = bare("rdtsc", "0F 31"),
     Rdtscp = bare("rdtscp", "0F 01 F9"),
@@ -67,7 +68,7 @@ super::rows! {
     Stmxcsr = scalar("stmxcsr", Single, "0F AE /3", LONG).memory_only().effect(),
 
     /// `Cmov` for vector registers, by a branch round a move.
-    CmovVector = pseudo("cmov_vector", Exchange).conditional().register_only().with(Properties::VEX),
+    CmovVector = pseudo("cmov_vector", Exchange).conditional().register_only().with(Properties::VEX.union(Properties::VECTOR)),
     /// `.from(Source::Symbol(variable))`: a call, which leaves the variable's address in `rax`.
     GeneralDynamic = calling(pseudo("general_dynamic", Bare)),
     /// Likewise, the address from which `Reach::ModuleOffset` counts.
@@ -76,6 +77,9 @@ super::rows! {
     GotAddress = pseudo("got_address", Single).register_only(),
     /// `.to(d).to(scratch)`: the same at any distance, for the large code model.
     FarGotAddress = pseudo("far_got_address", Unary).flags().register_only(),
+    /// `.from(limit).from(interval)`: lowers `rsp` by `interval` and touches the stack there, until it is at or below
+    /// `limit`. It always takes one step.
+    ProbeLoop = pseudo("probe_loop", Single).takes(Immediate::Full).effect().flags().register_only(),
     /// `Function::templates[immediate]`. Its operands and further traits are the caller's.
     InlineAssembly = pseudo("inline_assembly", Bare).flags(),
 }

@@ -1,0 +1,251 @@
+//! Turns the shared opcodes and the pseudo rows into real instructions, and picks the best of equivalent ones.
+
+use std::marker::PhantomData;
+
+use skelp_codegen::emit::Output;
+use skelp_codegen::machine::{Address, Instruction, Opcode, Register, Traits, Width};
+use skelp_ir::{Error, Result};
+
+use super::Writer;
+use super::concrete::{Concrete, Place};
+use crate::Features;
+use crate::registers::{RAX, RDI, RSP, is_vector};
+use crate::table::{Condition, Form, Properties, Reach, Row, Shape};
+
+/// How many instructions are searched for a reader of the flags.
+const FLAGS_LOOK_AHEAD: usize = 16;
+
+pub struct Expansion<'a, 'b, W> {
+    output: &'a mut Output<'b>,
+    features: Features,
+    /// The form of the vector instructions that are made here.
+    vector_form: Form,
+    writer: PhantomData<W>,
+}
+
+/// Whether the flags are known to be dead before `rest`, which runs to the end of its block.
+fn flags_are_dead(rest: &[Instruction]) -> bool {
+    let mut traits = rest.iter().take(FLAGS_LOOK_AHEAD).map(|instruction| instruction.traits);
+    match traits.find(|traits| traits.intersects(Traits::READS_FLAGS | Traits::WRITES_FLAGS)) {
+        Some(traits) => !traits.contains(Traits::READS_FLAGS),
+        None => rest.len() <= FLAGS_LOOK_AHEAD,
+    }
+}
+
+impl<'a, 'b, W: Writer> Expansion<'a, 'b, W> {
+    pub fn new(features: Features, output: &'a mut Output<'b>) -> Self {
+        let vector_form = if features.contains(Features::AVX) { Form::VEX } else { Form::empty() };
+        Self { output, features, vector_form, writer: PhantomData }
+    }
+
+    pub fn run(&mut self, instructions: &[Instruction], count: usize) -> Result<()> {
+        for (index, instruction) in instructions[..count].iter().enumerate() {
+            match Row::of(instruction) {
+                Some(row) => self.row(row, instruction, &instructions[index + 1..])?,
+                None => self.shared(instruction)?,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn write(&mut self, instruction: &Concrete) -> Result<()> {
+        W::instruction(self.output, instruction)
+    }
+
+    #[inline(always)]
+    fn shared(&mut self, instruction: &Instruction) -> Result<()> {
+        let function = self.output.function;
+        let operands = function.operands_of(instruction);
+        match (instruction.opcode, operands) {
+            (Opcode::NOTHING | Opcode::LIFETIME_START | Opcode::LIFETIME_END | Opcode::UNREACHABLE, _) => Ok(()),
+            (Opcode::COPY, [to, from]) if to.register.0 < 32 && to.register.0 ^ from.register.0 < 16 => {
+                self.copy(instruction.width, to.register, from.register)
+            }
+            (Opcode::SPILL | Opcode::RELOAD, [value, ..]) if value.register.0 < 32 => {
+                let mut form = Form::MEMORY;
+                form.set(Form::MEMORY_FIRST, instruction.opcode == Opcode::SPILL);
+                let (row, form) = match instruction.width {
+                    _ if !is_vector(value.register) => (Row::Mov, form),
+                    Width::Bits8 | Width::Bits16 | Width::Bits32 => (Row::Movss, form | self.vector_form),
+                    Width::Bits64 => (Row::Movsd, form | self.vector_form),
+                    _ => (Row::Movups, form | self.vector_form),
+                };
+                let place = Place::resolve(function, instruction.address, operands)?;
+                self.write(&Concrete { register: value.register, place, ..Concrete::new(row, instruction.width, form) })
+            }
+            _ => Err(Error::internal(format_args!("cannot emit {:?} on {operands:?}", instruction.opcode))),
+        }
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, width: Width, to: Register, from: Register) -> Result<()> {
+        let copy = if is_vector(to) {
+            Concrete::new(Row::Movaps, width.max(Width::Bits128), self.vector_form)
+        } else {
+            Concrete::new(Row::Mov, width.clamp(Width::Bits32, Width::Bits64), Form::empty())
+        };
+        if to == from { Ok(()) } else { self.write(&copy.with_registers(to, from)) }
+    }
+
+    #[inline(always)]
+    fn row(&mut self, row: Row, instruction: &Instruction, rest: &[Instruction]) -> Result<()> {
+        let (description, function) = (row.description(), self.output.function);
+        let mut concrete = Concrete::of(function, row, instruction)?;
+        if !self.features.contains(description.features) || concrete.width > Width::Bits128 {
+            self.require(row, concrete.width)?;
+        }
+        if self.output.context.options.verify {
+            concrete.verify(function.operands_of(instruction))?;
+        }
+        if row == Row::Mov {
+            if concrete.form & !Form::WIDE == Form::IMMEDIATE {
+                concrete = shortest_constant(concrete, instruction, rest);
+            }
+        } else if description.properties.intersects(Properties::PSEUDO | Properties::ADJUSTED) {
+            return self.special(concrete, instruction);
+        }
+        self.write(&concrete)
+    }
+
+    #[cold]
+    fn require(&self, row: Row, width: Width) -> Result<()> {
+        let missing = row.description().features_at(width) - self.features;
+        match missing.iter_names().next() {
+            None => Ok(()),
+            Some((name, _)) => Err(Error::unsupported(format_args!(
+                "the instruction {row:?} without the feature {}",
+                name.to_lowercase()
+            ))),
+        }
+    }
+
+    #[inline(never)]
+    fn special(&mut self, mut concrete: Concrete, instruction: &Instruction) -> Result<()> {
+        let Concrete { register, source, form, .. } = concrete;
+        match concrete.row {
+            Row::Cmov | Row::Set if concrete.condition >= Condition::EqualAndNoParity as u8 => {
+                if concrete.row != Row::Cmov || concrete.condition != Condition::NotEqualOrParity as u8 {
+                    return Err(concrete.fault("a condition that it cannot test"));
+                }
+                self.write(&Concrete { condition: Condition::NotEqual as u8, ..concrete })?;
+                concrete.condition = Condition::Parity as u8;
+            }
+            Row::MovqToVector | Row::MovqFromVector if form.contains(Form::MEMORY) => concrete.row = Row::Movq,
+            Row::Zero => concrete = Concrete { width: Width::Bits32, ..concrete.on(register) },
+            Row::CmovVector => return self.vector_select(&concrete),
+            Row::GeneralDynamic | Row::LocalDynamic => return self.thread_local(&concrete),
+            Row::GotAddress => {
+                let table = Reach::GotStart.apply(self.output.external(GLOBAL_OFFSET_TABLE));
+                concrete = load_address(source, table);
+            }
+            Row::FarGotAddress => return self.far_got_address(register, source),
+            Row::ProbeLoop => return self.probe_loop(source, concrete.immediate),
+            Row::Ud1 => {
+                const ADDRESS_SIZE: u8 = 0x67;
+                W::prefixes(self.output, &[ADDRESS_SIZE]);
+                let address =
+                    Address { displacement: instruction.address.displacement, has_base: true, ..Address::default() };
+                concrete =
+                    Concrete { place: Place::at(address), ..Concrete::new(Row::Ud1Load, Width::Bits32, Form::MEMORY) };
+            }
+            Row::InlineAssembly => return W::template(self.output, instruction),
+            row => match row.description().shape {
+                Shape::Idiom => concrete = concrete.on(register),
+                Shape::Convert => concrete.vex = self.merged_register(&concrete)?,
+                _ if row.description().properties.contains(Properties::PSEUDO) => {
+                    return Err(concrete.fault("no encoding of its own"));
+                }
+                _ => {}
+            },
+        }
+        self.write(&concrete)
+    }
+
+    /// Chooses the register that supplies the other lanes of a conversion's result, and sees that the conversion need
+    /// not wait for whatever last wrote it.
+    fn merged_register(&mut self, conversion: &Concrete) -> Result<Register> {
+        let &Concrete { register, source, .. } = conversion;
+        if register == source || is_vector(source) && conversion.has(Form::VEX) {
+            return Ok(source);
+        }
+        if !self.output.context.favors_size() {
+            self.write(&Concrete::new(Row::Xorps, Width::Bits128, self.vector_form).on(register))?;
+        }
+        Ok(register)
+    }
+
+    fn vector_select(&mut self, select: &Concrete) -> Result<()> {
+        let output = &mut *self.output;
+        let skips = match Condition::from_number(select.condition) {
+            Condition::EqualAndNoParity => {
+                [Some(W::begin_skip(output, Condition::NotEqual)), Some(W::begin_skip(output, Condition::Parity))]
+            }
+            Condition::NotEqualOrParity => {
+                let to_move = W::begin_skip(output, Condition::NotEqual);
+                let past = W::begin_skip(output, Condition::NoParity);
+                W::end_skip(output, to_move);
+                [Some(past), None]
+            }
+            condition => [Some(W::begin_skip(output, condition.inverted())), None],
+        };
+        self.copy(select.width, select.register, select.source)?;
+        skips.into_iter().flatten().for_each(|skip| W::end_skip(self.output, skip));
+        Ok(())
+    }
+
+    /// The linker rewrites these sequences in place, so their bytes are laid down by the ABI.
+    fn thread_local(&mut self, access: &Concrete) -> Result<()> {
+        let (reach, before, between): (_, &[u8], &[u8]) = match access.row {
+            Row::GeneralDynamic => (Reach::GeneralDynamic, &[0x66], &[0x66, 0x66, 0x48]),
+            _ => (Reach::LocalDynamic, &[], &[]),
+        };
+        W::prefixes(self.output, before);
+        self.write(&load_address(RDI, reach.apply(access.place.address)))?;
+        W::prefixes(self.output, between);
+        let place = Place::at(Reach::Plt.apply(self.output.external("__tls_get_addr")));
+        self.write(&Concrete { place, ..Concrete::new(Row::Call, Width::Bits64, Form::IMMEDIATE | Form::SYMBOL) })
+    }
+
+    fn probe_loop(&mut self, limit: Register, interval: i64) -> Result<()> {
+        let top = Place { base: RSP, ..Place::at(Address { has_base: true, ..Address::default() }) };
+        let touch = Concrete::new(Row::Or, Width::Bits64, Form::MEMORY | Form::MEMORY_FIRST | Form::IMMEDIATE);
+        let again = self.output.here();
+        self.write(&Concrete {
+            source: RSP,
+            immediate: interval,
+            ..Concrete::new(Row::Sub, Width::Bits64, Form::IMMEDIATE)
+        })?;
+        self.write(&Concrete { place: top, ..touch })?;
+        self.write(&Concrete::new(Row::Cmp, Width::Bits64, Form::empty()).with_registers(RSP, limit))?;
+        W::branch_back(self.output, Condition::Above, again);
+        Ok(())
+    }
+
+    fn far_got_address(&mut self, result: Register, scratch: Register) -> Result<()> {
+        self.write(&load_address(result, Reach::NextInstruction.apply(Address::default())))?;
+        let place = Place::at(Reach::GotStart64.apply(self.output.external(GLOBAL_OFFSET_TABLE)));
+        let distance = Concrete::new(Row::Mov, Width::Bits64, Form::IMMEDIATE | Form::SYMBOL);
+        self.write(&Concrete { place, ..distance.with_registers(RAX, scratch) })?;
+        self.write(&Concrete::new(Row::Add, Width::Bits64, Form::empty()).with_registers(result, scratch))
+    }
+}
+
+const GLOBAL_OFFSET_TABLE: &str = "_GLOBAL_OFFSET_TABLE_";
+
+fn load_address(register: Register, address: Address) -> Concrete {
+    Concrete { register, place: Place::at(address), ..Concrete::new(Row::Lea, Width::Bits64, Form::MEMORY) }
+}
+
+/// The best way to do `load`, a move of a number to a register.
+#[inline(always)]
+fn shortest_constant(load: Concrete, instruction: &Instruction, rest: &[Instruction]) -> Concrete {
+    let immediate = if load.has(Form::WIDE) { instruction.wide_immediate() } else { load.immediate };
+    if immediate == 0 && flags_are_dead(rest) {
+        Concrete::new(Row::Xor, Width::Bits32, Form::empty()).on(load.source)
+    } else if load.width == Width::Bits64 && u32::try_from(immediate).is_ok() {
+        Concrete { width: Width::Bits32, form: Form::IMMEDIATE, immediate, ..load }
+    } else {
+        Concrete { immediate, ..load }
+    }
+}
