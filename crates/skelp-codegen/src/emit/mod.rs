@@ -214,11 +214,15 @@ impl Walk<'_> {
                 }
                 self.one(&terminator)?;
             }
-            Exit::Unreachable if terminator.opcode != Opcode::UNREACHABLE => self.all(&[terminator])?,
             Exit::Unreachable => {
+                self.all(&[terminator])?;
+                let is_open = terminator.opcode == Opcode::UNREACHABLE || terminator.traits.contains(Traits::CALL);
                 // The trap keeps every return address and label inside the function, and an empty function apart from
                 // the next.
-                if next == Block::NONE && !self.output.context.attributes.flags.contains(FunctionFlags::NAKED) {
+                if is_open
+                    && next == Block::NONE
+                    && !self.output.context.attributes.flags.contains(FunctionFlags::NAKED)
+                {
                     self.marker(Marker::Trap)?;
                 }
                 return Ok(());

@@ -23,8 +23,8 @@ const fn broadcast(mnemonic: &'static str, code: &str, lane: Size, features: Fea
 super::rows! {
     super::packed_integer::END;
     /// `a`, with the low lane of `m`.
-    MovssMerge = scalar("movss", Binary, "F3 0F 10", LONG).register_only(),
-    MovsdMerge = scalar("movsd", Binary, "F2 0F 10", QUAD).register_only(),
+    MovssMerge = scalar("movss", Binary, "F3 0F 10", LONG).stores("F3 0F 11").register_only(),
+    MovsdMerge = scalar("movsd", Binary, "F2 0F 10", QUAD).stores("F2 0F 11").register_only(),
     Movlhps = scalar("movlhps", Binary, "0F 16", QUAD).register_only(),
     Movhlps = scalar("movhlps", Binary, "0F 12", QUAD).register_only(),
     Movlps = scalar("movlps", Binary, "0F 12", QUAD).memory_only(),
