@@ -18,6 +18,8 @@ pub mod options;
 
 pub mod pipeline;
 
+pub mod prepare;
+
 pub mod statistics;
 
 pub mod target;

@@ -5,6 +5,7 @@ use skelp_object::Fragment;
 
 use crate::emit::Emitter;
 use crate::observer::Observer;
+use crate::prepare::Preparation;
 use crate::statistics::catalogue;
 use crate::{Context, Counter, machine};
 
@@ -13,7 +14,10 @@ catalogue! {
     Pass {
         Read "read" "decode the function's body",
 
-        Prepare "prepare" "simplify the IR for selection",
+        ConstantBranches "constant-branches" "turn branches on constants into jumps",
+        IndirectJumps "indirect-jumps" "leave each label reachable from one jump",
+        Switches "switches" "lower switches to branches and tables",
+        StackProtector "stack-protector" "add the stack protector's checks",
 
         Legalize "legalize" "reduce types and operations to those of the target",
 
@@ -43,6 +47,7 @@ pub struct Pipeline {
     machine: machine::Function,
     fragment: Fragment,
     // The IR passes.
+    preparation: Preparation,
 
     // Legalisation.
 
@@ -70,6 +75,7 @@ impl Pipeline {
         context.count(Counter::Instructions, function.order.len());
 
         // Preparation sees the types that the front end wrote.
+        self.preparation.run(context, observer, function)?;
 
         // From legalisation on, every type and operation is one that the target has.
 

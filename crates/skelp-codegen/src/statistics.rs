@@ -33,6 +33,9 @@ catalogue! {
     Mechanism {
         // Preparation.
         Promotion "promotion" "locals promoted to values",
+        JumpTables "jump-tables" "groups of switch cases reached through a table",
+        BitTests "bit-tests" "groups of switch cases told apart by testing a bit",
+        CasePeeling "case-peeling" "hot switch cases tested before the rest",
 
         // Legalisation.
         InlineMemory "inline-memory" "memory copies, fills and comparisons done in line",
@@ -59,6 +62,10 @@ catalogue! {
     Counter {
         Functions "functions" "functions compiled",
         Instructions "instructions" "IR instructions read",
+
+        // Preparation.
+        ConstantBranches "constant-branches" "branches and switches on constants turned into jumps",
+        Protected "protected" "functions given a stack protector",
 
         // Legalisation.
         Scalarized "scalarized" "vector operations done lane by lane",

@@ -34,6 +34,8 @@ bitflags::bitflags! {
         const REASSOCIATE = 32;
         /// Of a `Select` or `Branch`.
         const UNPREDICTABLE = 64;
+        /// Of a terminator: its edges' weights count the cases of a switch, and come from no profile.
+        const ESTIMATED = 32;
         /// Of floating-point arithmetic.
         const CONTRACT = 64;
         /// Of a memory copy or fill that was a `tail` call.

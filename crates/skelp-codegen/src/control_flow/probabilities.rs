@@ -4,7 +4,7 @@
 //! A loop is seldom left. And some comparisons, such as a test for null or for a negative result, seldom hold.
 
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{Block, CallFlags, Condition, FloatCondition, Function, Op, Value};
+use skelp_ir::{Block, CallFlags, Condition, Flags, FloatCondition, Function, Op, Value};
 
 use super::ControlFlow;
 
@@ -58,20 +58,14 @@ impl Probabilities {
         if op == Op::Invoke {
             return shares.copy_from_slice(&[1.0 - UNWINDING, UNWINDING]);
         }
-        if op == Op::Switch && !has_weights {
-            shares[1..].fill(0.0);
-            for case in function.cases_of(terminator) {
-                shares[case.edge as usize] += 1.0;
-            }
-        }
         let innermost = flow.loops.get(flow.blocks[block].innermost);
         for (share, edge) in shares.iter_mut().zip(edges) {
             let warmth = self.warmth[edge.target];
-            if has_weights {
+            if has_weights && !function[terminator].flags.contains(Flags::ESTIMATED) {
                 *share = (edge.weight as f32).max(COLD_CALL) * if warmth < COLD_CALL { warmth } else { 1.0 };
             } else {
                 let leaves = innermost.is_some_and(|inner| !inner.contains(flow.blocks[edge.target].position));
-                *share = share.max(1.0) * warmth * if leaves { LOOP_EXIT } else { 1.0 };
+                *share = edge.weight.max(1) as f32 * warmth * if leaves { LOOP_EXIT } else { 1.0 };
             }
         }
         if op == Op::Branch && !has_weights && shares[0] == shares[1] {
