@@ -8,6 +8,10 @@ pub mod control_flow;
 
 pub mod emit;
 
+pub mod frame;
+
+pub mod layout;
+
 pub mod legalize;
 
 pub mod machine;

@@ -60,6 +60,21 @@ impl Observer {
         Ok(result)
     }
 
+    /// As `run`, for a pass that cannot fail.
+    #[inline(always)]
+    pub fn step<S: Subject>(
+        &mut self,
+        context: &Context,
+        pass: Pass,
+        subject: &mut S,
+        body: impl FnOnce(&mut S),
+    ) -> Result<()> {
+        self.run(context, pass, subject, |subject| {
+            body(subject);
+            Ok(())
+        })
+    }
+
     #[cold]
     fn observe(&mut self, context: &Context, pass: Pass, subject: &dyn Subject, start: Option<Instant>) -> Result<()> {
         if let Some(start) = start {
@@ -86,8 +101,13 @@ impl Subject for skelp_ir::Function {
 }
 
 impl Subject for machine::Function {
-    fn dump(&self, _context: &Context, out: &mut String) {
-        _ = writeln!(out, "{self:?}");
+    fn dump(&self, context: &Context, out: &mut String) {
+        _ = writeln!(out, "{}", machine::print(context, self));
+    }
+
+    fn verify(&self, context: &Context, pass: Pass) -> Result<()> {
+        let is_allocated = pass as usize >= Pass::Rewrite as usize;
+        machine::verify(context, self, if is_allocated { machine::Stage::Allocated } else { machine::Stage::Selected })
     }
 }
 

@@ -3,7 +3,10 @@
 use skelp_ir::{self as ir, Result};
 use skelp_object::Fragment;
 
+use crate::control_flow::{ControlFlow, ControlFlowAnalysis};
 use crate::emit::Emitter;
+use crate::frame::{FrameLayout, SlotColoring};
+use crate::layout::Layout;
 use crate::observer::Observer;
 use crate::prepare::Preparation;
 use crate::statistics::catalogue;
@@ -51,11 +54,18 @@ pub struct Pipeline {
 
     // Legalisation.
 
+    // Control flow.
+    analysis: ControlFlowAnalysis,
+    flow: ControlFlow,
+
     // Selection.
 
     // Register allocation.
 
     // The frame and layout.
+    coloring: SlotColoring,
+    frame: FrameLayout,
+    layout: Layout,
 
     // Emission.
     emitter: Emitter,
@@ -80,19 +90,27 @@ impl Pipeline {
         // From legalisation on, every type and operation is one that the target has.
 
         // The blocks and edges of the IR are now final.
+        observer.step(context, Pass::ControlFlow, function, |function| {
+            self.analysis.run(context, function, &mut self.flow)
+        })?;
 
         // Selection.
         machine.reset(function.global);
 
         // Register allocation.
+        let first_edge_block = machine.blocks.next_idx();
 
         // The frame's size is known only once the spills are.
+        observer.step(context, Pass::ColorSlots, machine, |machine| self.coloring.run(context, machine))?;
+        observer.run(context, Pass::Frame, machine, |machine| self.frame.run(context, machine, &self.coloring))?;
 
         // Layout comes last, so that it sees the blocks that allocation and the frame added.
+        observer.step(context, Pass::Layout, machine, |machine| self.layout.run(context, machine, first_edge_block))?;
 
         // Emission.
         fragment.reset(function.global);
-        observer.run(context, Pass::Emit, fragment, |fragment| self.emitter.run(context, machine, function, fragment))?;
+        observer
+            .run(context, Pass::Emit, fragment, |fragment| self.emitter.run(context, machine, function, fragment))?;
 
         Ok(fragment)
     }

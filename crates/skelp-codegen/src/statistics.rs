@@ -48,9 +48,16 @@ catalogue! {
 
         // The frame.
         SlotColoring "slot-coloring" "stack slots that share another's space",
+        SlotOrder "slot-order" "frames whose busiest slots were given the shortest offsets",
+        UpperHalves "upper-halves" "clearings of the upper halves of vector registers",
 
         // Layout.
-        Placement "placement" "blocks placed by frequency",
+        Forwarding "forwarding" "empty blocks bypassed",
+        TailMerging "tail-merging" "blocks whose last instructions are shared with another's",
+        Placement "placement" "functions whose blocks were placed by frequency",
+        LoopRotation "loop-rotation" "loops laid out from a block other than their header",
+        TailDuplication "tail-duplication" "jumps replaced by a copy of their target",
+        LoopAlignment "loop-alignment" "tops of loops aligned",
 
         // Emission.
         ShortBranches "short-branches" "branches given a short encoding",

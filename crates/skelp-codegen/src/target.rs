@@ -4,6 +4,7 @@
 
 use crate::Context;
 use crate::emit::Emitting;
+use crate::frame::Framing;
 use crate::legalize::Legality;
 use crate::machine::{Address, Class, Function, Instruction, Register, RegisterSet, Width};
 
@@ -11,6 +12,8 @@ pub trait Target: Sync + Send {
     fn legality(&self) -> &dyn Legality;
 
     fn registers(&self) -> &dyn Registers;
+
+    fn framing(&self) -> &dyn Framing;
 
     fn rewriting(&self) -> &dyn Rewriting;
 

@@ -4,6 +4,8 @@ mod emit;
 
 pub mod features;
 
+mod frame;
+
 mod legality;
 
 pub mod registers;

@@ -1,14 +1,14 @@
 //! x86-64 as the shared passes see it.
 
 use skelp_codegen::emit::Emitting;
+use skelp_codegen::frame::Framing;
 use skelp_codegen::legalize::Legality;
-use skelp_codegen::machine::{Class, FrameNeeds, Function, Register, RegisterSet, Width};
+use skelp_codegen::machine::{Class, Function, Register, RegisterSet, Width};
 use skelp_codegen::target::{Registers, Rewriting};
 use skelp_codegen::{Context, Target};
-use skelp_ir::FramePointer;
 
 use crate::X86;
-use crate::registers::{self, GENERAL_ORDER, RBP, RSP, VECTOR_ORDER};
+use crate::registers::{self, GENERAL_ORDER, RSP, VECTOR_ORDER};
 
 impl Target for X86 {
     fn legality(&self) -> &dyn Legality {
@@ -16,6 +16,10 @@ impl Target for X86 {
     }
 
     fn registers(&self) -> &dyn Registers {
+        self
+    }
+
+    fn framing(&self) -> &dyn Framing {
         self
     }
 
@@ -41,9 +45,7 @@ impl Registers for X86 {
     }
 
     fn reserved(&self, context: &Context, function: &Function) -> RegisterSet {
-        let keeps_frame_pointer = context.attributes.frame_pointer != FramePointer::None
-            || function.frame.needs.intersects(FrameNeeds::DYNAMIC | FrameNeeds::FRAME_POINTER);
-        RegisterSet::of(if keeps_frame_pointer { &[RSP, RBP] } else { &[RSP] })
+        crate::frame::reserved(context, function).with(RSP)
     }
 
     fn register_name(&self, register: Register) -> &'static str {

@@ -3,6 +3,8 @@
 //! A visit's semidominator is the earliest visit with a path to it that passes only through later visits. Its immediate
 //! dominator is the nearest dominator of its parent that is no later than that.
 
+use std::ops::Range;
+
 use super::search::Search;
 
 #[derive(Clone, Copy)]
@@ -60,6 +62,20 @@ impl Dominators {
             (entry.ancestor, entry.least) = (ancestor, least);
         }
         least
+    }
+
+    /// For each node, a range that starts with its own number in the dominator tree, and holds those of the nodes that
+    /// it dominates.
+    pub fn subtrees(&self, search: &Search) -> Vec<Range<u32>> {
+        let mut sizes = vec![1; search.visit_of.len()];
+        self.pairs(search).rev().for_each(|(node, dominator)| sizes[dominator as usize] += sizes[node as usize]);
+        let mut subtrees = vec![0..1; sizes.len()];
+        for (node, dominator) in self.pairs(search) {
+            let start = subtrees[dominator as usize].end;
+            subtrees[dominator as usize].end += sizes[node as usize];
+            subtrees[node as usize] = start..start + 1;
+        }
+        subtrees
     }
 
     /// Each node reached but the root, with its immediate dominator, which comes earlier in the list.

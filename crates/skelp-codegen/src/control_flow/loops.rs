@@ -4,10 +4,11 @@
 //! leaving the header's subtree. Headers are taken innermost first, and a finished loop is collapsed into its header,
 //! so each edge is walked once. An edge into the side of a loop is treated, further out, as an edge to its header.
 
-use skelp_ir::{Block, Span};
+use skelp_ir::Span;
+use skelp_ir::index_vec::IndexVec;
 
 use super::search::{NONE, Search};
-use super::{ControlFlow, Loop, LoopId};
+use super::{Loop, LoopId};
 
 /// How often, on average, an edge may be handed outwards as a side entry. Past that, outer loops may miss some blocks.
 const SIDE_ENTRY_BUDGET: usize = 8;
@@ -37,23 +38,45 @@ pub struct Loops {
 }
 
 impl Loops {
-    pub fn run(&mut self, search: &Search, flow: &mut ControlFlow) {
+    /// Fills `loops`, and calls `place` with each node, its position and its innermost loop.
+    pub fn run(
+        &mut self,
+        search: &Search,
+        loops: &mut IndexVec<LoopId, Loop>,
+        mut place: impl FnMut(u32, u32, LoopId),
+    ) {
         let visits = 0..search.visits.len() as u32;
         self.side_entries.clear();
         self.entries.clear();
         let alone =
             |leader| Entry { leader, header: NONE, size: 0, side_entries: Span::EMPTY, next: 0, id: LoopId::NONE };
         self.entries.extend(visits.clone().map(alone));
-        let mut found = false;
         for visit in visits.rev() {
             self.pending.extend(search.sources(visit).filter(|&source| search.encloses(visit, source)));
             if !self.pending.is_empty() {
                 self.collapse(search, visit);
-                found = true;
             }
         }
-        if found {
-            self.reorder(search, flow);
+
+        // The reverse post-order is kept within each loop, and a whole loop goes where its header was.
+        loops.clear();
+        let mut outermost_next = 0;
+        for &visit in search.postorder.iter().rev() {
+            let Entry { header, size, .. } = self.entries[visit as usize];
+            let (next, mut innermost) = match self.entries.get_mut(header as usize) {
+                Some(header) => (&mut header.next, header.id),
+                None => (&mut outermost_next, LoopId::NONE),
+            };
+            let position = *next;
+            *next += size.max(1);
+            if size != 0 {
+                let depth = loops.get(innermost).map_or(1, |parent| parent.depth + 1);
+                let blocks = Span { start: position, end: position + size };
+                innermost = loops.push(Loop { blocks, parent: innermost, depth });
+                let entry = &mut self.entries[visit as usize];
+                (entry.next, entry.id) = (position + 1, innermost);
+            }
+            place(search.visits[visit as usize].node, position, innermost);
         }
     }
 
@@ -91,29 +114,5 @@ impl Loops {
         }
         let entry = &mut self.entries[header as usize];
         (entry.size, entry.side_entries) = (size, Span::new(first_side_entry, self.side_entries.len()));
-    }
-
-    /// Keeps the reverse post-order within each loop, and puts a whole loop where its header was.
-    fn reorder(&mut self, search: &Search, flow: &mut ControlFlow) {
-        let mut outermost_next = 0;
-        for &visit in search.postorder.iter().rev() {
-            let Entry { header, size, .. } = self.entries[visit as usize];
-            let (next, mut innermost) = match self.entries.get_mut(header as usize) {
-                Some(header) => (&mut header.next, header.id),
-                None => (&mut outermost_next, LoopId::NONE),
-            };
-            let position = *next;
-            *next += size.max(1);
-            if size != 0 {
-                let depth = flow.loops.get(innermost).map_or(1, |parent| parent.depth + 1);
-                let blocks = Span { start: position, end: position + size };
-                innermost = flow.loops.push(Loop { blocks, parent: innermost, depth });
-                let entry = &mut self.entries[visit as usize];
-                (entry.next, entry.id) = (position + 1, innermost);
-            }
-            let block = Block::from_raw(search.visits[visit as usize].node);
-            flow.order[position as usize] = block;
-            (flow.blocks[block].position, flow.blocks[block].innermost) = (position, innermost);
-        }
     }
 }

@@ -11,7 +11,7 @@ use skelp_ir::{Block, Function, Span, index_type};
 
 pub use self::dominators::Dominators;
 use self::frequencies::Frequencies;
-use self::loops::Loops;
+pub use self::loops::Loops;
 use self::probabilities::Probabilities;
 pub use self::search::{Graph, Search};
 use crate::Context;
@@ -186,7 +186,11 @@ impl ControlFlowAnalysis {
     pub fn analyze(&mut self, function: &Function, flow: &mut ControlFlow) {
         self.find_dominators(function, flow);
         if flow.order.len() > 1 {
-            self.loops.run(&self.search, flow);
+            self.loops.run(&self.search, &mut flow.loops, |node, position, innermost| {
+                flow.order[position as usize] = Block::from_raw(node);
+                let facts = &mut flow.blocks[node as usize];
+                (facts.position, facts.innermost) = (position, innermost);
+            });
             self.probabilities.run(function, flow);
             self.frequencies.run(function, flow);
         }

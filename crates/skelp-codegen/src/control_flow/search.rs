@@ -33,7 +33,7 @@ pub struct Search {
     pub(super) links: Vec<Link>,
     /// Visits, in the order of their end.
     pub(super) postorder: Vec<u32>,
-    visit_of: Vec<u32>,
+    pub(super) visit_of: Vec<u32>,
     /// The successors that the open visits have yet to try, each visit's above a `NONE`.
     pending: Vec<u32>,
 }
@@ -78,6 +78,10 @@ impl Search {
             many => many.sort_unstable(),
         }
         visit
+    }
+
+    pub fn reached_count(&self) -> usize {
+        self.visits.len()
     }
 
     /// The nodes reached.

@@ -62,11 +62,18 @@ pub struct Frame {
     /// The registers that this function's convention has it preserve.
     pub callee_saved: RegisterSet,
 
+    /// Room for the stack arguments of guaranteed tail calls, beyond this function's own; a multiple of 16. The prologue
+    /// moves the return address down by this much, so that the room starts at `SlotKind::Incoming` of its negative, and
+    /// the epilogue leaves it there.
+    pub extra_incoming_bytes: u32,
+
     // Set by allocation.
     /// Allocatable registers that the code writes or clobbers.
     pub written: RegisterSet,
 
     // Set by frame layout.
+    /// The registers that the prologue saves and the epilogue restores.
+    pub saved: RegisterSet,
     /// Spans of `Function::instructions`. Emission puts the prologue first in the block that is marked for it, and the
     /// epilogue before each return and tail call in a framed block.
     pub prologue: Span,

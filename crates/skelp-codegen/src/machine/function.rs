@@ -5,7 +5,7 @@ use skelp_ir::{Alignment, GlobalId, PadId, Span, index_type};
 use skelp_object::Constant;
 
 use super::{Class, Frame, Instruction, Operand, RecipeId, Register, RegisterSet, Virtual, VirtualData, Width};
-use crate::control_flow::{Loop, LoopId};
+use crate::control_flow::{Graph, Loop, LoopId};
 
 index_type! {
     /// Until allocation adds edge blocks, a block's number is its position in `ControlFlow::order`.
@@ -21,7 +21,8 @@ pub enum Exit {
     Branch,
     /// Through `Function::tables[n]`.
     Table(u32),
-    /// To the address of a label. Each edge has its label's number, and the label goes wherever the edge now leads.
+    /// To the address of a label. Each edge has its label's number, and the label goes wherever the edge now leads. A copy
+    /// that layout makes of such a block has no edges.
     Indirect,
     /// A call, with a normal edge and an unwind edge. Exceptions land wherever the unwind edge now leads.
     Invoke(PadId),
@@ -38,6 +39,8 @@ bitflags::bitflags! {
         const PROLOGUE = 1 << 0;
         /// It runs before the prologue, or on a path that has none.
         const FRAMELESS = 1 << 1;
+        /// It reads flags that its only predecessor set. Only layout sets this.
+        const INHERITS_FLAGS = 1 << 2;
     }
 }
 
@@ -68,6 +71,14 @@ pub struct Edge {
     pub frequency: f32,
     /// On an edge of `Exit::Indirect`.
     pub label: u32,
+}
+
+impl Edge {
+    /// An edge with no arguments.
+    #[inline]
+    pub fn to(target: Block, frequency: f32) -> Self {
+        Self { target, arguments: Span::EMPTY, frequency, label: 0 }
+    }
 }
 
 /// What an edge passes to a parameter.
@@ -215,5 +226,43 @@ impl Function {
     #[inline]
     pub fn arguments_of(&self, edge: &Edge) -> &[Argument] {
         edge.arguments.of(&self.arguments)
+    }
+
+    /// The layout once there is one, and before that every block.
+    pub fn blocks_in_use(&self) -> impl Iterator<Item = Block> {
+        let all = self.blocks.indices().filter(|_| self.layout.is_empty());
+        self.layout.iter().copied().chain(all)
+    }
+
+    /// Removes from each block the instructions that `keep` rejects.
+    pub fn retain_instructions(&mut self, keep: impl Fn(&Instruction) -> bool) {
+        for block in &mut self.blocks {
+            let instructions = block.instructions.of_mut(&mut self.instructions);
+            let Some(mut kept) = instructions.iter().position(|instruction| !keep(instruction)) else { continue };
+            for position in kept + 1..instructions.len() {
+                instructions[kept] = instructions[position];
+                kept += usize::from(keep(&instructions[kept]));
+            }
+            block.instructions.end = block.instructions.start + kept as u32;
+        }
+    }
+
+    /// After allocation: whether two instructions do the same thing to the same registers.
+    #[inline]
+    pub fn are_alike(&self, left: &Instruction, right: &Instruction) -> bool {
+        let registers = |instruction| self.operands_of(instruction).iter().map(|operand| operand.register);
+        *left == Instruction { first_operand: left.first_operand, location: left.location, ..*right }
+            && registers(left).eq(registers(right))
+    }
+}
+
+impl Graph for Function {
+    fn node_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    #[inline]
+    fn push_successors(&self, node: u32, successors: &mut Vec<u32>) {
+        successors.extend(self.edges_of(Block::from_raw(node)).iter().map(|edge| edge.target.raw()));
     }
 }

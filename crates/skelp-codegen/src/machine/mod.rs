@@ -7,9 +7,13 @@
 mod frame;
 mod function;
 mod instruction;
+mod print;
 mod register;
+mod verify;
 
 pub use frame::*;
 pub use function::*;
 pub use instruction::*;
+pub use print::*;
 pub use register::*;
+pub use verify::*;

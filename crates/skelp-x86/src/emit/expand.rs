@@ -133,6 +133,11 @@ impl<'a, 'b, W: Writer> Expansion<'a, 'b, W> {
             }
             Row::MovqToVector | Row::MovqFromVector if form.contains(Form::MEMORY) => concrete.row = Row::Movq,
             Row::Zero => concrete = Concrete { width: Width::Bits32, ..concrete.on(register) },
+            Row::TailJump if instruction.immediate != 0 => {
+                let pop = Concrete::new(Row::Add, Width::Bits64, Form::IMMEDIATE);
+                self.write(&Concrete { source: RSP, immediate: instruction.immediate.into(), ..pop })?;
+                concrete.immediate = 0;
+            }
             Row::CmovVector => return self.vector_select(&concrete),
             Row::GeneralDynamic | Row::LocalDynamic => return self.thread_local(&concrete),
             Row::GotAddress => {

@@ -22,8 +22,9 @@ super::rows! {
     JumpIndirect = plain("jmp", Single, "FF /4").effect(),
     /// To a symbol, or through a register or memory.
     Call = calling(plain("call", Single, "FF /2")),
-    /// Likewise. The epilogue comes before it, so its operands must outlast that.
-    TailJump = plain("jmp", Single, "FF /4").effect().with(Properties::NO_FOLDING),
+    /// Likewise. The epilogue comes before it, so its operands must outlast that. `Instruction::immediate` is a number of
+    /// bytes to pop first.
+    TailJump = plain("jmp", Single, "FF /4").effect().with(Properties::NO_FOLDING.union(Properties::ADJUSTED)),
     /// An immediate is the number of bytes to pop.
     Ret = bare("ret", "C3").or_immediate("C2", Immediate::Word),
     Push = plain("pushq", Single, "FF /6").or_immediate("68", Immediate::FullOrByte).effect().short_register(),

@@ -1,0 +1,218 @@
+//! The shape of an x86-64 frame.
+//!
+//! ```text
+//! incoming arguments     <- the call frame address
+//! return address            (moved down, if tail calls need more room for arguments)
+//! caller's rbp           <- rbp, if it is the frame pointer
+//! pushed registers
+//! saved vector registers
+//!                           (a gap of unknown size, if the frame is realigned)
+//! locals and spills         (in a leaf, the last 128 bytes may lie below rsp, in the red zone)
+//!                           (dynamic allocations)
+//! outgoing arguments     <- rsp
+//! ```
+//!
+//! Locals are addressed from `rbp` if that is at a known distance, else from `rsp`, and if neither is, from a *base*
+//! register that keeps the value that `rsp` had after the prologue.
+
+mod sequence;
+mod upper_halves;
+
+use skelp_codegen::Context;
+use skelp_codegen::frame::{Area, Framing, Places};
+use skelp_codegen::machine::{Exit, FrameNeeds, Function, Instruction, Register, RegisterSet, Role, SlotKind, Width};
+use skelp_ir::{Alignment, Error, FramePointer, FunctionFlags, Result};
+
+use self::sequence::Sequence;
+use crate::registers::*;
+use crate::table::Row;
+use crate::{Features, X86};
+
+const WORD: Alignment = Alignment::at_least(8);
+const STACK_ALIGNMENT: Alignment = Alignment::at_least(16);
+const RED_ZONE: u32 = 128;
+
+/// The choices that allocation must know of, which therefore do not depend on its spills.
+#[derive(Clone, Copy)]
+struct Anchors {
+    has_frame_pointer: bool,
+    /// The alignment that the prologue forces on the stack pointer, if the caller's is not enough.
+    realignment: Option<Alignment>,
+    base: Option<Register>,
+}
+
+impl Anchors {
+    fn choose(context: &Context, function: &Function) -> Self {
+        let (attributes, frame) = (context.attributes, &function.frame);
+        if attributes.flags.contains(FunctionFlags::NAKED) {
+            return Self { has_frame_pointer: false, realignment: None, base: None };
+        }
+        let distrusts = attributes.flags.contains(FunctionFlags::REALIGN_STACK) || attributes.stack_alignment.is_some();
+        let given = if distrusts { WORD } else { call_boundary(context) };
+        let locals = frame.slots.iter().filter(|slot| matches!(slot.kind, SlotKind::Local(_)));
+        let mut needed = locals.fold(stack_pointer_alignment(context, function), |most, slot| most.max(slot.alignment));
+        needed = needed.max(attributes.stack_alignment.unwrap_or_default());
+        if given < STACK_ALIGNMENT && function.virtuals.iter().any(|value| value.width >= Width::Bits128) {
+            needed = needed.max(STACK_ALIGNMENT);
+        }
+        let realignment = (needed > given).then_some(needed);
+        let is_asked = match attributes.frame_pointer {
+            FramePointer::All => true,
+            FramePointer::NonLeaf => frame.needs.contains(FrameNeeds::CALLS),
+            FramePointer::None | FramePointer::Reserved => false,
+        };
+        let is_needed =
+            realignment.is_some() || frame.needs.intersects(FrameNeeds::DYNAMIC | FrameNeeds::FRAME_POINTER);
+        let base = (realignment.is_some() && frame.needs.contains(FrameNeeds::DYNAMIC))
+            .then(|| (RegisterSet::of(&[RBX, R12, R13, R14, R15]) - commandeered(function)).first().unwrap_or(RBX));
+        Self { has_frame_pointer: is_asked || is_needed, realignment, base }
+    }
+
+    fn registers(self) -> RegisterSet {
+        let pointer = self.has_frame_pointer.then_some(RBP);
+        pointer.into_iter().chain(self.base).fold(RegisterSet::EMPTY, RegisterSet::with)
+    }
+}
+
+/// The registers that `function` keeps for its frame.
+pub(crate) fn reserved(context: &Context, function: &Function) -> RegisterSet {
+    let kept = Anchors::choose(context, function).registers();
+    if context.attributes.frame_pointer == FramePointer::None { kept } else { kept.with(RBP) }
+}
+
+fn call_boundary(context: &Context) -> Alignment {
+    context.module.flags.stack_alignment.map_or(STACK_ALIGNMENT, |alignment| alignment.max(WORD))
+}
+
+/// What the body relies on.
+fn stack_pointer_alignment(context: &Context, function: &Function) -> Alignment {
+    let frame = &function.frame;
+    let for_calls =
+        if frame.needs.intersects(FrameNeeds::CALLS | FrameNeeds::DYNAMIC) { call_boundary(context) } else { WORD };
+    if frame.outgoing_bytes == 0 { for_calls } else { for_calls.max(frame.outgoing_alignment) }
+}
+
+/// The registers that calls, inline assembly and the like insist on.
+fn commandeered(function: &Function) -> RegisterSet {
+    let mut registers = RegisterSet::EMPTY;
+    for block in &function.blocks {
+        let instructions = block.instructions.of(&function.instructions);
+        for instruction in &instructions[..instructions.len() - usize::from(block.exit == Exit::TailCall)] {
+            let operands = function.operands_of(instruction).iter();
+            let fixed = operands.filter(|operand| matches!(operand.role, Role::FixedUse | Role::FixedDefinition));
+            registers =
+                fixed.fold(registers | function.clobbers_of(instruction), |set, operand| set.with(operand.register));
+        }
+    }
+    registers
+}
+
+/// Everything that the prologue and the epilogue are written from.
+struct Shape {
+    anchors: Anchors,
+    /// How far the return address is moved down.
+    shift: u32,
+    pushed: RegisterSet,
+    vectors: RegisterSet,
+    vector_width: Width,
+    /// How far the prologue lowers the stack pointer after its pushes, before any realignment.
+    allocated: u32,
+}
+
+impl Shape {
+    /// The distance from the call frame address down to the frame pointer.
+    fn frame_pointer_depth(&self) -> u32 {
+        self.shift + 16
+    }
+
+    /// Likewise, to the last register pushed.
+    fn pushed_depth(&self) -> u32 {
+        self.shift + 8 * (1 + u32::from(self.anchors.has_frame_pointer) + self.pushed.len() as u32)
+    }
+
+    fn saved_depth(&self) -> u32 {
+        self.pushed_depth() + self.vectors.len() as u32 * self.vector_width.bytes()
+    }
+
+    /// How the body addresses what lies `depth` bytes below the call frame address.
+    fn place(&self, depth: u32) -> (Register, i32) {
+        if self.anchors.has_frame_pointer {
+            (RBP, self.frame_pointer_depth() as i32 - depth as i32)
+        } else {
+            (RSP, (self.pushed_depth() + self.allocated) as i32 - depth as i32)
+        }
+    }
+}
+
+impl X86 {
+    /// Only `preserve_all` keeps `xmm2`, and it keeps whole registers.
+    fn saved_vector_width(&self, callee_saved: RegisterSet) -> Width {
+        match callee_saved.contains(xmm(2)) {
+            true if self.features.contains(Features::AVX512F) => Width::Bits512,
+            true if self.features.contains(Features::AVX) => Width::Bits256,
+            _ => Width::Bits128,
+        }
+    }
+}
+
+impl Framing for X86 {
+    fn addresses_from_top(&self, context: &Context, function: &Function) -> bool {
+        let anchors = Anchors::choose(context, function);
+        anchors.has_frame_pointer && anchors.realignment.is_none()
+    }
+
+    fn build_frame(&self, context: &Context, function: &mut Function, area: Area) -> Result<Places> {
+        let anchors = Anchors::choose(context, function);
+        let kept = anchors.registers();
+        if function.clobbers.iter().any(|&set| !(set & kept).is_empty()) && !(commandeered(function) & kept).is_empty()
+        {
+            return Err(Error::unsupported("a call or inline assembly that overwrites the frame or base pointer"));
+        }
+        if function.frame.needs.contains(FrameNeeds::WIDE_VECTORS) {
+            upper_halves::clear_before_leaving(self, context, function);
+        }
+
+        function.frame.saved |= kept & function.frame.callee_saved;
+        let frame = &function.frame;
+        let mut shape = Shape {
+            anchors,
+            shift: frame.extra_incoming_bytes,
+            pushed: if anchors.has_frame_pointer { frame.saved.without(RBP) } else { frame.saved } & GENERAL,
+            vectors: frame.saved & VECTOR,
+            vector_width: self.saved_vector_width(frame.callee_saved),
+            allocated: 0,
+        };
+        let round = |alignment: Alignment, bytes: u32| alignment.round_up(bytes.into()) as u32;
+        let bottom_alignment = stack_pointer_alignment(context, function);
+        let outgoing = round(bottom_alignment.max(frame.outgoing_alignment), frame.outgoing_bytes);
+
+        let area = if let Some(realignment) = anchors.realignment {
+            let start = round(realignment.min(area.alignment), outgoing);
+            shape.allocated = round(WORD, shape.saved_depth() - shape.pushed_depth() + area.size + start);
+            (anchors.base.unwrap_or(RSP), start as i32)
+        } else {
+            let area_depth = round(area.alignment, shape.saved_depth() + area.size);
+            let used = round(bottom_alignment, area_depth + outgoing) - shape.pushed_depth();
+            shape.allocated = if has_red_zone(context, function) { used.saturating_sub(RED_ZONE) } else { used };
+            shape.place(area_depth)
+        };
+        let incoming = shape.place(0);
+        if anchors.has_frame_pointer || shape.saved_depth() + shape.allocated > 8 {
+            Sequence::new(self, context, function, &shape).write();
+        }
+        Ok(Places { area, incoming, outgoing: (RSP, 0), after_outgoing: (RSP, outgoing as i32) })
+    }
+
+    fn only_takes_address(&self, instruction: &Instruction) -> bool {
+        instruction.opcode == Row::Lea.opcode()
+    }
+}
+
+fn has_red_zone(context: &Context, function: &Function) -> bool {
+    let frame = &function.frame;
+    let is_windows = frame.callee_saved.contains(xmm(6)) && !frame.callee_saved.contains(xmm(2));
+    !frame.needs.intersects(FrameNeeds::CALLS | FrameNeeds::DYNAMIC | FrameNeeds::INLINE_ASSEMBLY)
+        && frame.outgoing_bytes == 0
+        && !is_windows
+        && !context.attributes.flags.contains(FunctionFlags::NO_RED_ZONE)
+}

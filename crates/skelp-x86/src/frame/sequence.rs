@@ -1,0 +1,211 @@
+//! Writes the prologue and the epilogue, with an unwind step after each instruction that moves the frame.
+
+use skelp_codegen::Context;
+use skelp_codegen::frame::live_on_exit;
+use skelp_codegen::machine::Width::Bits64;
+use skelp_codegen::machine::{FrameNeeds, Function, Instruction, Opcode, Register, RegisterSet};
+use skelp_ir::Span;
+use skelp_object::UnwindStep;
+
+use super::Shape;
+use crate::X86;
+use crate::registers::*;
+use crate::table::{Draft, Memory, Row};
+
+/// The number that unwind tables give the return address.
+const RETURN_ADDRESS: u16 = 16;
+
+/// More probes than this are made by a loop.
+const MOST_UNROLLED_PROBES: u32 = 4;
+
+pub(super) struct Sequence<'a> {
+    x86: &'a X86,
+    context: &'a Context<'a>,
+    function: &'a mut Function,
+    shape: &'a Shape,
+    /// The distance from the call frame address down to the stack pointer.
+    depth: i64,
+    /// Whether the unwinder counts from the stack pointer, and so must hear of each move.
+    follows_stack_pointer: bool,
+}
+
+impl<'a> Sequence<'a> {
+    pub fn new(x86: &'a X86, context: &'a Context, function: &'a mut Function, shape: &'a Shape) -> Self {
+        Self { x86, context, function, shape, depth: 8, follows_stack_pointer: true }
+    }
+
+    pub fn write(mut self) {
+        let start = self.function.instructions.len();
+        self.prologue();
+        let middle = self.function.instructions.len();
+        self.epilogue();
+        self.function.frame.prologue = Span::new(start, middle);
+        self.function.frame.epilogue = Span::new(middle, self.function.instructions.len());
+    }
+
+    fn prologue(&mut self) {
+        let shape = self.shape;
+        if shape.shift != 0 {
+            self.lower(shape.shift - 8);
+            self.add(self.draft(Row::Push).from(Memory::based(RSP, shape.shift as i32 - 8)));
+            self.moved(8);
+            self.note(UnwindStep::Saved { register: RETURN_ADDRESS, offset: -self.depth });
+        }
+        if shape.anchors.has_frame_pointer {
+            self.push(RBP);
+            self.add(self.draft(Row::Mov).to(RBP).from(RSP));
+            self.note(UnwindStep::FrameRegister(dwarf_number(RBP)));
+            self.follows_stack_pointer = false;
+        }
+        shape.pushed.iter().for_each(|register| self.push(register));
+        self.allocate();
+        if let Some(base) = shape.anchors.base {
+            self.add(self.draft(Row::Mov).to(base).from(RSP));
+        }
+        for (register, depth, home) in vector_homes(shape) {
+            self.add(self.x86.draft(Row::Movups, shape.vector_width).to(home).from(register));
+            self.note(UnwindStep::Saved { register: dwarf_number(register), offset: -i64::from(depth) });
+        }
+    }
+
+    fn epilogue(&mut self) {
+        let shape = self.shape;
+        for (register, _, home) in vector_homes(shape) {
+            self.add(self.x86.draft(Row::Movups, shape.vector_width).to(register).from(home));
+        }
+        let needs = self.function.frame.needs;
+        let has_drifted = shape.anchors.realignment.is_some() || needs.contains(FrameNeeds::DYNAMIC);
+        let leaves =
+            shape.anchors.has_frame_pointer && shape.pushed.is_empty() && (has_drifted || shape.allocated != 0);
+        if has_drifted && !leaves {
+            let (base, offset) = shape.place(shape.pushed_depth());
+            self.add(self.draft(Row::Lea).to(RSP).from(Memory::based(base, offset)));
+        } else if !leaves {
+            self.raise(shape.allocated);
+        }
+        for register in (0..16).rev().map(Register).filter(|&register| shape.pushed.contains(register)) {
+            self.pop(register);
+        }
+        if shape.anchors.has_frame_pointer {
+            self.add(if leaves { self.draft(Row::Leave) } else { self.draft(Row::Pop).to(RBP) });
+            self.note(UnwindStep::Frame { register: dwarf_number(RSP), offset: i64::from(shape.shift) + 8 });
+        }
+    }
+
+    /// Makes room for the vector registers, the locals and the outgoing arguments.
+    fn allocate(&mut self) {
+        let Shape { allocated, anchors, .. } = *self.shape;
+        // Realignment lowers the stack pointer by up to this much more, and those pages must be probed too.
+        let slack = anchors.realignment.map_or(0, |alignment| alignment.bytes() as u32);
+        let interval = self.context.attributes.probe_interval.map(|interval| (interval & !15).clamp(16, 1 << 30));
+        match interval.filter(|&interval| allocated + slack >= interval) {
+            Some(interval) => {
+                self.probe((allocated + slack) / interval, interval);
+                self.lower((allocated + slack) % interval);
+                self.raise(slack);
+            }
+            None => self.lower(allocated),
+        }
+        if slack != 0 {
+            self.add(self.draft(Row::And).to(RSP).from(RSP).from((slack as i32).wrapping_neg()));
+        }
+    }
+
+    /// Lowers the stack pointer by `count` intervals, touching each, so that it cannot jump over a guard page.
+    fn probe(&mut self, count: u32, interval: u32) {
+        if count <= MOST_UNROLLED_PROBES {
+            for _ in 0..count {
+                self.lower(interval);
+                self.add(self.draft(Row::Mov).to(Memory::based(RSP, 0)).from(0));
+            }
+            return;
+        }
+        // The conventions that do not preserve `rbx` may pass an argument in `r11`, but never a static chain in `r10`.
+        let limit = if self.function.frame.callee_saved.contains(RBX) { R11 } else { R10 };
+        let bytes = count * interval;
+        self.add(self.draft(Row::Lea).to(limit).from(Memory::based(RSP, -(bytes as i32))));
+        self.depth += i64::from(bytes);
+        if self.follows_stack_pointer {
+            self.note(UnwindStep::Frame { register: dwarf_number(limit), offset: self.depth });
+        }
+        self.add(self.draft(Row::ProbeLoop).from(limit).from(interval as i32));
+        if self.follows_stack_pointer {
+            self.note(UnwindStep::FrameRegister(dwarf_number(RSP)));
+        }
+    }
+
+    fn lower(&mut self, bytes: u32) {
+        match bytes {
+            0 => return,
+            8 => self.add(self.draft(Row::Push).from(RAX)),
+            // This one has a short form only as its negative.
+            128 => self.add(self.draft(Row::Add).to(RSP).from(RSP).from(-128)),
+            _ => self.add(self.draft(Row::Sub).to(RSP).from(RSP).from(bytes as i32)),
+        }
+        self.moved(bytes.into());
+    }
+
+    fn raise(&mut self, bytes: u32) {
+        let spare = |function: &Function| {
+            (RegisterSet::of(&[RCX, RSI, R11]) - function.frame.callee_saved - live_on_exit(function)).first()
+        };
+        match bytes {
+            0 => return,
+            8 if let Some(spare) = spare(self.function) => return self.pop(spare),
+            128 => self.add(self.draft(Row::Sub).to(RSP).from(RSP).from(-128)),
+            _ => self.add(self.draft(Row::Add).to(RSP).from(RSP).from(bytes as i32)),
+        }
+        self.moved(-i64::from(bytes));
+    }
+
+    fn push(&mut self, register: Register) {
+        self.add(self.draft(Row::Push).from(register));
+        self.moved(8);
+        self.note(UnwindStep::Saved { register: dwarf_number(register), offset: -self.depth });
+    }
+
+    fn pop(&mut self, register: Register) {
+        self.add(self.draft(Row::Pop).to(register));
+        self.moved(-8);
+    }
+
+    fn moved(&mut self, down: i64) {
+        self.depth += down;
+        if self.follows_stack_pointer {
+            self.note(UnwindStep::FrameOffset(self.depth));
+        }
+    }
+
+    #[inline(always)]
+    fn draft(&self, row: Row) -> Draft {
+        self.x86.draft(row, Bits64)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, draft: Draft) {
+        let instruction = draft.finish(self.function);
+        self.function.instructions.push(instruction);
+    }
+
+    fn note(&mut self, step: UnwindStep) {
+        let steps = &mut self.function.frame.unwind;
+        self.function
+            .instructions
+            .push(Instruction { immediate: steps.len() as i32, ..Instruction::new(Opcode::UNWIND, Bits64) });
+        steps.push(step);
+    }
+}
+
+/// Each saved vector register, with its distance below the call frame address and the memory that it goes to.
+fn vector_homes(shape: &Shape) -> impl Iterator<Item = (Register, u32, Memory)> {
+    shape.vectors.iter().zip(1..).map(|(register, count)| {
+        let depth = shape.pushed_depth() + count * shape.vector_width.bytes();
+        let (base, offset) = shape.place(depth);
+        (register, depth, Memory::based(base, offset))
+    })
+}
+
+fn dwarf_number(register: Register) -> u16 {
+    const FIRST_EIGHT: [u16; 8] = [0, 2, 1, 3, 7, 6, 4, 5];
+    FIRST_EIGHT.get(register.index()).copied().unwrap_or(u16::from(register.0) + u16::from(VECTOR.contains(register)))
+}
