@@ -53,10 +53,12 @@ catalogue! {
 
         // Layout.
         Forwarding "forwarding" "empty blocks bypassed",
+        ShrinkWrapping "shrink-wrapping" "prologues moved off a path that needs no frame",
         TailMerging "tail-merging" "blocks whose last instructions are shared with another's",
         Placement "placement" "functions whose blocks were placed by frequency",
         LoopRotation "loop-rotation" "loops laid out from a block other than their header",
         TailDuplication "tail-duplication" "jumps replaced by a copy of their target",
+        RepeatedCompares "repeated-compares" "comparisons whose flags were still set from the block before",
         LoopAlignment "loop-alignment" "tops of loops aligned",
 
         // Emission.

@@ -149,3 +149,56 @@ impl Lifetimes {
         Some(interval)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::{BlockData, Edge};
+
+    #[test]
+    fn locals_that_are_alive_together_on_some_path_have_overlapping_intervals() {
+        const LOCALS: usize = 5;
+        let (mut lifetimes, mut separated) = (Lifetimes::default(), 0);
+        for seed in 0..2000 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let (mut function, mut events, count) = (Function::default(), Vec::new(), random.usize(1..8));
+            lifetimes.clear();
+            for _ in 0..count {
+                let targets = (0..random.usize(..3)).map(|_| Edge::to(Block::new(random.usize(..count)), 1.0));
+                let edges = Span::append(&mut function.edges, targets);
+                let block = function.blocks.push(BlockData { edges, ..BlockData::default() });
+                let kinds = [EventKind::Start, EventKind::Start, EventKind::End, EventKind::End, EventKind::Access];
+                let own: Vec<_> =
+                    (0..random.usize(..6)).map(|_| (random.usize(..LOCALS), kinds[random.usize(..5)])).collect();
+                own.iter().for_each(|&(local, kind)| lifetimes.note(SlotId::new(local), block, kind));
+                lifetimes.end_block();
+                events.push(own);
+            }
+            let mut found = Vec::new();
+            lifetimes.find_intervals(&function, &mut found);
+            let may_share = |left: usize, right: usize| {
+                let interval = |local| found.iter().find(|entry| entry.1 == local).map(|entry| entry.0);
+                interval(left)
+                    .zip(interval(right))
+                    .is_some_and(|(left, right)| left.end <= right.start || right.end <= left.start)
+            };
+            separated += usize::from(may_share(0, 1));
+
+            for _ in 0..20 {
+                let (mut block, mut alive) = (Function::ENTRY, [false; LOCALS]);
+                for _ in 0..20 {
+                    for &(local, kind) in &events[block.index()] {
+                        alive[local] = kind == EventKind::Start || kind == EventKind::Access && alive[local];
+                        assert!(
+                            (0..LOCALS).all(|other| !(alive[local] && alive[other] && may_share(local, other))),
+                            "seed {seed}"
+                        );
+                    }
+                    let Some(edge) = random.choice(function.edges_of(block)) else { break };
+                    block = edge.target;
+                }
+            }
+        }
+        assert!(separated > 50);
+    }
+}

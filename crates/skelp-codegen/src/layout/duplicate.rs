@@ -4,9 +4,8 @@
 //! the others. A copy of a return or of a loop's test saves a taken jump.
 
 use skelp_ir::Span;
-use skelp_ir::index_vec::IndexVec;
 
-use super::merge::epilogue_length;
+use super::epilogue_length;
 use crate::machine::{Block, BlockData, BlockFlags, Exit, Function, Traits};
 use crate::{Context, Mechanism};
 
@@ -19,54 +18,27 @@ const LONGEST_TEST: usize = 3;
 const WARM: f32 = 0.125;
 const HOT: f32 = 4.0;
 
-#[derive(Default)]
-pub struct Duplication {
-    /// How many edges lead to each block.
-    references: IndexVec<Block, u32>,
-}
-
-impl Duplication {
-    pub fn run(&mut self, context: &Context, function: &mut Function) {
-        let mut any = false;
-        for position in 0..function.layout.len() {
-            let block = function.layout[position];
-            let next = function.layout.get(position + 1).copied().unwrap_or(Block::NONE);
-            if function.blocks[block].exit != Exit::Jump {
-                continue;
-            }
-            let target = function.edges_of(block)[0].target;
-            if target != next
-                && pays(context, function, block, target, next)
-                && context.apply(Mechanism::TailDuplication)
-            {
-                append_copy(function, block, target);
-                any = true;
-            }
+pub fn duplicate_tails(context: &Context, function: &mut Function) {
+    for position in 0..function.layout.len() {
+        let block = function.layout[position];
+        if function.blocks[block].exit != Exit::Jump {
+            continue;
         }
-        if any {
-            self.drop_orphans(function);
+        let target = function.edges_of(block)[0].target;
+        let next = function.layout.get(position + 1).copied().unwrap_or(Block::NONE);
+        if target != next && pays(context, function, block, target, next) && context.apply(Mechanism::TailDuplication) {
+            append_copy(function, block, target);
         }
-    }
-
-    fn drop_orphans(&mut self, function: &mut Function) {
-        self.references.clear();
-        self.references.resize(function.blocks.len(), 0);
-        self.references[Function::ENTRY] = 1;
-        for &block in &function.layout {
-            function.edges_of(block).iter().for_each(|edge| self.references[edge.target] += 1);
-        }
-        // The original of a computed goto holds the labels for all its copies.
-        function.layout.retain(|&block| self.references[block] != 0 || function.blocks[block].exit == Exit::Indirect);
     }
 }
 
 fn pays(context: &Context, function: &Function, block: Block, target: Block, next: Block) -> bool {
     let (frequency, data) = (function.blocks[block].frequency, &function.blocks[target]);
     let longest = match data.exit {
-        Exit::Return if data.instructions.len() + epilogue_length(function, target) as usize == 1 => 1,
+        Exit::Return if data.instructions.len() + epilogue_length(function, target) == 1 => 1,
         _ if context.favors_size() => 0,
         Exit::Indirect => LONGEST_DISPATCH,
-        Exit::Return if frequency >= WARM => LONGEST_RETURN.saturating_sub(epilogue_length(function, target) as usize),
+        Exit::Return if frequency >= WARM => LONGEST_RETURN.saturating_sub(epilogue_length(function, target)),
         Exit::Branch => {
             let falls_through = function.edges_of(target).iter().any(|edge| edge.target == next);
             if frequency >= if falls_through { WARM } else { HOT } { LONGEST_TEST } else { 0 }

@@ -42,8 +42,7 @@ impl Forwarding {
             {
                 first.frequency += second.frequency;
                 (data.exit, data.edges.end) = (Exit::Jump, data.edges.end - 1);
-                function.instructions[data.instructions.end as usize - 1] =
-                    Instruction::new(Opcode::JUMP, Width::default());
+                function.instructions[data.instructions.end as usize - 1] = Instruction::jump();
             }
         }
     }
@@ -68,6 +67,7 @@ impl Forwarding {
 fn is_empty(function: &Function, block: Block) -> bool {
     let data = &function.blocks[block];
     data.exit == Exit::Jump
+        && block != Function::ENTRY
         && !data.flags.contains(BlockFlags::PROLOGUE)
         && function
             .instructions_of(block)

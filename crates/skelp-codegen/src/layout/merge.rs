@@ -15,7 +15,8 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHasher;
 use skelp_ir::{Location, Span};
 
-use crate::machine::{Block, BlockData, BlockFlags, Edge, Exit, Function, Instruction, Opcode, Traits, Width};
+use super::epilogue_length;
+use crate::machine::{Block, BlockData, BlockFlags, Edge, Exit, Function, Instruction, Traits};
 use crate::{Context, Mechanism};
 
 /// The instructions that a tail must have to be worth a jump, normally and when size comes first.
@@ -118,7 +119,7 @@ impl Merging {
             length -= 1;
         }
         let saved = match model.exit {
-            Exit::Return | Exit::TailCall if length > 0 => length + epilogue_length(function, members[0].block),
+            Exit::Return | Exit::TailCall if length > 0 => length + epilogue_length(function, members[0].block) as u32,
             _ => length.saturating_sub(1),
         };
         let shortest = if context.favors_size() { SHORTEST_TAIL_FOR_SIZE } else { SHORTEST_TAIL };
@@ -144,8 +145,7 @@ impl Merging {
         for member in members {
             let data = &mut function.blocks[member.block];
             data.instructions.end -= length - 1;
-            function.instructions[data.instructions.end as usize - 1] =
-                Instruction::new(Opcode::JUMP, Width::default());
+            function.instructions[data.instructions.end as usize - 1] = Instruction::jump();
             data.exit = Exit::Jump;
             data.edges = Span::append(&mut function.edges, [Edge::to(tail, data.frequency)]);
             context.applied(Mechanism::TailMerging);
@@ -178,13 +178,4 @@ fn inherits_flags(instructions: &[Instruction]) -> bool {
         .iter()
         .find(|instruction| instruction.traits.intersects(Traits::READS_FLAGS | Traits::WRITES_FLAGS));
     first.is_some_and(|instruction| instruction.traits.contains(Traits::READS_FLAGS))
-}
-
-/// The instructions that emission adds to `block` if it returns.
-pub(super) fn epilogue_length(function: &Function, block: Block) -> u32 {
-    if function.blocks[block].flags.contains(BlockFlags::FRAMELESS) {
-        return 0;
-    }
-    let epilogue = function.frame.epilogue.of(&function.instructions);
-    epilogue.iter().filter(|instruction| instruction.opcode != Opcode::UNWIND).count() as u32
 }

@@ -1,24 +1,30 @@
 //! Decides which blocks are emitted and in what order, so that the common path falls through.
 
+mod compares;
 mod duplicate;
 mod forward;
 mod merge;
 mod place;
+mod shrink_wrap;
 
+use skelp_ir::Span;
 use skelp_ir::index_vec::IndexVec;
 
 use self::forward::Forwarding;
 use self::merge::Merging;
 use self::place::Placement;
-use crate::machine::{Block, Function};
+use self::shrink_wrap::ShrinkWrapping;
+use crate::machine::{Block, BlockFlags, Exit, Function, Opcode};
 use crate::{Context, Mechanism};
 
 #[derive(Default)]
 pub struct Layout {
     forwarding: Forwarding,
+    shrink_wrapping: ShrinkWrapping,
     merging: Merging,
     placement: Placement,
-    duplication: duplicate::Duplication,
+    /// How many edges lead to each block.
+    references: IndexVec<Block, u32>,
     is_placed: IndexVec<Block, bool>,
 }
 
@@ -29,6 +35,7 @@ impl Layout {
             return self.keep_order(function, first_edge_block);
         }
         self.forwarding.run(context, function);
+        self.shrink_wrapping.run(context, function);
 
         // Merging may empty a block that was all tail.
         if self.merging.run(context, function) {
@@ -42,8 +49,21 @@ impl Layout {
         }
 
         // Only now is it known which jumps are real.
-        self.duplication.run(context, function);
+        duplicate::duplicate_tails(context, function);
+        self.drop_orphans(function);
+        compares::remove_repeats(context, function, &self.references);
         self.placement.align(context, function);
+    }
+
+    fn drop_orphans(&mut self, function: &mut Function) {
+        self.references.clear();
+        self.references.resize(function.blocks.len(), 0);
+        self.references[Function::ENTRY] = 1;
+        for &block in &function.layout {
+            function.edges_of(block).iter().for_each(|edge| self.references[edge.target] += 1);
+        }
+        // The original of a computed goto holds the labels for all its copies.
+        function.layout.retain(|&block| self.references[block] != 0 || function.blocks[block].exit == Exit::Indirect);
     }
 
     /// Keeps the blocks in the order of their numbers, but for edge blocks, which follow their source.
@@ -74,4 +94,15 @@ impl Layout {
             }
         }
     }
+}
+
+/// How many of `instructions` are machine code.
+fn code_length(function: &Function, instructions: Span) -> usize {
+    instructions.of(&function.instructions).iter().filter(|instruction| instruction.opcode != Opcode::UNWIND).count()
+}
+
+/// The instructions that emission adds to `block` if it returns.
+fn epilogue_length(function: &Function, block: Block) -> usize {
+    let is_frameless = function.blocks[block].flags.contains(BlockFlags::FRAMELESS);
+    if is_frameless { 0 } else { code_length(function, function.frame.epilogue) }
 }

@@ -148,6 +148,12 @@ impl Instruction {
         }
     }
 
+    /// The terminator of `Exit::Jump`.
+    #[inline]
+    pub fn jump() -> Self {
+        Self::new(Opcode::JUMP, Width::default())
+    }
+
     #[inline]
     pub fn operands(&self) -> Span {
         Span { start: self.first_operand, end: self.first_operand + u32::from(self.operand_count) }
