@@ -232,10 +232,12 @@ impl Walk<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn jump(&mut self, target: Block, next: Block) -> Result<()> {
         if target == next { Ok(()) } else { self.branch(&Instruction::new(Opcode::JUMP, Width::default()), target) }
     }
 
+    #[inline(always)]
     fn branch(&mut self, branch: &Instruction, target: Block) -> Result<()> {
         self.has_code = true;
         if self.output.fragment.is_text {

@@ -41,6 +41,13 @@ pub struct BranchForm {
     pub most: i32,
 }
 
+impl BranchForm {
+    #[inline]
+    pub fn reaches(&self, distance: i64) -> bool {
+        (i64::from(self.least) <= distance) & (distance <= i64::from(self.most))
+    }
+}
+
 /// An instruction with no operands that emission adds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Marker {

@@ -28,8 +28,10 @@ struct Gap {
 
 #[derive(Clone, Copy)]
 struct Branch {
-    gap: u32,
+    start: Place,
     target: Block,
+    /// Where the target begins, once every block is written.
+    end: Place,
     /// The form that it has now, and the longer ones.
     forms: &'static [BranchForm],
     instruction: Instruction,
@@ -40,6 +42,20 @@ struct Branch {
 struct Place {
     offset: u32,
     gaps_before: u32,
+}
+
+impl Place {
+    #[inline]
+    fn shifted(self, shifts: &[i64]) -> i64 {
+        i64::from(self.offset) + shifts[self.gaps_before as usize]
+    }
+}
+
+impl Branch {
+    #[inline]
+    fn distance(&self, shifts: &[i64]) -> i64 {
+        self.end.shifted(shifts) - self.start.shifted(shifts)
+    }
 }
 
 #[derive(Default)]
@@ -62,7 +78,12 @@ impl Relaxation {
 
     #[inline]
     pub fn begin_block(&mut self, code: &[u8], block: Block) {
-        self.blocks[block] = Place { offset: code.len() as u32, gaps_before: self.gaps.len() as u32 };
+        self.blocks[block] = self.end_of(code);
+    }
+
+    #[inline]
+    fn end_of(&self, code: &[u8]) -> Place {
+        Place { offset: code.len() as u32, gaps_before: self.gaps.len() as u32 }
     }
 
     pub fn add_padding(&mut self, code: &mut Vec<u8>, alignment: Alignment) {
@@ -78,7 +99,8 @@ impl Relaxation {
         forms: &'static [BranchForm],
         target: Block,
     ) {
-        self.branches.push(Branch { gap: self.gaps.len() as u32, target, forms, instruction: *branch });
+        let start = self.end_of(code);
+        self.branches.push(Branch { start, target, end: start, forms, instruction: *branch });
         self.gaps.push(Gap { offset: code.len() as u32, size: forms[0].size.into(), alignment: Alignment::BYTE });
         code.push(0);
     }
@@ -87,16 +109,16 @@ impl Relaxation {
     pub fn run(&mut self, context: &Context, function: &Function, fragment: &mut Fragment) -> Result<()> {
         self.choose_forms(context);
         let size = fragment.code.len() as i64 + self.shifts[self.gaps.len()];
-        if i32::try_from(size).is_err() || !self.branches.iter().all(|branch| self.reaches(branch)) {
-            return Err(Error::unsupported("a function too large for its branches to span"));
+        if i32::try_from(size).is_err() {
+            return Err(too_large());
         }
         if !self.gaps.is_empty() {
-            self.fill(context, function, &mut fragment.code, size as usize);
+            self.fill(context, function, &mut fragment.code, size as usize)?;
             self.shift(fragment.relocations.iter_mut().map(|relocation| &mut relocation.offset));
             self.shift(fragment.unwind.iter_mut().map(|(position, _)| position));
             self.shift(fragment.throwing_calls.iter_mut().flat_map(|call| [&mut call.start, &mut call.end]));
         }
-        let resolve = |block: &mut Position| *block = self.start_of(Block::from_raw(*block)) as Position;
+        let resolve = |block: &mut Position| *block = self.blocks[*block as usize].shifted(&self.shifts) as Position;
         fragment.table_entries.iter_mut().for_each(resolve);
         fragment.labels.iter_mut().for_each(|(_, block)| resolve(block));
         let landings = fragment.throwing_calls.iter_mut().filter_map(|call| call.landing.as_mut());
@@ -105,10 +127,13 @@ impl Relaxation {
     }
 
     fn choose_forms(&mut self, context: &Context) {
+        for branch in &mut self.branches {
+            branch.end = self.blocks[branch.target];
+        }
         if !context.allows(Mechanism::ShortBranches) {
             for branch in &mut self.branches {
                 branch.forms = &branch.forms[branch.forms.len() - 1..];
-                self.gaps[branch.gap as usize].size = branch.forms[0].size.into();
+                self.gaps[branch.start.gaps_before as usize].size = branch.forms[0].size.into();
             }
         }
         for _ in 0..EXACT_ROUNDS {
@@ -150,40 +175,20 @@ impl Relaxation {
     /// Lengthens the branches that do not reach, and says whether there were any.
     fn grow(&mut self) -> bool {
         let mut grew = false;
-        for index in 0..self.branches.len() {
-            while self.branches[index].forms.len() > 1 && !self.reaches(&self.branches[index]) {
-                let branch = &mut self.branches[index];
-                branch.forms = &branch.forms[1..];
-                self.gaps[branch.gap as usize].size = branch.forms[0].size.into();
+        for branch in &mut self.branches {
+            while let [form, longer @ ..] = branch.forms
+                && !longer.is_empty()
+                && !form.reaches(branch.distance(&self.shifts))
+            {
+                branch.forms = longer;
+                self.gaps[branch.start.gaps_before as usize].size = longer[0].size.into();
                 grew = true;
             }
         }
         grew
     }
 
-    #[inline]
-    fn start_of(&self, block: Block) -> i64 {
-        let place = self.blocks[block];
-        i64::from(place.offset) + self.shifts[place.gaps_before as usize]
-    }
-
-    #[inline]
-    fn start_of_gap(&self, gap: usize) -> i64 {
-        i64::from(self.gaps[gap].offset) + self.shifts[gap]
-    }
-
-    #[inline]
-    fn distance(&self, branch: &Branch) -> i64 {
-        self.start_of(branch.target) - self.start_of_gap(branch.gap as usize)
-    }
-
-    #[inline]
-    fn reaches(&self, branch: &Branch) -> bool {
-        let form = branch.forms[0];
-        (i64::from(form.least)..=i64::from(form.most)).contains(&self.distance(branch))
-    }
-
-    fn fill(&mut self, context: &Context, function: &Function, code: &mut Vec<u8>, size: usize) {
+    fn fill(&mut self, context: &Context, function: &Function, code: &mut Vec<u8>, size: usize) -> Result<()> {
         let target = context.target.emitting();
         let mut filled = std::mem::take(&mut self.code);
         // Every byte is about to be written, so the old ones may stay.
@@ -197,7 +202,11 @@ impl Relaxation {
             if gap.alignment != Alignment::BYTE {
                 target.encode_padding(room);
             } else if let Some(branch) = branches.next() {
-                target.encode_branch(function, &branch.instruction, self.distance(branch) as i32, room);
+                let distance = branch.distance(&self.shifts);
+                if !branch.forms[0].reaches(distance) {
+                    return Err(too_large());
+                }
+                target.encode_branch(function, &branch.instruction, distance as i32, room);
                 if branch.forms.len() > 1 {
                     context.applied(Mechanism::ShortBranches);
                 }
@@ -206,6 +215,7 @@ impl Relaxation {
         }
         filled[to..].copy_from_slice(&code[from..]);
         self.code = std::mem::replace(code, filled);
+        Ok(())
     }
 
     /// Moves `positions`, which are in order, to where the filled gaps put them.
@@ -218,4 +228,8 @@ impl Relaxation {
             *position = (i64::from(*position) + self.shifts[passed]) as Position;
         }
     }
+}
+
+fn too_large() -> Error {
+    Error::unsupported("a function too large for its branches to span")
 }

@@ -100,8 +100,8 @@ impl Concrete {
     }
 
     #[inline(always)]
-    pub fn of(function: &Function, row: Row, instruction: &Instruction) -> Result<Self> {
-        let (description, form) = (row.description(), Form::of(instruction));
+    pub fn of(function: &Function, row: Row, form: Form, instruction: &Instruction) -> Result<Self> {
+        let description = row.description();
         let operands = function.operands_of(instruction);
         let positions = description.positions(form);
         let register = |field: Field| match positions[field as usize] {
@@ -121,7 +121,7 @@ impl Concrete {
             place: if form.contains(Form::MEMORY) {
                 Place::resolve(function, instruction.address, operands)?
             } else {
-                Place::at(instruction.address)
+                Place::at(if form.contains(Form::SYMBOL) { instruction.address } else { Address::default() })
             },
         };
         if concrete.register.0 | concrete.vex.0 | concrete.source.0 | concrete.extra.0 >= 32 {
@@ -164,7 +164,7 @@ impl Concrete {
     }
 
     /// How it reaches its symbol, which must be a way that its form has.
-    #[inline]
+    #[inline(always)]
     pub fn reach(&self) -> Result<Reach> {
         let reach = Reach::of(&self.place.address);
         let is_possible = if self.is_direct() {
@@ -196,8 +196,7 @@ impl Concrete {
             || self.width == Width::Bits512 && properties.contains(Properties::PACKED)
     }
 
-    /// The checks that are too slow to make every time.
-    pub fn verify(&self, operands: &[Operand]) -> Result<()> {
+    fn verify(&self, operands: &[Operand]) -> Result<()> {
         let description = self.row.description();
         let has = |property| description.properties.contains(property);
         if has(if self.has(Form::MEMORY) { Properties::REGISTER_ONLY } else { Properties::MEMORY_ONLY }) {
@@ -249,6 +248,13 @@ impl Concrete {
     pub fn fault(&self, what: &str) -> Error {
         fault(self.row, self.width, what)
     }
+}
+
+/// The checks that are too slow to make every time.
+#[cold]
+pub fn verify(function: &Function, instruction: &Instruction) -> Result<()> {
+    let Some(row) = Row::of(instruction) else { return Ok(()) };
+    Concrete::of(function, row, Form::of(instruction), instruction)?.verify(function.operands_of(instruction))
 }
 
 #[cold]

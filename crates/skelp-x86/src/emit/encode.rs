@@ -49,7 +49,9 @@ impl Window<'_> {
     /// Appends the first `count` of `bytes`.
     #[inline(always)]
     fn put<const N: usize>(&mut self, bytes: [u8; N], count: usize) {
-        self.bytes[self.length & 15..][..N].copy_from_slice(&bytes);
+        if let Some(room) = self.bytes[self.length & 15..].first_chunk_mut() {
+            *room = bytes;
+        }
         self.length += count;
     }
 
@@ -148,6 +150,10 @@ impl Encoding {
 pub struct Encoder;
 
 impl Writer for Encoder {
+    // The copies are slow to compile.
+    const IS_SPECIALIZED: bool = !cfg!(debug_assertions);
+
+    #[inline(always)]
     fn instruction(output: &mut Output, instruction: &Concrete) -> Result<()> {
         let encoding = Encoding::choose(instruction)?;
         let code = &mut output.fragment.code;
@@ -257,6 +263,7 @@ fn legacy_prefixes(window: &mut Window, instruction: &Concrete, encoding: &Encod
     window.put([0x0f, if code.map == 2 { 0x38 } else { 0x3a }], code.map.min(2).into());
 }
 
+#[inline(always)]
 fn vector_prefixes(window: &mut Window, instruction: &Concrete, encoding: &Encoding) {
     let (properties, code) = (instruction.row.description().properties, encoding.code);
     segment_prefix(window, instruction);
@@ -311,6 +318,7 @@ fn memory_operand(window: &mut Window, instruction: &Concrete, register: u8) {
 }
 
 /// Records the symbol of the instruction just written from `start`, which goes in the field at `offset`.
+#[inline(always)]
 fn relocate(output: &mut Output, instruction: &Concrete, start: usize, offset: usize) -> Result<()> {
     use relocation::*;
     let address = &instruction.place.address;

@@ -15,6 +15,13 @@ use crate::table::{Condition, Form, Properties, Reach, Row, Shape};
 /// How many instructions are searched for a reader of the flags.
 const FLAGS_LOOK_AHEAD: usize = 16;
 
+const REGISTERS: Form = Form::empty();
+const LOAD: Form = Form::MEMORY;
+const STORE: Form = LOAD.union(Form::MEMORY_FIRST);
+const IMMEDIATE: Form = Form::IMMEDIATE;
+const STORE_IMMEDIATE: Form = STORE.union(IMMEDIATE);
+const SYMBOL: Form = IMMEDIATE.union(Form::SYMBOL);
+
 pub struct Expansion<'a, 'b, W> {
     output: &'a mut Output<'b>,
     features: Features,
@@ -40,72 +47,111 @@ impl<'a, 'b, W: Writer> Expansion<'a, 'b, W> {
 
     pub fn run(&mut self, instructions: &[Instruction], count: usize) -> Result<()> {
         for (index, instruction) in instructions[..count].iter().enumerate() {
-            match Row::of(instruction) {
-                Some(row) => self.row(row, instruction, &instructions[index + 1..])?,
-                None => self.shared(instruction)?,
+            let rest = &instructions[index + 1..];
+            // Most instructions have one of these rows and forms. Given them as constants, the compiler reads
+            // the table itself, and reduces the general path to a few tests and stores.
+            let is_common = W::IS_SPECIALIZED && matches!(instruction.width, Width::Bits32 | Width::Bits64);
+            macro_rules! specialize {
+                ($($row:ident: $($form:ident)*,)*) => {
+                    match (Row::of(instruction), Form::of(instruction)) {
+                        $($((Some(Row::$row), $form) if is_common => self.row(Row::$row, $form, instruction, rest),)*)*
+                        (Some(row), _) => self.any_row(row, instruction, rest),
+                        (None, _) => self.shared(instruction),
+                    }
+                };
             }
+            specialize! {
+                Mov: LOAD STORE IMMEDIATE STORE_IMMEDIATE,
+                Movzx8: LOAD,
+                Lea: LOAD,
+                Add: REGISTERS IMMEDIATE,
+                Sub: REGISTERS IMMEDIATE,
+                And: IMMEDIATE,
+                Cmp: REGISTERS IMMEDIATE STORE_IMMEDIATE,
+                Test: REGISTERS,
+                Call: SYMBOL,
+                Push: REGISTERS,
+                Pop: REGISTERS,
+                Ret: REGISTERS,
+            }?;
         }
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn write(&mut self, instruction: &Concrete) -> Result<()> {
         W::instruction(self.output, instruction)
     }
 
     #[inline(always)]
     fn shared(&mut self, instruction: &Instruction) -> Result<()> {
-        let function = self.output.function;
-        let operands = function.operands_of(instruction);
-        match (instruction.opcode, operands) {
+        match (instruction.opcode, self.output.function.operands_of(instruction)) {
             (Opcode::NOTHING | Opcode::LIFETIME_START | Opcode::LIFETIME_END | Opcode::UNREACHABLE, _) => Ok(()),
             (Opcode::COPY, [to, from]) if to.register.0 < 32 && to.register.0 ^ from.register.0 < 16 => {
                 self.copy(instruction.width, to.register, from.register)
             }
-            (Opcode::SPILL | Opcode::RELOAD, [value, ..]) if value.register.0 < 32 => {
-                let mut form = Form::MEMORY;
-                form.set(Form::MEMORY_FIRST, instruction.opcode == Opcode::SPILL);
-                let (row, form) = match instruction.width {
-                    _ if !is_vector(value.register) => (Row::Mov, form),
-                    Width::Bits8 | Width::Bits16 | Width::Bits32 => (Row::Movss, form | self.vector_form),
-                    Width::Bits64 => (Row::Movsd, form | self.vector_form),
-                    _ => (Row::Movups, form | self.vector_form),
-                };
-                let place = Place::resolve(function, instruction.address, operands)?;
-                self.write(&Concrete { register: value.register, place, ..Concrete::new(row, instruction.width, form) })
-            }
-            _ => Err(Error::internal(format_args!("cannot emit {:?} on {operands:?}", instruction.opcode))),
+            (Opcode::SPILL, [value, ..]) if value.register.0 < 32 => self.transfer(STORE, value.register, instruction),
+            (Opcode::RELOAD, [value, ..]) if value.register.0 < 32 => self.transfer(LOAD, value.register, instruction),
+            (opcode, operands) => Err(Error::internal(format_args!("cannot emit {opcode:?} on {operands:?}"))),
         }
     }
 
     #[inline(always)]
     fn copy(&mut self, width: Width, to: Register, from: Register) -> Result<()> {
-        let copy = if is_vector(to) {
-            Concrete::new(Row::Movaps, width.max(Width::Bits128), self.vector_form)
+        if to == from {
+            Ok(())
+        } else if is_vector(to) {
+            self.write(
+                &Concrete::new(Row::Movaps, width.max(Width::Bits128), self.vector_form).with_registers(to, from),
+            )
         } else {
-            Concrete::new(Row::Mov, width.clamp(Width::Bits32, Width::Bits64), Form::empty())
-        };
-        if to == from { Ok(()) } else { self.write(&copy.with_registers(to, from)) }
+            let width = if width > Width::Bits32 { Width::Bits64 } else { Width::Bits32 };
+            W::instruction(self.output, &Concrete::new(Row::Mov, width, REGISTERS).with_registers(to, from))
+        }
+    }
+
+    /// A spill or a reload.
+    #[inline(always)]
+    fn transfer(&mut self, form: Form, register: Register, instruction: &Instruction) -> Result<()> {
+        let (function, width) = (self.output.function, instruction.width);
+        let place = Place::resolve(function, instruction.address, function.operands_of(instruction))?;
+        if !is_vector(register) {
+            return W::instruction(self.output, &Concrete { register, place, ..Concrete::new(Row::Mov, width, form) });
+        }
+        let row = if width > Width::Bits64 { Row::Movups } else { Row::Movss.scalar(width) };
+        self.write(&Concrete { register, place, ..Concrete::new(row, width, form | self.vector_form) })
+    }
+
+    #[inline(never)]
+    fn any_row(&mut self, row: Row, instruction: &Instruction, rest: &[Instruction]) -> Result<()> {
+        self.row(row, Form::of(instruction), instruction, rest)
     }
 
     #[inline(always)]
-    fn row(&mut self, row: Row, instruction: &Instruction, rest: &[Instruction]) -> Result<()> {
-        let (description, function) = (row.description(), self.output.function);
-        let mut concrete = Concrete::of(function, row, instruction)?;
+    fn row(&mut self, row: Row, form: Form, instruction: &Instruction, rest: &[Instruction]) -> Result<()> {
+        let description = row.description();
+        let mut concrete = Concrete::of(self.output.function, row, form, instruction)?;
         if !self.features.contains(description.features) || concrete.width > Width::Bits128 {
             self.require(row, concrete.width)?;
         }
-        if self.output.context.options.verify {
-            concrete.verify(function.operands_of(instruction))?;
-        }
-        if row == Row::Mov {
-            if concrete.form & !Form::WIDE == Form::IMMEDIATE {
-                concrete = shortest_constant(concrete, instruction, rest);
-            }
-        } else if description.properties.intersects(Properties::PSEUDO | Properties::ADJUSTED) {
+        if description.properties.intersects(Properties::PSEUDO | Properties::ADJUSTED) {
             return self.special(concrete, instruction);
         }
-        self.write(&concrete)
+        if row == Row::Mov && form - Form::WIDE == IMMEDIATE {
+            if form.contains(Form::WIDE) {
+                concrete.immediate = instruction.wide_immediate();
+            }
+            if concrete.immediate == 0 && flags_are_dead(rest) {
+                return W::instruction(
+                    self.output,
+                    &Concrete::new(Row::Xor, Width::Bits32, REGISTERS).on(concrete.source),
+                );
+            }
+            if concrete.width == Width::Bits64 && u32::try_from(concrete.immediate).is_ok() {
+                (concrete.width, concrete.form) = (Width::Bits32, IMMEDIATE);
+            }
+        }
+        W::instruction(self.output, &concrete)
     }
 
     #[cold]
@@ -151,8 +197,7 @@ impl<'a, 'b, W: Writer> Expansion<'a, 'b, W> {
                 W::prefixes(self.output, &[ADDRESS_SIZE]);
                 let address =
                     Address { displacement: instruction.address.displacement, has_base: true, ..Address::default() };
-                concrete =
-                    Concrete { place: Place::at(address), ..Concrete::new(Row::Ud1Load, Width::Bits32, Form::MEMORY) };
+                concrete = Concrete { place: Place::at(address), ..Concrete::new(Row::Ud1Load, Width::Bits32, LOAD) };
             }
             Row::InlineAssembly => return W::template(self.output, instruction),
             row => match row.description().shape {
@@ -209,20 +254,20 @@ impl<'a, 'b, W: Writer> Expansion<'a, 'b, W> {
         self.write(&load_address(RDI, reach.apply(access.place.address)))?;
         W::prefixes(self.output, between);
         let place = Place::at(Reach::Plt.apply(self.output.external("__tls_get_addr")));
-        self.write(&Concrete { place, ..Concrete::new(Row::Call, Width::Bits64, Form::IMMEDIATE | Form::SYMBOL) })
+        self.write(&Concrete { place, ..Concrete::new(Row::Call, Width::Bits64, SYMBOL) })
     }
 
     fn probe_loop(&mut self, limit: Register, interval: i64) -> Result<()> {
         let top = Place { base: RSP, ..Place::at(Address { has_base: true, ..Address::default() }) };
-        let touch = Concrete::new(Row::Or, Width::Bits64, Form::MEMORY | Form::MEMORY_FIRST | Form::IMMEDIATE);
+        let touch = Concrete::new(Row::Or, Width::Bits64, STORE_IMMEDIATE);
         let again = self.output.here();
         self.write(&Concrete {
             source: RSP,
             immediate: interval,
-            ..Concrete::new(Row::Sub, Width::Bits64, Form::IMMEDIATE)
+            ..Concrete::new(Row::Sub, Width::Bits64, IMMEDIATE)
         })?;
         self.write(&Concrete { place: top, ..touch })?;
-        self.write(&Concrete::new(Row::Cmp, Width::Bits64, Form::empty()).with_registers(RSP, limit))?;
+        self.write(&Concrete::new(Row::Cmp, Width::Bits64, REGISTERS).with_registers(RSP, limit))?;
         W::branch_back(self.output, Condition::Above, again);
         Ok(())
     }
@@ -230,27 +275,14 @@ impl<'a, 'b, W: Writer> Expansion<'a, 'b, W> {
     fn far_got_address(&mut self, result: Register, scratch: Register) -> Result<()> {
         self.write(&load_address(result, Reach::NextInstruction.apply(Address::default())))?;
         let place = Place::at(Reach::GotStart64.apply(self.output.external(GLOBAL_OFFSET_TABLE)));
-        let distance = Concrete::new(Row::Mov, Width::Bits64, Form::IMMEDIATE | Form::SYMBOL);
+        let distance = Concrete::new(Row::Mov, Width::Bits64, SYMBOL);
         self.write(&Concrete { place, ..distance.with_registers(RAX, scratch) })?;
-        self.write(&Concrete::new(Row::Add, Width::Bits64, Form::empty()).with_registers(result, scratch))
+        self.write(&Concrete::new(Row::Add, Width::Bits64, REGISTERS).with_registers(result, scratch))
     }
 }
 
 const GLOBAL_OFFSET_TABLE: &str = "_GLOBAL_OFFSET_TABLE_";
 
 fn load_address(register: Register, address: Address) -> Concrete {
-    Concrete { register, place: Place::at(address), ..Concrete::new(Row::Lea, Width::Bits64, Form::MEMORY) }
-}
-
-/// The best way to do `load`, a move of a number to a register.
-#[inline(always)]
-fn shortest_constant(load: Concrete, instruction: &Instruction, rest: &[Instruction]) -> Concrete {
-    let immediate = if load.has(Form::WIDE) { instruction.wide_immediate() } else { load.immediate };
-    if immediate == 0 && flags_are_dead(rest) {
-        Concrete::new(Row::Xor, Width::Bits32, Form::empty()).on(load.source)
-    } else if load.width == Width::Bits64 && u32::try_from(immediate).is_ok() {
-        Concrete { width: Width::Bits32, form: Form::IMMEDIATE, immediate, ..load }
-    } else {
-        Concrete { immediate, ..load }
-    }
+    Concrete { register, place: Place::at(address), ..Concrete::new(Row::Lea, Width::Bits64, LOAD) }
 }

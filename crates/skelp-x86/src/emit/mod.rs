@@ -24,6 +24,9 @@ use crate::table::{Condition, Form, Row};
 
 /// One of the two kinds of output.
 trait Writer {
+    /// Whether the commonest instructions get copies of the general path.
+    const IS_SPECIALIZED: bool;
+
     fn instruction(output: &mut Output, instruction: &Concrete) -> Result<()>;
 
     /// Prefixes for the next instruction that its row does not give.
@@ -42,6 +45,9 @@ trait Writer {
 
 impl Emitting for X86 {
     fn write(&self, output: &mut Output, instructions: &[Instruction], count: usize) -> Result<()> {
+        if output.context.options.verify {
+            instructions[..count].iter().try_for_each(|instruction| concrete::verify(output.function, instruction))?;
+        }
         if output.fragment.is_text {
             Expansion::<Printer>::new(self.features, output).run(instructions, count)
         } else {

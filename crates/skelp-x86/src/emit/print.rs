@@ -18,6 +18,8 @@ pub fn put(output: &mut Output, text: &str) {
 }
 
 impl Writer for Printer {
+    const IS_SPECIALIZED: bool = false;
+
     fn instruction(output: &mut Output, instruction: &Concrete) -> Result<()> {
         let description = instruction.row.description();
         instruction.code()?;
