@@ -1,0 +1,44 @@
+//! What the writer needs to know of a processor.
+
+use skelp_ir::{Error, Result};
+
+use crate::UnwindStep;
+
+/// A little-endian processor's part of the ELF and DWARF specifications.
+#[derive(Debug)]
+pub struct Architecture {
+    pub machine: u16,
+    /// In bytes. It also decides between ELF32 and ELF64.
+    pub pointer_size: u8,
+    /// The byte between functions.
+    pub code_padding: u8,
+    /// The relocation types for fields of 1, 2, 4 and 8 bytes that hold an address.
+    pub absolute: [u32; 4],
+    /// The same, for fields that hold an address minus their own.
+    pub relative: [u32; 4],
+    /// As `relative` for 4 bytes, where the linker may put a stub's address for a function's.
+    pub relative_to_stub: u32,
+    /// Whether a relocation type depends only on its symbol's address, if the symbol is local.
+    pub is_plain: fn(kind: u32) -> bool,
+    /// Applies a relative relocation whose value is `distance` to the start of `field`. It returns false, and leaves
+    /// the work to the linker, for any other type or if the value does not fit.
+    pub apply: fn(kind: u32, field: &mut [u8], distance: i64) -> bool,
+    /// The section flag for data that may lie beyond the reach of 32-bit offsets, or 0.
+    pub large_section_flag: u64,
+    /// The type of the GNU property that records control-flow protection.
+    pub protection_property: u32,
+    /// The section type of `.eh_frame`.
+    pub unwind_section_type: u32,
+    /// The DWARF number of the return address.
+    pub return_address: u8,
+    /// The rules that hold at a function's first instruction.
+    pub entry_steps: &'static [UnwindStep],
+}
+
+/// The position of a field of `size` bytes in lists like [`Architecture::absolute`].
+pub(crate) fn field_index(size: u8) -> Result<usize> {
+    match size {
+        1 | 2 | 4 | 8 => Ok(size.ilog2() as usize),
+        _ => Err(Error::unsupported(format_args!("an address in a field of {size} bytes"))),
+    }
+}
