@@ -7,6 +7,7 @@ use crate::control_flow::{ControlFlow, ControlFlowAnalysis};
 use crate::emit::Emitter;
 use crate::frame::{FrameLayout, SlotColoring};
 use crate::layout::Layout;
+use crate::legalize::Legalizer;
 use crate::observer::Observer;
 use crate::prepare::Preparation;
 use crate::statistics::catalogue;
@@ -53,6 +54,7 @@ pub struct Pipeline {
     preparation: Preparation,
 
     // Legalisation.
+    legalizer: Legalizer,
 
     // Control flow.
     analysis: ControlFlowAnalysis,
@@ -88,6 +90,7 @@ impl Pipeline {
         self.preparation.run(context, observer, function)?;
 
         // From legalisation on, every type and operation is one that the target has.
+        observer.run(context, Pass::Legalize, function, |function| self.legalizer.run(context, function))?;
 
         // The blocks and edges of the IR are now final.
         observer.step(context, Pass::ControlFlow, function, |function| {

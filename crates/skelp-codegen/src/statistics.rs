@@ -39,6 +39,7 @@ catalogue! {
 
         // Legalisation.
         InlineMemory "inline-memory" "memory copies, fills and comparisons done in line",
+        ConstantDivision "constant-division" "divisions by a constant done by multiplying or shifting",
 
         // Selection.
         AddressFolding "address-folding" "address computations folded into accesses",

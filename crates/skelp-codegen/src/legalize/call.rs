@@ -1,0 +1,249 @@
+//! Calls, parameters and returns, calls of run-time helpers, and variable arguments.
+
+use std::borrow::Cow;
+
+use skelp_ir::{
+    Alignment, Block, CallFlags, CallSite, Callee, Condition, Instruction, Op, Passing, PassingFlags, Sign, Span, Type,
+    Value,
+};
+use smallvec::{SmallVec, smallvec};
+
+use super::build::Place;
+use super::lowering::{List, Lowering};
+use super::parts::Shape;
+
+/// Values that came in as legal parts, each with the pieces to put it together from.
+type Arrivals = Vec<(Value, List)>;
+
+impl Lowering<'_> {
+    /// The pieces in which a value crosses a call, as llc passes it: whole, in wider lanes, or lane by lane.
+    fn pieces(&self, ty: Type) -> (Type, u32) {
+        let lanes = ty.lanes();
+        let shape = self.shape(ty);
+        if !ty.is_vector() || shape == Shape::Legal {
+            return (ty, 1);
+        }
+        let is_odd = ty.lane().is_integer() && !self.types.is_lane(ty.lane()) && ty.lane_bits() < 64;
+        if is_odd && lanes.is_power_of_two() && lanes > 1 && self.types.widest_vector != 0 {
+            let width = (self.types.narrowest_vector / lanes).max(ty.lane_bits().next_power_of_two()).clamp(8, 64);
+            (ty.with_lane(Type::integer(width)), 1)
+        } else if shape != Shape::Lanes && !is_odd && (lanes.is_power_of_two() || ty.bits() <= self.types.widest_vector)
+        {
+            (ty, 1)
+        } else {
+            (ty.lane(), lanes)
+        }
+    }
+
+    /// Appends the legal values in which `value` is passed or returned.
+    fn send(&mut self, value: Value, extension: Option<Sign>, leaves: &mut List) {
+        let ty = self.type_of(value);
+        let pieces = match (self.pieces(ty).0, extension) {
+            (piece, _) if piece.is_vector() => smallvec![self.resize(value, Sign::Signed, piece)],
+            _ if ty.is_vector() => self.lanes_of(value),
+            (_, Some(sign)) if ty.is_integer() => smallvec![self.extended_container(value, sign)],
+            _ => smallvec![value],
+        };
+        for piece in pieces {
+            self.flatten(piece, leaves);
+        }
+    }
+
+    /// Appends the rows of `op` in which `value` arrives.
+    fn expect(&mut self, value: Value, op: Op, leaves: &mut List, arrivals: &mut Arrivals) {
+        let ty = self.type_of(value);
+        if self.types.contains(ty) {
+            return leaves.push(value);
+        }
+        let (piece, count) = self.pieces(ty);
+        let pieces: List = (0..count).map(|_| self.fresh(piece, op)).collect();
+        for &piece in &pieces {
+            self.flatten(piece, leaves);
+        }
+        if piece == ty { self.define(value, pieces[0]) } else { arrivals.push((value, pieces)) }
+    }
+
+    fn put_together(&mut self, arrivals: Arrivals) {
+        for (value, pieces) in arrivals {
+            let ty = self.type_of(value);
+            let whole = if self.type_of(pieces[0]).is_vector() {
+                self.unary(Op::Truncate, ty, pieces[0])
+            } else {
+                self.vector_from(ty, &pieces)
+            };
+            self.define(value, whole);
+        }
+    }
+
+    /// Appends how each of the `count` parts of a value of `ty` is passed.
+    fn describe(&mut self, whole: Passing, ty: Type, count: usize) {
+        if count == 1 {
+            return self.function.passing.push(whole);
+        }
+        let largest = if ty.is_vector() { self.types.widest_vector.max(128) / 8 } else { 16 };
+        let alignment = Alignment::at_least(u64::from(ty.bytes().min(largest)));
+        let part = |flag| Passing { flags: whole.flags | flag, alignment, size: 0 };
+        self.function.passing.push(Passing { size: count as u32, ..part(PassingFlags::SPLIT) });
+        self.function.passing.extend(std::iter::repeat_n(part(PassingFlags::CONTINUES), count - 1));
+    }
+
+    pub fn split_result_types(&mut self) {
+        if self.function.signature.results.iter().all(|&ty| self.types.contains(ty)) {
+            return;
+        }
+        let mut leaves = List::new();
+        for position in 0..self.function.signature.results.len() {
+            let (piece, count) = self.pieces(self.function.signature.results[position]);
+            let sample = self.fresh(piece, Op::Undefined);
+            (0..count).for_each(|_| self.flatten(sample, &mut leaves));
+        }
+        self.function.signature.results = leaves.iter().map(|&leaf| self.type_of(leaf)).collect();
+    }
+
+    pub fn receive_parameters(&mut self) {
+        let (mut leaves, mut arrivals) = (List::new(), Arrivals::new());
+        let (old, start) = (self.function.signature.passing, self.function.passing.len());
+        for (parameter, position) in
+            List::from_slice(self.function.parameters(Block::ENTRY)).into_iter().zip(old.range())
+        {
+            let before = leaves.len();
+            self.expect(parameter, Op::Parameter, &mut leaves, &mut arrivals);
+            self.describe(self.function.passing[position], self.type_of(parameter), leaves.len() - before);
+        }
+        self.function.signature.passing = Span::new(start, self.function.passing.len());
+        self.function.blocks[Block::ENTRY].parameters = self.function.list(&leaves);
+        self.put_together(arrivals);
+    }
+
+    pub fn lower_return(&mut self, instruction: Instruction) -> Value {
+        let mut leaves = List::new();
+        for value in self.operands(&instruction) {
+            self.send(value, self.function.signature.result_extension, &mut leaves);
+        }
+        let list = self.function.list(&leaves);
+        self.function.append(Instruction::listed(Op::Return, Type::VOID, list))
+    }
+
+    /// Adds `call` with its arguments and results split, and updates its site.
+    pub fn lower_call(&mut self, call: Instruction) {
+        let site = self.function.calls[call.index() as usize];
+        let mut leaves = List::new();
+        // Sending an argument may itself add a call, so its description waits.
+        let mut descriptions = SmallVec::<[_; 8]>::new();
+        for (position, operand) in self.operands(&call).into_iter().enumerate() {
+            let (passing, before) = (site.passing.of(&self.function.passing).get(position).copied(), leaves.len());
+            self.send(operand, passing.and_then(Passing::extension), &mut leaves);
+            descriptions.extend(passing.map(|passing| (passing, self.type_of(operand), leaves.len() - before)));
+        }
+        let start = self.function.passing.len();
+        descriptions.into_iter().for_each(|(passing, ty, count)| self.describe(passing, ty, count));
+        let passing = Span::new(start, self.function.passing.len());
+
+        let (mut results, mut arrivals) = (List::new(), Arrivals::new());
+        for result in List::from_slice(site.results.of(&self.function.lists)) {
+            self.expect(result, Op::Result, &mut results, &mut arrivals);
+        }
+        let (operands, results) = (self.function.list(&leaves), self.function.list(&results));
+        self.function.calls[call.index() as usize] = CallSite { passing, results, ..site };
+        self.function
+            .append(Instruction::listed(call.op, call.ty, operands).with_flags(call.flags).with_index(call.index()));
+        if call.op == Op::Invoke && !arrivals.is_empty() {
+            self.continue_on_normal_edge(|this| this.put_together(arrivals));
+        } else {
+            self.put_together(arrivals);
+        }
+    }
+
+    /// Adds a call that cannot unwind. `operands` end with the callee, if it is one of them.
+    pub fn call(&mut self, callee: Callee, flags: CallFlags, operands: &[Value], results: &[Type]) -> List {
+        let count = operands.len() - usize::from(callee == Callee::Operand);
+        let passing = Span::append(&mut self.function.passing, std::iter::repeat_n(Passing::default(), count));
+        let values: List = results.iter().map(|&ty| self.function.add(Instruction::new(Op::Result, ty, []))).collect();
+        let (list, returned) = (self.function.list(operands), self.function.list(&values));
+        let flags = flags | CallFlags::NO_UNWIND | CallFlags::NO_BUILTIN;
+        self.function.calls.push(CallSite { callee, flags, passing, results: returned, ..CallSite::default() });
+        let call = Instruction::listed(Op::Call, Type::VOID, list).with_index(self.function.calls.len() as u32 - 1);
+        if operands.iter().chain(&values).all(|&value| self.types.contains(self.type_of(value))) {
+            self.function.append(call);
+        } else {
+            self.lower_call(call);
+        }
+        values
+    }
+
+    /// Calls a function of the run-time library, which may reach the caller's locals unless `flags` has `TAIL`.
+    pub fn call_library(
+        &mut self,
+        name: impl Into<Cow<'static, str>>,
+        flags: CallFlags,
+        arguments: &[Value],
+        ty: Type,
+    ) -> Value {
+        let mut operands = List::from_slice(arguments);
+        operands.push(self.function.external(name));
+        let results = if ty == Type::VOID { &[] } else { std::slice::from_ref(&ty) };
+        self.call(Callee::Operand, flags, &operands, results).first().copied().unwrap_or(Value::NONE)
+    }
+
+    /// Calls a function of the run-time library that takes no address.
+    pub fn compute(&mut self, name: String, arguments: &[Value], ty: Type) -> Value {
+        self.call_library(name, CallFlags::TAIL, arguments, ty)
+    }
+
+    pub fn lower_variadic_copy(&mut self, instruction: Instruction) -> Value {
+        let size = self.rules.target.variadic_list_size(self.function.signature.convention);
+        let size = self.function.constant(self.function.pointer, size);
+        let copy = Instruction::new(
+            Op::MemoryCopy(self.word_alignment()),
+            Type::VOID,
+            [instruction.operand(0), instruction.operand(1), size],
+        );
+        self.emit(copy.with_flags(skelp_ir::Flags::INLINE))
+    }
+
+    pub fn lower_variadic_argument(&mut self, instruction: Instruction) -> Value {
+        let (pointer, list) = (self.function.pointer, Place::new(instruction.operand(0), self.word_alignment()));
+        let place = self.rules.target.variadic_argument(self.function.signature.convention, instruction.ty);
+        let field = |offset: i64| list.at(offset as u32);
+
+        let stack = self.load(pointer, field(place.stack_offset));
+        let mut address = stack;
+        if place.alignment > u64::from(pointer.bytes()) {
+            address = self.function.offset(address, place.alignment as i64 - 1);
+            address = self.binary_with(Op::And, address, -(place.alignment as i64));
+        }
+        let mut next = self.function.offset(address, place.size as i64);
+        if let Some(saved) = place.saved {
+            let counter = self.load(Type::I32, field(saved.counter_offset));
+            let advanced = self.binary_with(Op::Add, counter, saved.step);
+            let fits = self.compare_with(Condition::LessOrEqual, advanced, saved.limit);
+            let base = self.load(pointer, field(saved.base_offset));
+            let distance = self.resize(counter, Sign::Signed, pointer);
+            let in_registers = self.binary(Op::Add, base, distance);
+            address = self.select(fits, in_registers, address);
+            next = self.select(fits, stack, next);
+            let counter = self.select(fits, advanced, counter);
+            self.store(counter, field(saved.counter_offset));
+        }
+        self.store(next, field(place.stack_offset));
+        self.load(instruction.ty, Place::new(address, self.word_alignment()))
+    }
+
+    fn word_alignment(&self) -> Alignment {
+        Alignment::at_least(u64::from(self.function.pointer.bytes()))
+    }
+}
+
+/// The letters by which the run-time library's names tell `ty`, as in `__fixdfti`.
+pub fn mode(ty: Type) -> &'static str {
+    match ty {
+        Type::F16 => "hf",
+        Type::F32 => "sf",
+        Type::F64 => "df",
+        Type::F80 => "xf",
+        Type::F128 => "tf",
+        Type::I32 => "si",
+        Type::I64 => "di",
+        _ => "ti",
+    }
+}

@@ -1,0 +1,262 @@
+//! Rewrites blocks, and sends each illegal instruction to its rule.
+
+use std::fmt::Display;
+
+use skelp_ir::index_vec::IndexVec;
+use skelp_ir::{Block, Error, Function, Instruction, Kind, Op, Ordering, Result, Sign, Span, Type, Value};
+use smallvec::SmallVec;
+
+use super::parts::Form;
+use super::rules::Rules;
+use super::{LegalTypes, memory};
+
+pub type List = SmallVec<[Value; 8]>;
+
+/// The most rows that legalising one function may add.
+const GROWTH_LIMIT: usize = 1 << 24;
+
+/// Each table is empty until it is needed, and grows as far as its last entry.
+#[derive(Default)]
+pub struct Tables {
+    /// How each value of an illegal type is held.
+    pub forms: IndexVec<Value, Form>,
+    pub parts: Vec<Value>,
+    /// What stands for each lowered value of a legal type.
+    replacements: IndexVec<Value, Value>,
+    /// Whether anything names each row.
+    used: IndexVec<Value, bool>,
+}
+
+/// The state of legalising one function.
+pub struct Lowering<'a> {
+    pub rules: &'a Rules<'a>,
+    pub types: LegalTypes,
+    pub function: &'a mut Function,
+    pub tables: &'a mut Tables,
+    /// The block being written.
+    pub block: Block,
+    /// The edges of the block being rewritten, which go to the last of the blocks that it becomes.
+    pub exits: Span,
+    /// The row being lowered, and the one before it in its block or `NONE`.
+    pub current: Value,
+    pub previous: Value,
+    /// The local that `scratch` lends, or `NONE`.
+    pub scratch: Value,
+    row_limit: usize,
+    /// The first failure. Rules carry on past one with undefined values, so that they need not return a `Result`.
+    error: Option<Error>,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(rules: &'a Rules<'a>, function: &'a mut Function, tables: &'a mut Tables) -> Self {
+        tables.forms.clear();
+        tables.parts.clear();
+        tables.replacements.clear();
+        tables.used.clear();
+        Self {
+            rules,
+            types: rules.types,
+            row_limit: function.values.len() + GROWTH_LIMIT,
+            function,
+            tables,
+            block: Block::ENTRY,
+            exits: Span::EMPTY,
+            current: Value::NONE,
+            previous: Value::NONE,
+            scratch: Value::NONE,
+            error: None,
+        }
+    }
+
+    /// Lowers the instructions of `block` that are affected. `is_split` says that a value of an illegal type enters the
+    /// function or leaves the block there.
+    #[inline]
+    pub fn rewrite(&mut self, block: Block, is_split: bool, is_affected: impl Fn(&Function, Value) -> bool) {
+        let instructions = self.function.instructions(block);
+        if !is_split && !instructions.iter().any(|&value| is_affected(self.function, value)) || self.error.is_some() {
+            return;
+        }
+        (self.block, self.exits, self.previous) = (block, self.function.blocks[block].edges, Value::NONE);
+        let old = self.function.begin_block(block);
+        if is_split && block == Block::ENTRY {
+            self.receive_parameters();
+        }
+        for position in old.range() {
+            let value = self.function.order[position];
+            if is_split && position + 1 == old.end as usize {
+                self.function.location = self.function[value].location;
+                self.split_edge_arguments();
+            }
+            if is_affected(self.function, value) && self.error.is_none() {
+                self.lower_row(value);
+            } else {
+                self.function.order.push(value);
+            }
+            self.previous = value;
+        }
+        self.function.end_block(self.block);
+        self.function.blocks[self.block].edges = self.exits;
+    }
+
+    /// Splits the parameters of the blocks from number `first` on, and puts in the replacements.
+    pub fn finish(mut self, first: usize) -> Result<()> {
+        if let Some(error) = self.error {
+            return Err(error);
+        }
+        for block in self.function.blocks.indices().skip(first) {
+            self.split_block_parameters(block);
+        }
+        if !self.tables.replacements.is_empty() {
+            self.function.substitute(|value| self.tables.resolve(value));
+        }
+        Ok(())
+    }
+
+    fn lower_row(&mut self, value: Value) {
+        self.current = value;
+        self.function.location = self.function[value].location;
+        for operand in self.function.operands_mut(value) {
+            *operand = self.tables.resolve(*operand);
+        }
+        let row = self.function[value];
+        match row.op {
+            Op::Call | Op::Invoke => match memory::inline_comparison(self.rules, self.function, &row) {
+                Some(comparison) => self.compare_memory(comparison),
+                None => self.lower_call(row),
+            },
+            _ => {
+                let result = self.emit(row);
+                self.define(value, result);
+            }
+        }
+    }
+
+    /// Makes `result` stand for `value`, which has the same type.
+    pub fn define(&mut self, value: Value, result: Value) {
+        let ty = self.type_of(value);
+        if !self.types.contains(ty) {
+            let form = self.form(result);
+            self.set_form(value, form);
+        } else if ty != Type::VOID {
+            // In an unreachable block a value may come down to itself.
+            let result = self.tables.resolve(result);
+            let result = if result == value { self.function.undefined(ty) } else { result };
+            let replacements = &mut self.tables.replacements;
+            replacements.resize(replacements.len().max(value.index() + 1), Value::NONE);
+            replacements[value] = result;
+        }
+    }
+
+    /// Adds legal instructions that do the work of `instruction`, and returns its value if it has one.
+    pub fn emit(&mut self, instruction: Instruction) -> Value {
+        if let Some(value) = self.fold(&instruction) {
+            return value;
+        }
+        if self.rules.is_legal(self.function, &instruction) && !self.rules.avoids_division(self.function, &instruction)
+        {
+            return self.function.append(instruction);
+        }
+        if self.function.values.len() > self.row_limit {
+            let what = format_args!("integers or vectors that expand to over {GROWTH_LIMIT} instructions");
+            return self.refuse(what, instruction.ty);
+        }
+        self.lower(instruction)
+    }
+
+    /// Adds `instruction` only if it is legal as it stands.
+    pub fn attempt(&mut self, instruction: Instruction) -> Option<Value> {
+        self.rules.is_legal(self.function, &instruction).then(|| self.function.append(instruction))
+    }
+
+    fn lower(&mut self, instruction: Instruction) -> Value {
+        use Op::*;
+        let ty = instruction.ty;
+        let source = instruction.operands(&self.function.lists).first().map_or(ty, |&first| self.type_of(first));
+        match instruction.op {
+            Load | Store if instruction.access().ordering != Ordering::None => self.lower_atomic_access(instruction),
+            Load => self.lower_load(instruction),
+            Store => self.lower_store(instruction),
+            Atomic(op) => self.lower_atomic(instruction, op),
+            CompareExchange(ordering) => self.lower_compare_exchange(instruction, ordering),
+            MemoryCopy(alignment) | MemoryMove(alignment) | MemorySet(alignment) => {
+                self.lower_block_operation(instruction, alignment)
+            }
+            VariadicCopy => self.lower_variadic_copy(instruction),
+            VariadicArgument => self.lower_variadic_argument(instruction),
+            Return => self.lower_return(instruction),
+            Switch => self.lower_switch(instruction),
+            Bitcast => self.lower_bitcast(instruction.operand(0), ty),
+            Freeze => self.lower_freeze(instruction),
+            Select if source == Type::I1 => self.lower_select(instruction),
+            _ if ty.is_vector() || source.is_vector() => self.lower_vector(instruction),
+            Reduce(_) => self.lower_vector(instruction),
+            _ if ty.kind() != Kind::Integer && !ty.is_float() => self.refuse_operation(&instruction),
+            _ if ty.is_float() || source.is_float() => self.lower_float(instruction),
+            _ => self.lower_integer(instruction),
+        }
+    }
+
+    fn lower_switch(&mut self, mut switch: Instruction) -> Value {
+        let (value, word) = (switch.operand(0), self.types.word);
+        let ty = self.type_of(value);
+        let condition = if ty.bits() <= word.bits() {
+            self.resize(value, Sign::Unsigned, Type::integer(ty.bits().next_power_of_two().max(8)))
+        } else {
+            // Number the cases from 1, and switch on the number.
+            let mut found = self.constant(word, 0);
+            for (position, number) in switch.span().range().zip(1..) {
+                let case = std::mem::replace(&mut self.function.cases[position].value, number);
+                let (case, number) = (self.function.constant(ty, case), self.function.constant(word, number));
+                let is_case = self.compare(skelp_ir::Condition::Equal, value, case);
+                found = self.select(is_case, number, found);
+            }
+            found
+        };
+        switch.operands_mut(&mut [])[0] = condition;
+        self.function.append(switch)
+    }
+
+    /// Whether anything may use the row being lowered.
+    pub fn is_current_used(&mut self) -> bool {
+        let used = &mut self.tables.used;
+        if used.is_empty() {
+            used.resize(self.function.values.len(), false);
+            let direct = self.function.values.iter().filter(|row| row.list().is_none());
+            for &operand in direct.flat_map(|row| row.operands(&[])).chain(&self.function.lists) {
+                if let Some(is_used) = used.get_mut(operand) {
+                    *is_used = true;
+                }
+            }
+        }
+        used[self.current]
+    }
+
+    #[cold]
+    pub fn refuse(&mut self, what: impl Display, ty: Type) -> Value {
+        self.error.get_or_insert_with(|| Error::unsupported(what));
+        self.function.undefined(ty)
+    }
+
+    #[cold]
+    pub fn refuse_operation(&mut self, instruction: &Instruction) -> Value {
+        let first = instruction.operands(&self.function.lists).first();
+        let source = first.map_or(instruction.ty, |&first| self.type_of(first));
+        self.refuse(format_args!("the operation {:?} on {source}", instruction.op), instruction.ty)
+    }
+}
+
+impl Tables {
+    #[inline]
+    pub fn resolve(&mut self, value: Value) -> Value {
+        let mut last = value;
+        while let Some(&next) = self.replacements.get(last).filter(|&&next| next != Value::NONE) {
+            last = next;
+        }
+        // Shorten the chain, which blocks visited out of order can make long.
+        let mut link = value;
+        while link != last {
+            link = std::mem::replace(&mut self.replacements[link], last);
+        }
+        last
+    }
+}

@@ -1,0 +1,243 @@
+//! Vectors of any shape.
+//!
+//! An operation is done on the widest registers for which the target has it. Failing that, it is rewritten in other
+//! vector operations, and failing that it is done lane by lane, which is always right. With 128-bit registers:
+//!
+//! ```text
+//! <3 x i32>    one register, with a lane of padding      <6 x double>   three registers
+//! <8 x i1>     a mask with the lanes of its producer     <2 x i24>      two scalars
+//! ```
+
+mod lanes;
+mod mask;
+mod memory;
+mod registers;
+mod resize;
+mod shuffle;
+
+use skelp_ir::{Condition, FloatCondition, Instruction, Math, Op, Sign, Type, Value};
+
+use super::build::with_operands;
+use super::lowering::{List, Lowering};
+use super::parts::Shape;
+use crate::Counter;
+
+impl Lowering<'_> {
+    /// Any operation to or from a vector, but a plain load, store or bitcast.
+    pub fn lower_vector(&mut self, instruction: Instruction) -> Value {
+        let (ty, first) = (instruction.ty, instruction.operand(0));
+        match instruction.op {
+            Op::Splat => self.lower_splat(first, ty),
+            Op::ExtractLane => self.lower_extract(first, instruction.operand(1)),
+            Op::InsertLane => self.lower_insert(first, instruction.operand(1), instruction.operand(2)),
+            Op::Shuffle => self.lower_shuffle(instruction),
+            Op::Reduce(reduction) => self.lower_reduce(instruction, reduction),
+            Op::Masked(access) => self.lower_masked(instruction, access),
+            Op::Offset => self.binary_with(Op::Add, first, instruction.immediate() as i64),
+            Op::Index => {
+                let distance = self.binary_with(Op::Multiply, instruction.operand(1), i64::from(instruction.index()));
+                self.binary(Op::Add, first, distance)
+            }
+            _ => self.lanewise_in_registers(instruction).unwrap_or_else(|| self.scalarize(instruction)),
+        }
+    }
+
+    fn lanewise_in_registers(&mut self, instruction: Instruction) -> Option<Value> {
+        let (ty, operands) = (instruction.ty, self.operands(&instruction));
+        let source = self.type_of(operands[0]);
+        if [ty, source].iter().any(|&ty| self.shape(ty) == Shape::Lanes) {
+            return None;
+        }
+        match instruction.op {
+            Op::Extend(sign) => return Some(self.extend_vector(operands[0], sign, ty)),
+            Op::Truncate => return Some(self.truncate_vector(operands[0], ty)),
+            Op::Select if !self.is_in_registers(ty) => {
+                let [left, right] = self.matched_containers([operands[1], operands[2]]);
+                let container = self.select(operands[0], left, right);
+                return Some(self.promoted(ty, container, None));
+            }
+            Op::Select | Op::IntegerToFloat(_) => {}
+            _ if source.lane() == Type::I1 => return self.operate_on_masks(instruction),
+            _ => {}
+        }
+        if let Some(result) = self.on_registers(instruction).or_else(|| self.convert_low(instruction)) {
+            return Some(result);
+        }
+        match instruction.op {
+            Op::Select => Some(self.blend(operands[0], operands[1], operands[2])),
+            Op::Compare(condition) => self.rephrase_comparison(condition, operands[0], operands[1]),
+            Op::FloatCompare(_) if instruction.has_effect() => None,
+            Op::FloatCompare(condition) => self
+                .expand_float(instruction)
+                .or_else(|| self.rephrase_float_comparison(condition, operands[0], operands[1])),
+            Op::Divide(_) | Op::Remainder(_) => self.divide_by_constant(instruction),
+            Op::SwapBytes => self.swap_bytes_by_shuffle(operands[0]).or_else(|| self.expand_integer(instruction)),
+            _ if ty.lane().is_float() || source.lane().is_float() => self.expand_float(instruction),
+            _ => self.expand_integer(instruction),
+        }
+    }
+
+    /// Does `instruction` register by register, if the target has it for registers of some width.
+    fn on_registers(&mut self, instruction: Instruction) -> Option<Value> {
+        let (op, mut operands) = (instruction.op, self.operands(&instruction));
+        let subject = self.type_of(operands[operands.len() - 1]);
+        let gives_mask = matches!(op, Op::Compare(_) | Op::FloatCompare(_));
+        let ty = if gives_mask { subject.as_integer() } else { instruction.ty };
+        let is_alike = |ty: Type| self.is_in_registers(ty) && ty.as_integer() == subject.as_integer();
+        if !is_alike(ty)
+            || !operands[usize::from(op == Op::Select)..].iter().all(|&value| is_alike(self.type_of(value)))
+        {
+            return None;
+        }
+        if op == Op::Select {
+            operands[0] = self.mask_of(operands[0], ty.lane().as_integer());
+        }
+        let may_trap = instruction.has_effect() || matches!(op, Op::Divide(_) | Op::Remainder(_));
+        let result = self.by_registers(ty, |this, register, index| {
+            let lanes = register.lanes();
+            let chunks: List = operands.iter().map(|&value| this.chunk(value, lanes, index)).collect();
+            (!may_trap || ty.lanes().is_multiple_of(lanes)).then(|| with_operands(instruction, register, &chunks))
+        })?;
+        Some(self.promoted(instruction.ty, result, None))
+    }
+
+    /// Whether the selector takes `instruction`.
+    pub fn has(&self, instruction: Instruction) -> bool {
+        self.rules.is_legal(self.function, &instruction)
+    }
+
+    /// Whether the selector takes `op` on `count` unknown operands of `ty`, or of some register with its lanes.
+    pub fn has_on(&mut self, op: Op, ty: Type, count: usize) -> bool {
+        let ty = if self.is_in_registers(ty) { self.narrowest_register(ty) } else { ty };
+        let operands: List = (0..count).map(|_| self.function.add(Instruction::new(Op::Parameter, ty, []))).collect();
+        let result = if matches!(op, Op::Compare(_) | Op::FloatCompare(_)) { ty.as_integer() } else { ty };
+        self.has(Instruction::from_slice(op, result, &operands))
+    }
+
+    fn scalarize(&mut self, instruction: Instruction) -> Value {
+        self.rules.context.count(Counter::Scalarized, 1);
+        let ty = instruction.ty;
+        let columns: Vec<List> = self.operands(&instruction).into_iter().map(|value| self.lanes_of(value)).collect();
+        let lanes: List = (0..ty.lanes() as usize)
+            .map(|lane| {
+                // A scalar operand, such as the exponent of `PowI`, serves every lane.
+                let operands: List = columns.iter().map(|column| column[lane.min(column.len() - 1)]).collect();
+                self.reissue(instruction, ty.lane(), &operands)
+            })
+            .collect();
+        self.vector_from(ty, &lanes)
+    }
+
+    fn blend(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
+        let ty = self.type_of(if_true);
+        let mask = self.mask_of(condition, ty.lane().as_integer());
+        let [first, second] = [(if_true, mask), (if_false, self.not(mask))].map(|(value, mask)| {
+            let bits = self.bits_of(value);
+            if self.uniform(bits) == Some(0) { None } else { Some(self.binary(Op::And, mask, bits)) }
+        });
+        let bits = match (first, second) {
+            (Some(first), Some(second)) => self.binary(Op::Or, first, second),
+            _ => first.or(second).unwrap_or(if_true),
+        };
+        self.bitcast(bits, ty)
+    }
+
+    /// The comparison by way of its mirror image, its opposite, or its counterpart of the other sign.
+    fn rephrase_comparison(&mut self, condition: Condition, left: Value, right: Value) -> Option<Value> {
+        use Condition::*;
+        let ty = self.type_of(left);
+        let has = |this: &mut Self, condition: Condition| this.has_on(Op::Compare(condition), ty, 2);
+        if has(self, condition.swapped()) && !has(self, condition) {
+            return Some(self.compare(condition.swapped(), right, left));
+        }
+        let (signed, extremum) = match condition {
+            Below | BelowOrEqual => (if condition == Below { Less } else { LessOrEqual }, Op::Minimum(Sign::Unsigned)),
+            Above | AboveOrEqual => {
+                (if condition == Above { Greater } else { GreaterOrEqual }, Op::Maximum(Sign::Unsigned))
+            }
+            _ => (condition, Op::Undefined),
+        };
+        let by_extremum = signed != condition && self.has_on(extremum, ty, 2) && has(self, Equal);
+        let is_strict = matches!(condition, Below | Above);
+        if has(self, condition.inverse()) || has(self, condition.inverse().swapped()) || by_extremum && is_strict {
+            let opposite = self.compare(condition.inverse(), left, right);
+            return Some(self.not(opposite));
+        }
+        if by_extremum {
+            let extreme = self.binary(extremum, left, right);
+            return Some(self.compare(Equal, extreme, left));
+        }
+        (signed != condition && has(self, Greater)).then(|| {
+            let top = self.single_bit(ty, ty.lane_bits() - 1);
+            let [left, right] = [left, right].map(|value| self.binary(Op::Xor, value, top));
+            self.compare(signed, left, right)
+        })
+    }
+
+    fn rephrase_float_comparison(&mut self, condition: FloatCondition, left: Value, right: Value) -> Option<Value> {
+        let ty = self.type_of(left);
+        let has = |this: &mut Self, condition| this.has_on(Op::FloatCompare(condition), ty, 2);
+        let unequal = FloatCondition::LESS | FloatCondition::GREATER;
+        if !self.is_in_registers(ty) {
+            None
+        } else if has(self, condition.swapped()) {
+            Some(self.compare_floats(condition.swapped(), right, left))
+        } else if has(self, !condition) || has(self, !condition.swapped()) {
+            let opposite = self.compare_floats(!condition, left, right);
+            Some(self.not(opposite))
+        } else {
+            ([unequal, !unequal].contains(&condition) && has(self, FloatCondition::EQUAL))
+                .then(|| self.compare_in_two(condition, left, right))
+        }
+    }
+
+    /// Halves the vector until it is one lane, unless floating-point lanes must be taken in order.
+    fn lower_reduce(&mut self, instruction: Instruction, reduction: skelp_ir::Reduction) -> Value {
+        use skelp_ir::Reduction as Kind;
+        let operands = self.operands(&instruction);
+        let (vector, mut start) = (operands[operands.len() - 1], (operands.len() == 2).then(|| operands[0]));
+        let ty = self.type_of(vector);
+        if self.is_mask(ty) {
+            return self.reduce_mask(vector, reduction);
+        }
+        let op = match reduction {
+            Kind::Add => Op::Add,
+            Kind::Multiply => Op::Multiply,
+            Kind::And => Op::And,
+            Kind::Or => Op::Or,
+            Kind::Xor => Op::Xor,
+            Kind::SignedMinimum => Op::Minimum(Sign::Signed),
+            Kind::SignedMaximum => Op::Maximum(Sign::Signed),
+            Kind::UnsignedMinimum => Op::Minimum(Sign::Unsigned),
+            Kind::UnsignedMaximum => Op::Maximum(Sign::Unsigned),
+            Kind::FloatAdd => Op::FloatAdd,
+            Kind::FloatMultiply => Op::FloatMultiply,
+            Kind::FloatMinNum => Op::Math(Math::MinNum),
+            Kind::FloatMaxNum => Op::Math(Math::MaxNum),
+            Kind::FloatMinimum => Op::Math(Math::Minimum),
+            Kind::FloatMaximum => Op::Math(Math::Maximum),
+        };
+        let flags = if ty.lane().is_float() { instruction.flags } else { skelp_ir::Flags::empty() };
+        let combine = |this: &mut Self, left, right| {
+            this.emit(Instruction::new(op, this.type_of(left), [left, right]).with_flags(flags))
+        };
+        let is_ordered = start.is_some() && !flags.contains(skelp_ir::Flags::REASSOCIATE);
+        let mut rest = vector;
+        while !is_ordered && self.is_in_registers(self.type_of(rest)) {
+            let lanes = self.type_of(rest).lanes();
+            if start.is_none()
+                && let Some(result) = self.attempt(with_operands(instruction, instruction.ty, &[rest]))
+            {
+                return result;
+            }
+            if lanes % 2 == 1 {
+                let last = self.lane(rest, lanes - 1);
+                start = Some(start.map_or(last, |start| combine(self, start, last)));
+            }
+            let [low, high] = [0, lanes / 2].map(|first| self.slice(rest, first, lanes / 2));
+            rest = combine(self, low, high);
+        }
+        let lanes = self.lanes_of(rest);
+        start.into_iter().chain(lanes).reduce(|total, lane| combine(self, total, lane)).unwrap_or(vector)
+    }
+}
