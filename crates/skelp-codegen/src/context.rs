@@ -1,6 +1,8 @@
 //! What every pass may read while it works on one function.
 
-use skelp_ir::{FunctionAttributes, FunctionFlags, GlobalFlags, GlobalId, GlobalKind, Linkage, Module};
+use skelp_ir::{
+    FunctionAttributes, FunctionFlags, GlobalFlags, GlobalId, GlobalKind, Linkage, Module, ThreadLocalModel,
+};
 
 use crate::statistics::Statistics;
 use crate::{Counter, Level, Mechanism, Options, Target};
@@ -53,6 +55,19 @@ impl Context<'_> {
     #[inline]
     pub fn count(&self, counter: Counter, amount: usize) {
         self.statistics.counters[counter as usize].update(|count| count + amount as u64);
+    }
+
+    /// The fastest way to reach the thread-local `global` that the module or the kind of output allows.
+    pub fn thread_local_model(&self, global: GlobalId) -> ThreadLocalModel {
+        let in_library = self.options.position_independent && !self.module.flags.executable;
+        let global = &self.module.globals[global];
+        let inferred = match (in_library, global.flags.contains(GlobalFlags::DSO_LOCAL)) {
+            (true, false) => ThreadLocalModel::GeneralDynamic,
+            (true, true) => ThreadLocalModel::LocalDynamic,
+            (false, false) => ThreadLocalModel::InitialExec,
+            (false, true) => ThreadLocalModel::LocalExec,
+        };
+        global.thread_local.map_or(inferred, |stated| stated.max(inferred))
     }
 
     /// Whether `global` is sure to be in the same executable or shared library as this code, at a real address.

@@ -24,6 +24,8 @@ pub mod pipeline;
 
 pub mod prepare;
 
+pub mod select;
+
 pub mod statistics;
 
 pub mod target;

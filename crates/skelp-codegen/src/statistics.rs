@@ -43,6 +43,12 @@ catalogue! {
 
         // Selection.
         AddressFolding "address-folding" "address computations folded into accesses",
+        LoadFolding "load-folding" "loads folded into their only user",
+        ReadModifyWrite "read-modify-write" "loads, operations and stores done as one instruction",
+        BitWidths "bit-widths" "extensions and masks left out, and narrower operations used",
+        FlagReuse "flag-reuse" "comparisons left out because the flags hold their answer",
+        ConstantHoisting "constant-hoisting" "constants and addresses made before their loop",
+        SiblingCalls "sibling-calls" "calls before a return made jumps",
 
         // Register allocation.
         Coalescing "coalescing" "values merged to share a location",

@@ -7,9 +7,12 @@ use crate::emit::Emitting;
 use crate::frame::Framing;
 use crate::legalize::Legality;
 use crate::machine::{Address, Class, Function, Instruction, Register, RegisterSet, Width};
+use crate::select::Selecting;
 
 pub trait Target: Sync + Send {
     fn legality(&self) -> &dyn Legality;
+
+    fn selecting(&self) -> &dyn Selecting;
 
     fn registers(&self) -> &dyn Registers;
 

@@ -1,5 +1,6 @@
 //! The x86-64 target: registers, the instruction table, calling conventions, selection and encoding.
 
+mod convention;
 mod emit;
 
 pub mod features;
@@ -11,6 +12,7 @@ mod legality;
 pub mod registers;
 
 mod rewriting;
+mod select;
 
 pub mod table;
 

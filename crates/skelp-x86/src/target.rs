@@ -4,6 +4,7 @@ use skelp_codegen::emit::Emitting;
 use skelp_codegen::frame::Framing;
 use skelp_codegen::legalize::Legality;
 use skelp_codegen::machine::{Class, Function, Register, RegisterSet, Width};
+use skelp_codegen::select::Selecting;
 use skelp_codegen::target::{Registers, Rewriting};
 use skelp_codegen::{Context, Target};
 
@@ -12,6 +13,10 @@ use crate::registers::{self, GENERAL_ORDER, RSP, VECTOR_ORDER};
 
 impl Target for X86 {
     fn legality(&self) -> &dyn Legality {
+        self
+    }
+
+    fn selecting(&self) -> &dyn Selecting {
         self
     }
 

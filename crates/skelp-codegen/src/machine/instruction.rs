@@ -2,7 +2,7 @@
 
 use skelp_ir::{GlobalId, Location, Span};
 
-use super::{SlotId, Width};
+use super::{Operand, Register, Role, SlotId, Width};
 
 /// A row of the target's instruction table, or one of the few opcodes that every target shares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,6 +104,46 @@ impl Address {
     #[inline]
     pub fn register_count(&self) -> usize {
         usize::from(self.has_base) + usize::from(self.scale != 0)
+    }
+}
+
+/// An address with its registers. `base` counts only if `address.has_base`, and `index` only if `address.scale` is set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Memory {
+    pub address: Address,
+    pub base: Operand,
+    pub index: Operand,
+}
+
+const NO_OPERAND: Operand = Operand::physical(Role::Use, Register::NONE);
+
+impl Memory {
+    /// A slot, a symbol or an absolute address, with no registers yet.
+    #[inline]
+    pub fn at(address: Address) -> Self {
+        Self { address, base: NO_OPERAND, index: NO_OPERAND }
+    }
+
+    #[inline]
+    pub fn based(base: impl Into<Operand>, displacement: i32) -> Self {
+        Self::at(Address { displacement, ..Address::default() }).with_base(base)
+    }
+
+    #[inline]
+    pub fn with_base(self, base: impl Into<Operand>) -> Self {
+        Self { address: Address { has_base: true, ..self.address }, base: base.into(), ..self }
+    }
+
+    #[inline]
+    pub fn with_index(self, index: impl Into<Operand>, scale: u8) -> Self {
+        Self { address: Address { scale, ..self.address }, index: index.into(), ..self }
+    }
+
+    /// The memory `bytes` further on.
+    #[inline]
+    pub fn plus(mut self, bytes: i32) -> Self {
+        self.address.displacement = self.address.displacement.wrapping_add(bytes);
+        self
     }
 }
 

@@ -103,7 +103,7 @@ impl Sub for RegisterSet {
 }
 
 /// A bank of interchangeable registers. No register is in two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
     General,
     /// Floating-point and vector registers.

@@ -1,6 +1,9 @@
 //! Memory operands, and what `Address::modifier` means: a [`Reach`] in the low four bits and a [`Segment`] above.
 
+pub use skelp_codegen::machine::Memory;
 use skelp_codegen::machine::{Address, Operand, Register, Role};
+
+pub(super) const NO_OPERAND: Operand = Operand::physical(Role::Use, Register::NONE);
 
 /// How a symbol is reached. Globals, externals, constants, tables and labels are all symbols.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -113,39 +116,5 @@ impl Segment {
     #[inline]
     pub fn apply(self, address: Address) -> Address {
         Address { modifier: address.modifier & 15 | self as u8, ..address }
-    }
-}
-
-/// An address with its registers. `base` counts only if `address.has_base`, and `index` only if `address.scale` is set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Memory {
-    pub address: Address,
-    pub base: Operand,
-    pub index: Operand,
-}
-
-pub(super) const NO_OPERAND: Operand = Operand::physical(Role::Use, Register::NONE);
-
-impl Memory {
-    /// A slot, a symbol or an absolute address, with no registers yet.
-    #[inline]
-    pub fn at(address: Address) -> Self {
-        Self { address, base: NO_OPERAND, index: NO_OPERAND }
-    }
-
-    #[inline]
-    pub fn based(base: impl Into<Operand>, displacement: i32) -> Self {
-        Self::at(Address { displacement, ..Address::default() }).with_base(base)
-    }
-
-    #[inline]
-    pub fn with_base(self, base: impl Into<Operand>) -> Self {
-        Self { address: Address { has_base: true, ..self.address }, base: base.into(), ..self }
-    }
-
-    /// `scale` is 1, 2, 4 or 8.
-    #[inline]
-    pub fn with_index(self, index: impl Into<Operand>, scale: u8) -> Self {
-        Self { address: Address { scale, ..self.address }, index: index.into(), ..self }
     }
 }

@@ -1,0 +1,567 @@
+//! Calls, parameters and returns: moving values to and from the places that the target's convention names.
+
+use skelp_ir::{
+    Alignment, Block, CallFlags, CallSite, Callee, Convention, Error, FunctionFlags, LocalContents, Op, Passing,
+    PassingFlags, Sign, Type, Value,
+};
+use smallvec::SmallVec;
+
+use super::assembly::select_assembly;
+use super::{ArgumentLayout, Operands, Place, ResultPlaces, Rules, Selection};
+use crate::Mechanism;
+use crate::machine::{
+    Address, Argument, Exit, FrameNeeds, Instruction, Memory, Opcode, Operand, Recipe, Register, RegisterSet, SlotId,
+    SlotKind, Traits, Virtual, Width,
+};
+
+pub type OperandList = SmallVec<[Operand; 12]>;
+
+/// A target's calling conventions, and the few instructions that following them takes.
+pub trait CallRules<'a> {
+    /// With `result_address`, a hidden argument says where the results go.
+    fn lay_out_arguments(
+        &self,
+        convention: Convention,
+        variadic: bool,
+        result_address: bool,
+        arguments: impl Iterator<Item = (Type, Passing)>,
+    ) -> ArgumentLayout;
+
+    /// `None` if they do not fit in registers.
+    fn lay_out_results(&self, convention: Convention, types: impl Iterator<Item = Type>) -> Option<ResultPlaces>;
+
+    /// The registers that a function of this convention leaves as they were, unless they hold its results.
+    fn preserved(&self, convention: Convention) -> RegisterSet;
+
+    /// Where a landing pad finds the exception pointer (0) or the selector (1).
+    fn exception_register(&self, which: u8) -> Register;
+
+    /// Where a function returns the address that it was given for its results, if it must.
+    fn returned_address_register(&self) -> Option<Register>;
+
+    /// The instruction, without its definition, that computes the address of a slot.
+    fn slot_address(&self, address: Address) -> Instruction;
+
+    /// The instruction, without its definition, that loads an argument from a slot.
+    fn slot_load(&self, ty: Type, address: Address) -> Instruction;
+
+    /// Stores the whole of a register, which may be more than its type's own bytes, up to a power of two.
+    fn store_register(&mut self, register: Virtual, ty: Type, memory: Memory);
+
+    /// As `store_register`, for any value.
+    fn store_argument(&mut self, value: Value, memory: Memory);
+
+    fn copy_bytes(&mut self, to: Address, from: Memory, size: u32);
+
+    /// Defines `into` as the lowest bit of `from`.
+    fn mask_boolean(&mut self, into: Virtual, from: Virtual);
+
+    /// The bits of a floating-point value in a general register.
+    fn mirror(&mut self, value: Value) -> Virtual;
+
+    /// For `Place::RegisterStack`. The first result is on top.
+    fn push_result(&mut self, value: Value);
+    fn pop_result(&mut self, into: Virtual);
+
+    /// Emits the call or tail jump itself.
+    fn transfer(&mut self, transfer: Transfer);
+
+    fn emit_return(&mut self, operands: &[Operand]);
+
+    /// Emits `entry`, the function's first instruction, with any more registers that the target wants to receive.
+    fn enter(&mut self, entry: Instruction, operands: OperandList);
+}
+
+/// A call whose arguments are ready.
+pub struct Transfer<'t> {
+    pub site: &'t CallSite,
+    pub callee: Value,
+    pub layout: &'t ArgumentLayout,
+    /// The fixed uses and definitions.
+    pub operands: OperandList,
+    pub traits: Traits,
+    /// The registers that keep their values.
+    pub preserved: RegisterSet,
+    /// For a tail call, how many bytes above this function's stack arguments the callee's begin.
+    pub tail_shift: Option<i32>,
+}
+
+/// A call with its places worked out.
+struct Plan<'a> {
+    call: Value,
+    site: &'a CallSite,
+    callee: Value,
+    arguments: &'a [Value],
+    results: &'a [Value],
+    layout: ArgumentLayout,
+    result_places: Option<ResultPlaces>,
+}
+
+impl<'a> Plan<'a> {
+    #[inline]
+    fn new(rules: &impl Rules<'a>, call: Value) -> Self {
+        let function = rules.function;
+        let (site, operands) = (function.call_site(call), function.operands(call));
+        let (arguments, callee) = (&operands[..operands.len() - 1], operands[operands.len() - 1]);
+        let results = site.results.of(&function.lists);
+        let result_places =
+            rules.lay_out_results(site.convention, results.iter().map(|&result| function.type_of(result)));
+        let types = arguments.iter().map(|&argument| function.type_of(argument));
+        let described = types.zip(site.passing.of(&function.passing).iter().copied());
+        let variadic = site.flags.contains(CallFlags::VARIADIC);
+        let layout = rules.lay_out_arguments(site.convention, variadic, result_places.is_none(), described);
+        Self { call, site, callee, arguments, results, layout, result_places }
+    }
+}
+
+pub(super) fn lay_out_parameters<'a>(rules: &mut impl Rules<'a>) {
+    let (function, signature) = (rules.function, &rules.function.signature);
+    let result_places = rules.lay_out_results(signature.convention, signature.results.iter().copied());
+    let types = function.parameters(Block::ENTRY).iter().map(|&parameter| function.type_of(parameter));
+    let described = types.zip(signature.passing.of(&function.passing).iter().copied());
+    rules.parameters =
+        rules.lay_out_arguments(signature.convention, signature.variadic, result_places.is_none(), described);
+    if result_places.is_none() {
+        rules.result_address = rules.temporary(function.pointer);
+    }
+    rules.machine.frame.callee_saved = rules.preserved(signature.convention) - result_registers(&result_places);
+    rules.result_places = result_places;
+}
+
+fn result_registers(places: &Option<ResultPlaces>) -> RegisterSet {
+    places.iter().flatten().fold(RegisterSet::EMPTY, |set, place| match *place {
+        Place::Register(register) => set.with(register),
+        _ => set,
+    })
+}
+
+pub(super) fn call<'a>(rules: &mut impl Rules<'a>, call: Value) {
+    let function = rules.function;
+    match function.call_site(call).callee {
+        Callee::Operand => {}
+        Callee::Assembly(index) => {
+            let selected = select_assembly(rules, call, &function.assemblies[index as usize]);
+            return selected.unwrap_or_else(|error| rules.refuse(error));
+        }
+        _ => return rules.instruction(call),
+    }
+    let plan = Plan::new(rules, call);
+    if plan.site.flags.contains(CallFlags::MUST_TAIL) {
+        return rules.refuse(Error::unsupported("a musttail call that cannot be made a jump"));
+    }
+    let frame = &mut rules.machine.frame;
+    frame.needs |= FrameNeeds::CALLS;
+    if plan.site.flags.contains(CallFlags::RETURNS_TWICE) {
+        frame.needs |= FrameNeeds::RETURNS_TWICE;
+    }
+    frame.outgoing_bytes = frame.outgoing_bytes.max(plan.layout.stack_bytes);
+    frame.outgoing_alignment = frame.outgoing_alignment.max(plan.layout.stack_alignment);
+
+    let mut operands = pass_arguments(rules, &plan, None);
+    let returns_here = rules.definition(call).op == Op::Call;
+    let received = if returns_here { result_operands(rules, &plan) } else { SmallVec::new() };
+    operands.extend_from_slice(&received);
+    let mut traits = Traits::empty();
+    traits.set(Traits::MAY_THROW, !plan.site.flags.contains(CallFlags::NO_UNWIND) || !returns_here);
+    traits.set(Traits::UNIQUE, plan.site.flags.intersects(CallFlags::NO_MERGE | CallFlags::RETURNS_TWICE));
+    let preserved = rules.preserved(plan.site.convention) - result_registers(&plan.result_places);
+    let Plan { site, callee, ref layout, .. } = plan;
+    rules.transfer(Transfer { site, callee, layout, operands, traits, preserved, tail_shift: None });
+    if returns_here {
+        finish_results(rules, &plan, &received);
+    }
+}
+
+/// Stores the stack arguments, and returns the operands for the rest. A tail call stores over this function's own.
+fn pass_arguments<'a>(rules: &mut impl Rules<'a>, plan: &Plan, tail_shift: Option<i32>) -> OperandList {
+    let passing = plan.site.passing.of(&rules.function.passing);
+    let described = || plan.arguments.iter().zip(passing).zip(&plan.layout.placements).enumerate();
+    let mut operands = OperandList::new();
+    let mut staged = SmallVec::<[(Address, Address, u32); 2]>::new();
+    let mut area = None;
+    let mut stack = |rules: &mut Selection, offset: u32| {
+        let kind = tail_shift.map_or(SlotKind::Outgoing, SlotKind::Incoming);
+        let area = *area.get_or_insert_with(|| rules.area(kind));
+        Address { displacement: offset as i32, ..Address::of_slot(area) }
+    };
+
+    // A tail call's by-value arguments may lie in the area that it overwrites, so they all move out of it first.
+    for (position, ((&argument, passing), placement)) in described() {
+        if let (true, Place::Stack(offset)) = (passing.flags.contains(PassingFlags::BY_VALUE), placement.place)
+            && !placement.by_reference
+            && !(tail_shift == Some(0) && rules.stays_in_place(plan, position))
+        {
+            let (from, to) = (Memory::based(rules.register(argument), 0), stack(rules, offset));
+            let first = tail_shift.map_or(to, |_| rules.scratch_slot(passing.size.into(), passing.alignment));
+            rules.copy_bytes(first, from, passing.size);
+            staged.extend(tail_shift.map(|_| (to, first, passing.size)));
+        }
+    }
+    for (to, from, size) in staged {
+        rules.copy_bytes(to, Memory::at(from), size);
+    }
+
+    for (position, ((&argument, passing), placement)) in described() {
+        let ty = rules.type_of(argument);
+        let extension = passing.extension().filter(|_| ty.is_integer() && ty.bits() < 32);
+        let reference = placement.by_reference.then(|| copy_for_reference(rules, argument, passing));
+        match placement.place {
+            Place::Register(_) if rules.definition(argument).op == Op::Undefined && reference.is_none() => {}
+            Place::Register(register) => {
+                let value = match (reference, extension) {
+                    (Some(copy), _) => address_register(rules, copy),
+                    (None, Some(sign)) => rules.extended_source(argument, sign, Width::Bits32),
+                    (None, None) => rules.source(argument),
+                };
+                operands.push(Operand::fixed_use(value, register));
+                if placement.mirror != Register::NONE {
+                    operands.push(Operand::fixed_use(rules.mirror(argument), placement.mirror));
+                }
+            }
+            Place::Stack(_) if tail_shift == Some(0) && rules.stays_in_place(plan, position) => {}
+            Place::Stack(offset) => {
+                let memory = Memory::at(stack(rules, offset));
+                if let Some(copy) = reference {
+                    let (address, pointer) = (address_register(rules, copy), rules.function.pointer);
+                    rules.store_register(address, pointer, memory);
+                } else if let Some(sign) = extension {
+                    let extended = rules.extended(argument, sign, Width::Bits32);
+                    rules.store_register(extended, Type::I32, memory);
+                } else if !passing.flags.contains(PassingFlags::BY_VALUE) {
+                    rules.store_argument(argument, memory);
+                }
+            }
+            Place::RegisterStack => rules.refuse_instruction(plan.call),
+        }
+    }
+
+    if let Some(register) = plan.layout.result_address {
+        let address = match tail_shift {
+            Some(_) => rules.result_address,
+            None => {
+                let slot = rules.result_slot(plan.call, plan.results);
+                address_register(rules, Address::of_slot(slot))
+            }
+        };
+        operands.push(Operand::fixed_use(address, register));
+    }
+    operands
+}
+
+fn copy_for_reference<'a>(rules: &mut impl Rules<'a>, argument: Value, passing: &Passing) -> Address {
+    if passing.flags.contains(PassingFlags::BY_VALUE) {
+        let (from, copy) = (rules.register(argument), rules.scratch_slot(passing.size.into(), passing.alignment));
+        rules.copy_bytes(copy, Memory::based(from, 0), passing.size);
+        return copy;
+    }
+    let size = u64::from(rules.type_of(argument).bytes().next_power_of_two());
+    let copy = rules.scratch_slot(size, Alignment::at_least(size));
+    rules.store_argument(argument, Memory::at(copy));
+    copy
+}
+
+pub(super) fn address_register<'a>(rules: &mut impl Rules<'a>, address: Address) -> Virtual {
+    let (recipe, pointer) =
+        (Recipe { instruction: rules.slot_address(address), is_load: false }, rules.function.pointer);
+    rules.cook(recipe, pointer, false)
+}
+
+/// A fixed definition for each wanted result that comes in a register.
+#[inline]
+fn result_operands<'a>(rules: &mut impl Rules<'a>, plan: &Plan) -> SmallVec<[Operand; 4]> {
+    let mut operands = SmallVec::new();
+    for (&result, place) in plan.results.iter().zip(plan.result_places.iter().flatten()) {
+        if let (Place::Register(register), true) = (*place, rules.is_wanted(result)) {
+            operands.push(Operand::fixed_definition(rules.arrival(result, plan.site.result_extension), register));
+        }
+    }
+    operands
+}
+
+/// Whatever remains to be done for the results once `received` are defined.
+#[inline]
+fn finish_results<'a>(rules: &mut impl Rules<'a>, plan: &Plan, received: &[Operand]) {
+    let Some(places) = &plan.result_places else {
+        let slot = rules.result_slot(plan.call, plan.results);
+        let function = rules.function;
+        for (&result, displacement) in
+            plan.results.iter().zip(result_offsets(plan.results.iter().map(|&result| function.type_of(result))))
+        {
+            if rules.is_wanted(result) {
+                let load = rules.slot_load(rules.type_of(result), Address { displacement, ..Address::of_slot(slot) });
+                let into = rules.result(result);
+                rules.emit(load, &[Operand::defined(into)]);
+            }
+        }
+        return;
+    };
+    let mut received = received.iter();
+    for (&result, place) in plan.results.iter().zip(places) {
+        if *place == Place::RegisterStack {
+            let into = rules.result(result);
+            rules.pop_result(into);
+        } else if rules.is_wanted(result)
+            && let Some(arrived) = received.next()
+        {
+            settle(rules, result, arrived.value);
+        }
+    }
+}
+
+/// Makes `value` of what arrived in the register that `Selection::arrival` gave for it.
+#[inline]
+fn settle<'a>(rules: &mut impl Rules<'a>, value: Value, arrived: Virtual) {
+    let into = rules.result(value);
+    if into != arrived {
+        rules.mask_boolean(into, arrived);
+    }
+}
+
+/// Where results lie in memory: each at the next multiple of its size. One more offset follows, which is the end.
+fn result_offsets(types: impl Iterator<Item = Type>) -> impl Iterator<Item = i32> {
+    types.chain([Type::I8]).scan(0u32, |end, ty| {
+        let size = ty.bytes().next_power_of_two();
+        let offset = end.next_multiple_of(size);
+        *end = offset + size;
+        Some(offset as i32)
+    })
+}
+
+/// The results of an invoke that come in registers are the parameters of the block that it returns to.
+pub(super) fn receive_invoke_results<'a>(rules: &mut impl Rules<'a>, invoke: Value) {
+    if rules.function.call_site(invoke).callee != Callee::Operand {
+        return rules.refuse(Error::unsupported("an invoke of inline assembly or of an intrinsic that has results"));
+    }
+    let plan = Plan::new(rules, invoke);
+    let received = result_operands(rules, &plan);
+    rules.machine.parameters.extend(received.iter().map(|operand| operand.value));
+    let arguments = received.iter().map(|operand| Argument::Register(operand.register));
+    let block = rules.block;
+    rules.notes[block].arrivals = skelp_ir::Span::append(&mut rules.machine.arguments, arguments);
+    finish_results(rules, &plan, &received);
+}
+
+pub(super) fn receive_parameters<'a>(rules: &mut impl Rules<'a>) {
+    let function = rules.function;
+    let described = || function.parameters(Block::ENTRY).iter().zip(function.signature.passing.of(&function.passing));
+    let layout = std::mem::take(&mut rules.parameters.placements);
+    let mut operands = OperandList::new();
+    let mut arrivals = SmallVec::<[Virtual; 8]>::new();
+    for ((&parameter, passing), placement) in described().zip(&layout) {
+        let is_pointer = placement.by_reference && !passing.flags.contains(PassingFlags::BY_VALUE);
+        let arrival = match rules.is_wanted(parameter) {
+            false => Virtual::NONE,
+            true if is_pointer => rules.temporary(function.pointer),
+            true => rules.arrival(parameter, passing.extension()),
+        };
+        if let (Place::Register(register), true) = (placement.place, arrival != Virtual::NONE) {
+            operands.push(Operand::fixed_definition(arrival, register));
+        }
+        arrivals.push(arrival);
+    }
+    operands.extend(
+        rules.parameters.result_address.map(|register| Operand::fixed_definition(rules.result_address, register)),
+    );
+    rules.enter(Instruction::new(Opcode::NOTHING, Width::default()), operands);
+
+    for (((&parameter, passing), placement), arrival) in described().zip(&layout).zip(arrivals) {
+        if arrival == Virtual::NONE {
+            continue;
+        }
+        let (ty, by_value) = (rules.type_of(parameter), passing.flags.contains(PassingFlags::BY_VALUE));
+        if let Place::Stack(offset) = placement.place {
+            let held = if placement.by_reference { function.pointer } else { ty };
+            receive_from_stack(rules, arrival, offset, (!by_value || placement.by_reference).then_some(held));
+        }
+        if placement.by_reference && !by_value {
+            let (load, into) = (rules.slot_load(ty, Memory::based(arrival, 0).address), rules.result(parameter));
+            rules.emit(load, &[Operand::defined(into), Operand::used(arrival)]);
+        } else {
+            settle(rules, parameter, arrival);
+        }
+    }
+}
+
+/// Defines `into` as the stack argument at `offset` if its type is given, and else as its address.
+fn receive_from_stack<'a>(rules: &mut impl Rules<'a>, into: Virtual, offset: u32, ty: Option<Type>) {
+    let address = Address::of_slot(rules.area(SlotKind::Incoming(offset as i32)));
+    let instruction = ty.map_or_else(|| rules.slot_address(address), |ty| rules.slot_load(ty, address));
+    if rules.keeps_incoming_arguments || ty.is_none() {
+        // A narrow load extends, so its memory cannot stand for the register.
+        let is_load = ty.is_some_and(|ty| ty.bits() == rules.machine.virtuals[into].width.bits() && ty.bits() <= 64);
+        rules.machine.virtuals[into].recipe = rules.machine.recipes.push(Recipe { instruction, is_load });
+    }
+    rules.emit(instruction, &[Operand::defined(into)]);
+}
+
+/// Selects the `Return` instruction `value`, together with the call before it if that can be a jump.
+pub(super) fn leave<'a>(rules: &mut impl Rules<'a>, value: Value) -> Exit {
+    let function = rules.function;
+    if let Some(cursor) = rules.call_in_tail_position(value) {
+        let plan = Plan::new(rules, function.order[cursor]);
+        if let Some(shift) = tail_shift(rules, &plan, function.operands(value)) {
+            rules.begin_group(cursor);
+            let operands = pass_arguments(rules, &plan, Some(shift));
+            let (traits, preserved) = (Traits::empty(), RegisterSet::EMPTY);
+            let Plan { site, callee, ref layout, .. } = plan;
+            rules.transfer(Transfer { site, callee, layout, operands, traits, preserved, tail_shift: Some(shift) });
+            return Exit::TailCall;
+        }
+    }
+
+    let results = function.operands(value);
+    let mut operands = OperandList::new();
+    let places = rules.result_places.take();
+    for (&result, &place) in results.iter().zip(places.as_deref().unwrap_or_default()).rev() {
+        let ty = rules.type_of(result);
+        let extension = function
+            .signature
+            .result_extension
+            .filter(|&sign| (ty, sign) != (Type::I1, Sign::Unsigned) && ty.is_integer());
+        match (place, extension) {
+            (Place::Register(_), _) if rules.definition(result).op == Op::Undefined => {}
+            (Place::Register(register), Some(sign)) => {
+                operands.push(Operand::fixed_use(rules.extended_source(result, sign, Width::Bits32), register));
+            }
+            (Place::Register(register), None) => operands.push(Operand::fixed_use(rules.source(result), register)),
+            _ => rules.push_result(result),
+        }
+    }
+    if places.is_none() {
+        for (&result, offset) in
+            results.iter().zip(result_offsets(results.iter().map(|&result| function.type_of(result))))
+        {
+            rules.store_argument(result, Memory::based(rules.result_address, offset));
+        }
+    }
+    if let Some(register) = rules.returned_address_register() {
+        match rules.structure_result() {
+            _ if places.is_none() => operands.push(Operand::fixed_use(rules.result_address, register)),
+            Some(parameter) if results.is_empty() => {
+                operands.push(Operand::fixed_use(rules.source(parameter), register))
+            }
+            _ => {}
+        }
+    }
+    rules.result_places = places;
+    rules.emit_return(&operands);
+    Exit::Return
+}
+
+/// `Transfer::tail_shift`, if jumping to the callee has the effect of calling it and then returning `returned`.
+fn tail_shift<'a>(rules: &mut impl Rules<'a>, plan: &Plan, returned: &[Value]) -> Option<i32> {
+    let (function, site) = (rules.function, plan.site);
+    let (signature, own) = (&function.signature, &rules.parameters);
+    let both_pop = own.callee_pops && plan.layout.callee_pops;
+    let guaranteed = site.flags.contains(CallFlags::MUST_TAIL) || both_pop;
+
+    let is_undefined = |value: &Value| function[*value].op == Op::Undefined;
+    let passes_results_on = returned.len() == plan.results.len()
+        && returned.iter().zip(plan.results).all(|(returned, result)| returned == result || is_undefined(returned))
+        && plan.result_places == rules.result_places
+        && signature.result_extension.is_none_or(|sign| site.result_extension == Some(sign));
+    let stays_in_registers =
+        |places: &Option<ResultPlaces>| places.as_ref().is_some_and(|places| !places.contains(&Place::RegisterStack));
+    let drops_results = returned.iter().all(is_undefined)
+        && stays_in_registers(&plan.result_places)
+        && stays_in_registers(&rules.result_places);
+    let structure_argument = site
+        .passing
+        .of(&function.passing)
+        .iter()
+        .position(|passing| passing.flags.contains(PassingFlags::STRUCT_RETURN));
+    let returns_its_address = rules
+        .structure_result()
+        .is_none_or(|own| structure_argument.is_some_and(|position| plan.arguments[position] == own));
+    let callee_preserves = rules.preserved(site.convention) - result_registers(&plan.result_places);
+    let saved = rules.machine.frame.callee_saved;
+    // The epilogue would restore a saved register over the argument in it.
+    let arguments_survive = plan.layout.placements.iter().all(|placement| {
+        !placement.by_reference && !matches!(placement.place, Place::Register(register) if saved.contains(register))
+    });
+    if !((passes_results_on || drops_results)
+        && (returns_its_address || guaranteed)
+        && (saved - callee_preserves).is_empty()
+        && arguments_survive
+        && own.callee_pops == plan.layout.callee_pops)
+    {
+        return None;
+    }
+
+    let shift = if both_pop { own.stack_bytes as i32 - plan.layout.stack_bytes as i32 } else { 0 };
+    let on_stack = |position: &usize| matches!(plan.layout.placements[*position].place, Place::Stack(_));
+    let stack_is_ready =
+        shift == 0 && (0..plan.arguments.len()).filter(on_stack).all(|position| rules.stays_in_place(plan, position));
+    let fits = both_pop || plan.layout.stack_bytes <= own.stack_bytes;
+    if guaranteed && fits {
+        rules.keeps_incoming_arguments &= stack_is_ready;
+        return Some(shift);
+    }
+    let allowed = rules.context.optimizes() && !rules.context.attributes.flags.contains(FunctionFlags::NO_TAIL_CALLS);
+    (allowed && fits && stack_is_ready && !rules.calls_returns_twice() && rules.context.apply(Mechanism::SiblingCalls))
+        .then_some(0)
+}
+
+impl Selection<'_> {
+    /// The place in `Function::order` of a call marked `tail` that nothing with an effect follows before `leave`.
+    fn call_in_tail_position(&self, leave: Value) -> Option<usize> {
+        let function = self.function;
+        let start = function.blocks[self.flow.order[self.block]].instructions.start as usize;
+        debug_assert_eq!(function.order[self.cursor], leave);
+        let matters = |value: &Value| function[*value].has_effect() && function[*value].op != Op::LifetimeEnd;
+        let cursor = start + function.order[start..self.cursor].iter().rposition(matters)?;
+        let call = function.order[cursor];
+        let site = (function[call].op == Op::Call).then(|| function.call_site(call))?;
+        (site.flags.contains(CallFlags::TAIL) && site.callee == Callee::Operand).then_some(cursor)
+    }
+
+    fn calls_returns_twice(&mut self) -> bool {
+        let calls = &self.function.calls;
+        *self
+            .returns_twice
+            .get_or_insert_with(|| calls.iter().any(|site| site.flags.contains(CallFlags::RETURNS_TWICE)))
+    }
+
+    /// Whether a call's argument is this function's parameter at the same position and place.
+    fn stays_in_place(&self, plan: &Plan, position: usize) -> bool {
+        let function = self.function;
+        function.parameters(Block::ENTRY).get(position) == Some(&plan.arguments[position])
+            && self.parameters.placements[position].place == plan.layout.placements[position].place
+            && function.signature.passing.of(&function.passing)[position]
+                == plan.site.passing.of(&function.passing)[position]
+    }
+
+    /// The `sret` parameter, which is the first or the second.
+    fn structure_result(&self) -> Option<Value> {
+        let function = self.function;
+        let described = function.parameters(Block::ENTRY).iter().zip(function.signature.passing.of(&function.passing));
+        described
+            .take(2)
+            .find(|(_, passing)| passing.flags.contains(PassingFlags::STRUCT_RETURN))
+            .map(|(&parameter, _)| parameter)
+    }
+
+    /// The register that a parameter or result arrives in: its own, unless it is an `i1` with unknown bits above it.
+    #[inline]
+    fn arrival(&mut self, value: Value, extension: Option<Sign>) -> Virtual {
+        let is_raw = self.type_of(value) == Type::I1 && extension != Some(Sign::Unsigned);
+        if is_raw { self.temporary(Type::I8) } else { self.result(value) }
+    }
+
+    fn result_slot(&mut self, call: Value, results: &[Value]) -> SlotId {
+        let function = self.function;
+        *self.result_slots.entry(call).or_insert_with(|| {
+            let size = result_offsets(results.iter().map(|&result| function.type_of(result))).last().unwrap_or(0);
+            self.machine.frame.add_slot(SlotKind::Local(LocalContents::Plain), size as u64, Alignment::at_least(16))
+        })
+    }
+
+    /// A slot that names a place in the frame and takes no space of its own.
+    pub fn area(&mut self, kind: SlotKind) -> SlotId {
+        self.machine.frame.add_slot(kind, 0, Alignment::BYTE)
+    }
+
+    pub fn scratch_slot(&mut self, size: u64, alignment: Alignment) -> Address {
+        Address::of_slot(self.machine.frame.add_slot(SlotKind::Local(LocalContents::Plain), size, alignment))
+    }
+}

@@ -1,0 +1,48 @@
+//! Where a calling convention puts arguments and results. One layout serves caller, callee, `va_start` and tail calls.
+
+use skelp_ir::Alignment;
+use smallvec::SmallVec;
+
+use crate::machine::Register;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Register(Register),
+    /// At this offset from the first stack argument.
+    Stack(u32),
+    /// A result on a register stack that allocation does not know, such as the x87's.
+    RegisterStack,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    pub place: Place,
+    /// The place holds the address of a copy.
+    pub by_reference: bool,
+    /// A general register that gets the bits of a floating-point argument too, or `NONE`.
+    pub mirror: Register,
+}
+
+impl From<Place> for Placement {
+    #[inline]
+    fn from(place: Place) -> Self {
+        Self { place, by_reference: false, mirror: Register::NONE }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ArgumentLayout {
+    pub placements: SmallVec<[Placement; 8]>,
+    /// Where the address for results that do not fit in registers goes, if that was asked for.
+    pub result_address: Option<Register>,
+    pub stack_bytes: u32,
+    pub stack_alignment: Alignment,
+    /// Whether the callee removes the stack arguments.
+    pub callee_pops: bool,
+    /// How many registers of each class the arguments take.
+    pub general_registers: u8,
+    pub vector_registers: u8,
+}
+
+/// A place for each result.
+pub type ResultPlaces = SmallVec<[Place; 4]>;

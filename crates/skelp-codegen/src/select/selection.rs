@@ -1,0 +1,276 @@
+//! The state of selection, and the questions that rules ask of it.
+
+use rustc_hash::FxHashMap;
+use skelp_ir::index_vec::IndexVec;
+use skelp_ir::{self as ir, Error, Flags, Op, Result, Type, Value};
+
+use super::bits::Bits;
+use super::constants::Hoisted;
+use super::convention::{ArgumentLayout, ResultPlaces};
+use super::facts::{BlockNotes, Facts};
+use crate::control_flow::ControlFlow;
+use crate::machine::{self, Class, Instruction, Opcode, Operand, RegisterSet, SlotId, Virtual, Width};
+use crate::{Context, Mechanism};
+
+/// The pass, which holds its scratch memory.
+#[derive(Default)]
+pub struct Selector {
+    facts: IndexVec<Value, Facts>,
+    bits: IndexVec<Value, Bits>,
+    notes: Vec<BlockNotes>,
+    hoisted: Vec<Hoisted>,
+}
+
+impl Selector {
+    pub fn run(
+        &mut self,
+        context: &Context,
+        function: &ir::Function,
+        flow: &ControlFlow,
+        machine: &mut machine::Function,
+    ) -> Result<()> {
+        machine.reset(function.global);
+        self.hoisted.clear();
+        context.target.selecting().select(Selection {
+            context: *context,
+            function,
+            flow,
+            machine,
+            facts: &mut self.facts,
+            bits: &mut self.bits,
+            notes: &mut self.notes,
+            hoisted: &mut self.hoisted,
+            result_slots: FxHashMap::default(),
+            parameters: ArgumentLayout::default(),
+            result_places: None,
+            result_address: Virtual::NONE,
+            returns_twice: None,
+            keeps_incoming_arguments: true,
+            block: 0,
+            cursor: 0,
+            epoch: 0,
+            group: 0,
+            location: ir::Location::default(),
+            error: None,
+        })
+    }
+}
+
+pub struct Selection<'a> {
+    pub context: Context<'a>,
+    pub function: &'a ir::Function,
+    pub flow: &'a ControlFlow,
+    pub machine: &'a mut machine::Function,
+    /// Where this function's parameters arrive.
+    pub parameters: ArgumentLayout,
+
+    pub(super) facts: &'a mut IndexVec<Value, Facts>,
+    /// Empty when not optimising.
+    pub(super) bits: &'a mut IndexVec<Value, Bits>,
+    /// By position in the block order.
+    pub(super) notes: &'a mut Vec<BlockNotes>,
+    pub(super) hoisted: &'a mut Vec<Hoisted>,
+    /// For each call whose results do not fit in registers, the memory that they come back in.
+    pub(super) result_slots: FxHashMap<Value, SlotId>,
+    /// `None` if this function's results do not fit in registers.
+    pub(super) result_places: Option<ResultPlaces>,
+    /// Whether the function calls one that returns twice, once that has been asked.
+    pub(super) returns_twice: Option<bool>,
+    /// Where this function's results go if they do not fit in registers.
+    pub(super) result_address: Virtual,
+    /// False if a tail call may overwrite this function's stack arguments.
+    pub(super) keeps_incoming_arguments: bool,
+
+    // The IR instruction being selected: its block's position, its index in `Function::order`, its memory epoch, and
+    // where its machine instructions start.
+    pub(super) block: usize,
+    pub(super) cursor: usize,
+    pub(super) epoch: u32,
+    pub(super) group: usize,
+    pub(super) location: ir::Location,
+    pub(super) error: Option<Error>,
+}
+
+/// How far back a rule looks for an instruction that it could compute along with its own.
+const TWIN_DISTANCE: usize = 12;
+
+impl<'a> Selection<'a> {
+    #[inline]
+    pub fn definition(&self, value: Value) -> &'a ir::Instruction {
+        &self.function[value]
+    }
+
+    #[inline]
+    pub fn type_of(&self, value: Value) -> Type {
+        self.function.type_of(value)
+    }
+
+    #[inline]
+    pub fn has_one_use(&self, value: Value) -> bool {
+        self.facts[value].uses == 1
+    }
+
+    /// Whether later code has asked for the register of `value`.
+    #[inline]
+    pub fn is_wanted(&self, value: Value) -> bool {
+        self.facts[value].register != Virtual::NONE
+    }
+
+    #[inline]
+    pub fn is_in_this_block(&self, value: Value) -> bool {
+        self.facts[value].epoch >= self.notes[self.block].first_epoch
+    }
+
+    /// Whether nothing with an effect comes between `value` and the current instruction.
+    #[inline]
+    pub fn is_in_this_epoch(&self, value: Value) -> bool {
+        self.facts[value].epoch == self.epoch
+    }
+
+    /// Whether the instruction being selected ends its block.
+    pub fn is_at_terminator(&self) -> bool {
+        self.definition(self.function.order[self.cursor]).op.is_terminator()
+    }
+
+    /// Whether the current block is in a loop that `value` is computed before.
+    #[inline]
+    pub fn is_outside_this_loop(&self, value: Value) -> bool {
+        self.facts[value].epoch < self.notes[self.block].loop_epoch
+    }
+
+    /// Whether the current instruction seems to be the last to need `value`, and so may overwrite it for free.
+    #[inline]
+    pub fn dies_here(&self, value: Value) -> bool {
+        !self.is_wanted(value) && !self.is_outside_this_loop(value)
+    }
+
+    /// The definition of `value` if the current instruction is its only user and may do its work: that would not move
+    /// it into a loop.
+    #[inline]
+    pub fn exclusive(&self, value: Value) -> Option<&'a ir::Instruction> {
+        let instruction = self.definition(value);
+        let movable = !self.is_outside_this_loop(value) && !instruction.flags.contains(Flags::PINNED);
+        (self.has_one_use(value) && movable).then_some(instruction)
+    }
+
+    /// The load that defines `value`, if the current instruction is its only user and may read the memory itself.
+    #[inline]
+    pub fn foldable_load(&self, value: Value) -> Option<&'a ir::Instruction> {
+        let (load, facts) = (self.definition(value), &self.facts[value]);
+        let foldable = load.op == Op::Load
+            && facts.uses == 1
+            && facts.epoch == self.epoch
+            && !load.flags.contains(Flags::PINNED)
+            && self.context.allows(Mechanism::LoadFolding);
+        foldable.then_some(load)
+    }
+
+    /// The register for the result of an operation that the current instruction can compute on the side: the `op` just
+    /// before `value` that has the same operands. That operation is then not selected again. `None` if there is no such
+    /// operation, or it is needed sooner or not at all.
+    pub fn adopt_twin(&mut self, value: Value, op: Op) -> Option<Virtual> {
+        let twin = self.twin(value, op).filter(|&twin| self.is_wanted(twin) && !self.owes_zeros_by_rule(twin))?;
+        let is_needed_sooner = self.group_mentions(self.facts[twin].register);
+        (!is_needed_sooner).then(|| std::mem::replace(&mut self.facts[twin].register, Virtual::NONE))
+    }
+
+    fn twin(&self, value: Value, op: Op) -> Option<Value> {
+        let function = self.function;
+        let start = function.blocks[self.flow.order[self.block]].instructions.start as usize;
+        let recent = &function.order[start.max(self.cursor.saturating_sub(TWIN_DISTANCE))..=self.cursor];
+        let position = recent.iter().rposition(|&other| other == value)?;
+        let twin = *recent.get(position.checked_sub(1)?)?;
+        let mut between = recent[position..recent.len() - 1].iter();
+        let matches = function[twin].op == op && function.operands(twin) == function.operands(value);
+        (matches && between.all(|&other| !function.operands(other).contains(&twin))).then_some(twin)
+    }
+
+    /// Whether a use relies on zeros above `value` that a 32-bit operation would not leave.
+    fn owes_zeros_by_rule(&self, value: Value) -> bool {
+        self.owes_zeros(value) && self.type_of(value).bits() < 32
+    }
+
+    fn group_mentions(&self, register: Virtual) -> bool {
+        let mut operands =
+            self.machine.instructions[self.group..].iter().flat_map(|done| self.machine.operands_of(done));
+        operands.any(|operand| operand.value == register)
+    }
+
+    /// The register that the rule for `value` must define.
+    #[inline]
+    pub fn result(&mut self, value: Value) -> Virtual {
+        if !self.is_wanted(value) {
+            self.facts[value].register = self.temporary(self.type_of(value));
+        }
+        self.facts[value].register
+    }
+
+    #[inline]
+    pub fn temporary(&mut self, ty: Type) -> Virtual {
+        let width = Width::holding(ty.bits());
+        if width > Width::Bits128 {
+            self.machine.frame.needs |= machine::FrameNeeds::WIDE_VECTORS;
+        }
+        self.machine.new_virtual(class_of(ty), width)
+    }
+
+    #[inline]
+    pub fn emit(&mut self, instruction: Instruction, operands: &[Operand]) {
+        let instruction = self.machine.with_operands(instruction, operands);
+        self.push(instruction);
+    }
+
+    /// Emits an instruction whose operands are in place already.
+    #[inline]
+    pub fn push(&mut self, mut instruction: Instruction) {
+        instruction.location = self.location;
+        self.machine.instructions.push(instruction);
+    }
+
+    /// The instruction that the current rule emitted last.
+    #[inline]
+    pub fn last(&mut self) -> &mut Instruction {
+        let last = self.machine.instructions.len() - 1;
+        &mut self.machine.instructions[last]
+    }
+
+    pub fn copy(&mut self, into: Virtual, from: Virtual) {
+        let copy = Instruction::new(Opcode::COPY, self.machine.virtuals[into].width);
+        self.emit(copy, &[Operand::defined(into), Operand::used(from)]);
+    }
+
+    /// The number by which an instruction names `registers` as its clobbers.
+    pub fn clobbers(&mut self, registers: RegisterSet) -> u8 {
+        let sets = &mut self.machine.clobbers;
+        let index = sets.iter().position(|&set| set == registers).unwrap_or_else(|| {
+            sets.push(registers);
+            sets.len() - 1
+        });
+        u8::try_from(index).unwrap_or_else(|_| {
+            self.refuse(Error::unsupported("more than 255 different clobber lists in one function"));
+            0
+        })
+    }
+
+    /// Makes selection fail. The rule need not emit anything.
+    #[cold]
+    pub fn refuse(&mut self, error: Error) {
+        self.error.get_or_insert(error);
+    }
+
+    /// Refuses an instruction that legalisation should have removed, or that the target lacks.
+    #[cold]
+    pub fn refuse_instruction(&mut self, value: Value) {
+        let instruction = self.definition(value);
+        let first = self.function.operands(value).first().map_or(instruction.ty, |&operand| self.type_of(operand));
+        self.refuse(Error::unsupported(format_args!(
+            "the operation {:?} from {first} to {}",
+            instruction.op, instruction.ty
+        )));
+    }
+}
+
+#[inline]
+pub(super) fn class_of(ty: Type) -> Class {
+    if ty.is_integer() { Class::General } else { Class::Vector }
+}

@@ -1,0 +1,135 @@
+//! The calling conventions: System V, Windows, and LLVM's variations on them.
+
+use skelp_codegen::machine::{Register, RegisterSet};
+use skelp_codegen::select::{ArgumentLayout, Place, Placement, ResultPlaces};
+use skelp_ir::{Alignment, Convention, Passing, PassingFlags, Type};
+
+use crate::registers::*;
+
+pub const SYSTEM_V_GENERAL: &[Register] = &[RDI, RSI, RDX, RCX, R8, R9];
+pub const SYSTEM_V_VECTOR: &[Register] = &[xmm(0), xmm(1), xmm(2), xmm(3), xmm(4), xmm(5), xmm(6), xmm(7)];
+pub const WINDOWS_GENERAL: &[Register] = &[RCX, RDX, R8, R9];
+
+const SYSTEM_V_PRESERVED: RegisterSet = RegisterSet::of(&[RBX, RBP, R12, R13, R14, R15]);
+const SLOT: Alignment = Alignment::at_least(8);
+
+/// The general and the vector registers that carry arguments.
+pub fn argument_registers(convention: Convention) -> (&'static [Register], &'static [Register]) {
+    match convention {
+        Convention::Ghc => (&[R13, RBP, R12, RBX, R14, RSI, RDI, R8, R9, R15], &SYSTEM_V_VECTOR[1..7]),
+        Convention::PreserveNone => (&[R12, R13, R14, R15, RDI, RSI, RDX, RCX, R8, R9, R11, RAX], SYSTEM_V_VECTOR),
+        Convention::Win64 => (WINDOWS_GENERAL, &SYSTEM_V_VECTOR[..4]),
+        _ => (SYSTEM_V_GENERAL, SYSTEM_V_VECTOR),
+    }
+}
+
+pub fn preserved(convention: Convention) -> RegisterSet {
+    match convention {
+        Convention::C | Convention::Fast | Convention::Tail => SYSTEM_V_PRESERVED,
+        Convention::Cold => (GENERAL | VECTOR).without(RAX),
+        Convention::PreserveMost => GENERAL.without(R11),
+        Convention::PreserveAll => (GENERAL | VECTOR).without(R11),
+        Convention::PreserveNone => RegisterSet::of(&[RBP]),
+        Convention::Ghc => RegisterSet::EMPTY,
+        Convention::Win64 => SYSTEM_V_PRESERVED.with(RSI).with(RDI) | (VECTOR - RegisterSet::of(&SYSTEM_V_VECTOR[..6])),
+    }
+}
+
+#[inline]
+pub fn lay_out_arguments(
+    convention: Convention,
+    variadic: bool,
+    result_address: bool,
+    arguments: impl Iterator<Item = (Type, Passing)>,
+) -> ArgumentLayout {
+    let (general, vector) = argument_registers(convention);
+    let mut layout = ArgumentLayout { general_registers: result_address.into(), ..ArgumentLayout::default() };
+    layout.result_address = result_address.then_some(general[0]);
+    if convention == Convention::Win64 {
+        arguments.for_each(|(ty, passing)| place_for_windows(&mut layout, ty, passing, variadic));
+        // The callee may store its register arguments in the first four slots.
+        layout.stack_bytes = 8 * (layout.placements.len() as u32 + u32::from(result_address)).max(4);
+        return layout;
+    }
+
+    let mut pair_on_stack = false;
+    for (ty, passing) in arguments {
+        let has = |flags| passing.flags.contains(flags);
+        let (mut size, mut alignment) = (8, SLOT);
+        let register = if has(PassingFlags::BY_VALUE) {
+            (size, alignment) = (passing.size.max(1), passing.alignment.max(SLOT));
+            None
+        } else if has(PassingFlags::NEST) {
+            Some(R10)
+        } else if ty.is_integer() {
+            // An `i128` is never divided between a register and the stack.
+            let is_pair = has(PassingFlags::SPLIT) && passing.size == 2 && passing.alignment.bytes() == 16;
+            pair_on_stack &= has(PassingFlags::CONTINUES);
+            if is_pair && usize::from(layout.general_registers) + 2 > general.len() {
+                (pair_on_stack, alignment) = (true, passing.alignment);
+            }
+            if pair_on_stack { None } else { take(general, &mut layout.general_registers) }
+        } else {
+            size = ty.bytes().next_power_of_two().max(8);
+            alignment = Alignment::at_least(size.into());
+            let in_memory = ty == Type::F80 || variadic && size > 16 && has(PassingFlags::VARIADIC);
+            if in_memory { None } else { take(vector, &mut layout.vector_registers) }
+        };
+        let place = register.map_or_else(|| take_stack(&mut layout, size, alignment), Place::Register);
+        layout.placements.push(place.into());
+    }
+    if convention == Convention::Tail && !variadic {
+        // With the return address this is a multiple of 16, so any tail call keeps the stack aligned.
+        layout.stack_bytes = (layout.stack_bytes + 8).next_multiple_of(16) - 8;
+        layout.callee_pops = true;
+    }
+    layout
+}
+
+#[inline]
+fn take(registers: &[Register], taken: &mut u8) -> Option<Register> {
+    registers.get(usize::from(*taken)).copied().inspect(|_| *taken += 1)
+}
+
+fn take_stack(layout: &mut ArgumentLayout, size: u32, alignment: Alignment) -> Place {
+    // Saturating is enough: a frame this large is refused later.
+    let clamp = |bytes: u64| bytes.min(i32::MAX as u64) as u32;
+    let offset = alignment.round_up(layout.stack_bytes.into());
+    layout.stack_bytes = clamp(SLOT.round_up(offset + u64::from(size)));
+    layout.stack_alignment = layout.stack_alignment.max(alignment);
+    Place::Stack(clamp(offset))
+}
+
+/// Each argument has one eight-byte position, and the first four positions are registers.
+fn place_for_windows(layout: &mut ArgumentLayout, ty: Type, passing: Passing, variadic: bool) {
+    let position = layout.placements.len() + usize::from(layout.result_address.is_some());
+    let by_reference = passing.flags.contains(PassingFlags::BY_VALUE) || ty.bytes() > 8;
+    let mut placement = Placement { by_reference, ..Place::Stack(8 * position as u32).into() };
+    if let Some(&general) = WINDOWS_GENERAL.get(position) {
+        layout.general_registers += 1;
+        placement.place = Place::Register(general);
+        if !ty.is_integer() && !by_reference {
+            placement.place = Place::Register(xmm(position as u8));
+            placement.mirror = if variadic { general } else { Register::NONE };
+        }
+    }
+    layout.placements.push(placement);
+}
+
+#[inline]
+pub fn lay_out_results(convention: Convention, types: impl Iterator<Item = Type>) -> Option<ResultPlaces> {
+    let (mut general, mut vector, mut extended) = (0, 0, 0);
+    let mut places = ResultPlaces::new();
+    for ty in types {
+        places.push(match ty {
+            Type::F80 if extended == 2 || convention == Convention::Win64 => return None,
+            Type::F80 => {
+                extended += 1;
+                Place::RegisterStack
+            }
+            _ if ty.is_integer() => Place::Register(take(&[RAX, RDX, RCX], &mut general)?),
+            _ => Place::Register(take(&SYSTEM_V_VECTOR[..4], &mut vector)?),
+        });
+    }
+    Some(places)
+}

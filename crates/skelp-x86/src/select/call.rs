@@ -1,0 +1,272 @@
+//! The instructions for calls, returns and variable arguments.
+
+use skelp_codegen::machine::{
+    Address, Exit, Instruction, Memory, Operand, Register, RegisterSet, SlotKind, Traits, Virtual, Width,
+};
+use skelp_codegen::select::{ArgumentLayout, AssemblyRules, CallRules, OperandList, Operands, ResultPlaces, Transfer};
+use skelp_ir::{Access, Alignment, CallFlags, Convention, Error, FunctionFlags, Passing, Type, Value};
+
+use super::memory::{load_row, store_row};
+use super::{X86Rules, width_of};
+use crate::Features;
+use crate::convention::{self, SYSTEM_V_GENERAL, SYSTEM_V_VECTOR, WINDOWS_GENERAL};
+use crate::registers::*;
+use crate::table::{Row, Source};
+
+/// A by-value argument longer than this is copied by `rep movsb`.
+const UNROLLED_COPY_BYTES: u32 = 256;
+/// The registers that `va_arg` finds in memory: six general ones, then eight vectors.
+const SAVED_GENERAL_BYTES: i32 = 6 * 8;
+const SAVED_BYTES: i32 = SAVED_GENERAL_BYTES + 8 * 16;
+
+impl<'a> CallRules<'a> for X86Rules<'a> {
+    #[inline]
+    fn lay_out_arguments(
+        &self,
+        convention: Convention,
+        variadic: bool,
+        result_address: bool,
+        arguments: impl Iterator<Item = (Type, Passing)>,
+    ) -> ArgumentLayout {
+        convention::lay_out_arguments(convention, variadic, result_address, arguments)
+    }
+
+    #[inline]
+    fn lay_out_results(&self, convention: Convention, types: impl Iterator<Item = Type>) -> Option<ResultPlaces> {
+        convention::lay_out_results(convention, types)
+    }
+
+    #[inline]
+    fn preserved(&self, convention: Convention) -> RegisterSet {
+        convention::preserved(convention)
+    }
+
+    fn exception_register(&self, which: u8) -> Register {
+        if which == 0 { RAX } else { RDX }
+    }
+
+    fn returned_address_register(&self) -> Option<Register> {
+        Some(RAX)
+    }
+
+    #[inline]
+    fn slot_address(&self, address: Address) -> Instruction {
+        self.draft(Row::Lea, Width::Bits64).to(Virtual::NONE).from(Memory::at(address)).instruction
+    }
+
+    fn slot_load(&self, ty: Type, address: Address) -> Instruction {
+        let (row, width) = load_row(ty);
+        self.draft(row, width).to(Virtual::NONE).from(Memory::at(address)).instruction
+    }
+
+    fn store_register(&mut self, register: Virtual, ty: Type, memory: Memory) {
+        self.put_store(store_row(ty), width_of(ty), memory, register.into());
+    }
+
+    fn store_argument(&mut self, value: Value, memory: Memory) {
+        self.store_value(value, memory);
+    }
+
+    fn copy_bytes(&mut self, to: Address, from: Memory, size: u32) {
+        if size <= UNROLLED_COPY_BYTES {
+            return self.copy_memory(Memory::at(to), from, size);
+        }
+        let [to, from] = [Memory::at(to), from].map(|memory| self.compute_unary(Row::Lea, Width::Bits64, memory));
+        let fixed = [(to, RDI), (from, RSI), (self.integer_source(size.into(), Width::Bits64), RCX)];
+        let mut copy = self.draft(Row::RepMovsb, Width::Bits64);
+        copy.instruction.clobbers = self.clobbers(RegisterSet::of(&[RDI, RSI, RCX]));
+        self.put_with(copy, &fixed.map(|(value, register)| Operand::fixed_use(value, register)));
+    }
+
+    fn mask_boolean(&mut self, into: Virtual, from: Virtual) {
+        self.binary(Row::And, Width::Bits32, into, from, 1);
+    }
+
+    fn mirror(&mut self, value: Value) -> Virtual {
+        let (ty, source) = (self.type_of(value).as_integer(), self.register(value));
+        let into = self.temporary(ty);
+        self.cross_banks(into, source, ty);
+        into
+    }
+
+    fn push_result(&mut self, value: Value) {
+        self.push_extended(value, 1);
+    }
+
+    fn pop_result(&mut self, into: Virtual) {
+        self.pop_extended(into, Type::F80);
+    }
+
+    fn transfer(&mut self, transfer: Transfer) {
+        let Transfer { site, callee, layout, mut operands, traits, mut preserved, tail_shift } = transfer;
+        if site.flags.contains(CallFlags::VARIADIC | CallFlags::MUST_TAIL) {
+            self.forward_variable_arguments(&mut operands);
+        } else if site.flags.contains(CallFlags::VARIADIC) && site.convention != Convention::Win64 {
+            operands.push(Operand::fixed_use(self.integer_source(layout.vector_registers.into(), Width::Bits32), RAX));
+        }
+        let target = match self.direct_callee(callee) {
+            Some(direct) => direct,
+            None if tail_shift.is_some() => self.tail_target(callee, &operands),
+            None => self.register_or_memory(callee),
+        };
+        let mut call =
+            self.draft(if tail_shift.is_some() { Row::TailJump } else { Row::Call }, Width::Bits64).from(target);
+        if site.flags.contains(CallFlags::NO_CONTROL_FLOW_CHECK) && !matches!(target, Source::Symbol(_)) {
+            call = call.untracked();
+        }
+        if let Some(shift) = tail_shift {
+            self.move_return_address(shift);
+            call.instruction.immediate = shift;
+            return self.put_with(call, &operands);
+        }
+        // No convention preserves the upper halves of the vector registers.
+        if self.has(Features::AVX) {
+            preserved = preserved - VECTOR;
+        }
+        call.instruction.clobbers = self.clobbers((GENERAL | VECTOR) - preserved);
+        self.put_with(call.with_traits(traits), &operands);
+        if layout.callee_pops {
+            self.restore_popped_arguments(layout.stack_bytes);
+        }
+    }
+
+    fn emit_return(&mut self, operands: &[Operand]) {
+        let (leave, popped) = (self.draft(Row::Ret, Width::Bits64), self.parameters.stack_bytes);
+        if self.parameters.callee_pops && popped > u16::MAX.into() {
+            self.refuse(Error::unsupported("a tailcc function with more than 64 KiB of arguments"));
+        }
+        self.put_with(if self.parameters.callee_pops { leave.from(popped as i32) } else { leave }, operands);
+    }
+
+    fn enter(&mut self, entry: Instruction, mut operands: OperandList) {
+        let mut saves = Vec::new();
+        if let Some(area) = self.saved_arguments {
+            for (register, offset) in self.unnamed_argument_registers() {
+                let value = self.forwarded_register(register);
+                saves.push((value, register, Memory::at(area).plus(offset)));
+            }
+        }
+        operands.extend(self.forwarded.iter().map(|&(register, value)| Operand::fixed_definition(value, register)));
+        if !operands.is_empty() {
+            self.emit(entry, &operands);
+        }
+        if let Some(into) = self.return_address {
+            self.load_return_address(into);
+        }
+        for (value, register, memory) in saves {
+            self.store_register(value, carrier(register), memory);
+        }
+    }
+}
+
+/// The type of the whole of an argument register.
+fn carrier(register: Register) -> Type {
+    if VECTOR.contains(register) { Type::I64.vector(2) } else { Type::I64 }
+}
+
+impl X86Rules<'_> {
+    /// The target of an indirect tail call, in a register that neither the arguments nor the epilogue use.
+    fn tail_target(&mut self, callee: Value, arguments: &[Operand]) -> Source {
+        let taken =
+            arguments.iter().fold(self.machine.frame.callee_saved, |taken, argument| taken.with(argument.register));
+        let register = [RAX, R11, R10].into_iter().find(|&register| !taken.contains(register)).unwrap_or_else(|| {
+            self.refuse(Error::unsupported("an indirect tail call whose arguments leave no register for its target"));
+            R11
+        });
+        Operand::fixed_use(self.source(callee), register).into()
+    }
+
+    /// A callee that pops a different number of bytes must find the return address just below its own arguments.
+    fn move_return_address(&mut self, shift: i32) {
+        if shift == 0 {
+            return;
+        }
+        let frame = &mut self.machine.frame;
+        frame.extra_incoming_bytes = frame.extra_incoming_bytes.max((-shift).max(0) as u32);
+        let address = self.return_address.unwrap_or_else(|| self.general(Width::Bits64));
+        self.return_address = Some(address);
+        let slot = self.area(SlotKind::Incoming(shift - 8));
+        self.store_register(address, Type::I64, Memory::at(Address::of_slot(slot)));
+    }
+
+    /// The prologue makes room for the largest tail call's arguments, and each way out gives back what it does not use.
+    pub(super) fn account_for_moved_return_address(&mut self) {
+        let machine = &mut *self.machine;
+        let room = machine.frame.extra_incoming_bytes as i32;
+        for block in
+            machine.blocks.iter().filter(|block| room != 0 && matches!(block.exit, Exit::Return | Exit::TailCall))
+        {
+            machine.instructions[block.instructions.end as usize - 1].immediate += room;
+        }
+    }
+
+    fn restore_popped_arguments(&mut self, bytes: u32) {
+        if self.is_at_terminator() {
+            return self.refuse(Error::unsupported("an invoke of a tailcc function"));
+        }
+        self.put(
+            self.draft(Row::Lea, Width::Bits64)
+                .to(RSP)
+                .from(Memory::based(RSP, -(bytes as i32)))
+                .with_traits(Traits::EFFECT),
+        );
+    }
+
+    /// The argument registers that this function's named parameters leave, each with its offset in the save area.
+    fn unnamed_argument_registers(&self) -> Vec<(Register, i32)> {
+        let general = |registers: &'static [Register]| {
+            registers.iter().copied().zip((0..).step_by(8)).skip(self.parameters.general_registers.into())
+        };
+        if self.function.signature.convention == Convention::Win64 {
+            return general(WINDOWS_GENERAL).collect();
+        }
+        let uses_vectors =
+            self.has(Features::SSE2) && !self.context.attributes.flags.contains(FunctionFlags::NO_IMPLICIT_FLOAT);
+        let vectors = SYSTEM_V_VECTOR.iter().copied().zip((SAVED_GENERAL_BYTES..).step_by(16));
+        general(SYSTEM_V_GENERAL)
+            .chain(vectors.skip(self.parameters.vector_registers.into()).filter(|_| uses_vectors))
+            .collect()
+    }
+
+    /// What `register` held on entry.
+    fn forwarded_register(&mut self, register: Register) -> Virtual {
+        if let Some(&(_, value)) = self.forwarded.iter().find(|&&(known, _)| known == register) {
+            return value;
+        }
+        let value = self.temporary(carrier(register));
+        self.forwarded.push((register, value));
+        value
+    }
+
+    fn forward_variable_arguments(&mut self, operands: &mut OperandList) {
+        for register in self.unnamed_argument_registers().into_iter().map(|(register, _)| register).chain([RAX]) {
+            operands.push(Operand::fixed_use(self.forwarded_register(register), register));
+        }
+    }
+
+    pub(super) fn start_variable_arguments(&mut self, list: Value) {
+        let list = self.memory(list, Type::I64, Access::default());
+        let named = &self.parameters;
+        let (general, vector) = (i32::from(named.general_registers), i32::from(named.vector_registers));
+        if self.function.signature.convention == Convention::Win64 {
+            let positions = self.function.signature.passing.len() as i32 + i32::from(named.result_address.is_some());
+            let home = Address::of_slot(self.area(SlotKind::Incoming(0)));
+            self.saved_arguments = Some(home);
+            return self.store_address(list, Memory::at(home).plus(8 * positions));
+        }
+        let on_stack = SlotKind::Incoming(named.stack_bytes as i32);
+        let on_stack = Address::of_slot(self.area(on_stack));
+        let saved =
+            self.saved_arguments.unwrap_or_else(|| self.scratch_slot(SAVED_BYTES as u64, Alignment::at_least(16)));
+        self.saved_arguments = Some(saved);
+        self.put_store(Row::Mov, Width::Bits32, list, (8 * general).into());
+        self.put_store(Row::Mov, Width::Bits32, list.plus(4), (SAVED_GENERAL_BYTES + 16 * vector).into());
+        self.store_address(list.plus(8), Memory::at(on_stack));
+        self.store_address(list.plus(16), Memory::at(saved));
+    }
+
+    fn store_address(&mut self, to: Memory, of: Memory) {
+        let address = self.compute_unary(Row::Lea, Width::Bits64, of);
+        self.store_register(address, Type::I64, to);
+    }
+}

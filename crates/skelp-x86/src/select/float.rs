@@ -1,0 +1,236 @@
+//! `float` and `double` in SSE registers.
+
+use skelp_codegen::machine::{Traits, Virtual, Width};
+use skelp_codegen::select::{AssemblyRules, Operands};
+use skelp_ir::{Flags, FloatCondition, Instruction, Math, Op, Type, Value};
+
+use super::memory::load_row;
+use super::{X86Rules, width_of};
+use crate::table::{Condition, Row, Source};
+
+const EQUAL: u8 = FloatCondition::EQUAL.bits();
+const GREATER: u8 = FloatCondition::GREATER.bits();
+const LESS: u8 = FloatCondition::LESS.bits();
+const UNORDERED: u8 = FloatCondition::UNORDERED.bits();
+
+impl X86Rules<'_> {
+    pub(super) fn float_instruction(&mut self, value: Value) {
+        let instruction = self.definition(value);
+        let (ty, operand) = (instruction.ty, instruction.operand(0));
+        let from = self.type_of(operand);
+        if ty == Type::F80 || from == Type::F80 {
+            return self.extended_instruction(value);
+        }
+        let (into, width) = (self.result(value), width_of(ty));
+        match instruction.op {
+            Op::FloatAdd => self.float_binary(Row::Addss, value),
+            Op::FloatSubtract => self.float_binary(Row::Subss, value),
+            Op::FloatMultiply => self.float_binary(Row::Mulss, value),
+            Op::FloatDivide => self.float_binary(Row::Divss, value),
+            Op::FloatNegate => self.mask_sign(Row::Xorps, into, operand, true),
+            Op::Math(Math::Absolute) => self.mask_sign(Row::Andps, into, operand, false),
+            Op::Math(Math::CopySign) => {
+                let (magnitude, sign) = (self.temporary(ty), self.temporary(ty));
+                self.mask_sign(Row::Andps, magnitude, operand, false);
+                self.mask_sign(Row::Andps, sign, instruction.operand(1), true);
+                self.binary(Row::Orps, Width::Bits128, into, magnitude, sign);
+            }
+            Op::Math(Math::FusedMultiplyAdd) => self.fused_multiply_add(value),
+            Op::Math(Math::SquareRoot) => self.convert(Row::Sqrtss.scalar(width), width, value),
+            Op::Math(Math::RintToInteger) => self.convert(Row::Cvtss2si.scalar(width_of(from)), width, value),
+            Op::Math(math) => {
+                let Some(mode) = rounding_mode(math) else { return self.refuse_instruction(value) };
+                let source = self.register(operand);
+                self.binary(Row::Roundss.scalar(width), width, into, source, mode);
+            }
+            Op::FloatConvert => self.convert(Row::Cvtss2sd.scalar(width_of(from)), width, value),
+            Op::FloatToInteger(_) => self.convert(Row::Cvttss2si.scalar(width_of(from)), width, value),
+            _ => self.convert(Row::Cvtsi2ss.scalar(width), width_of(from), value),
+        }
+        if instruction.flags.contains(Flags::PINNED) {
+            self.mark(Traits::EFFECT);
+        }
+    }
+
+    /// The last source of a scalar instruction.
+    fn float_operand(&mut self, value: Value) -> Source {
+        match self.definition(value).op {
+            Op::Constant if self.type_of(value).is_float() => {
+                self.bytes_operand(&self.bytes_of(value), self.type_of(value))
+            }
+            _ => self.register_or_memory(value),
+        }
+    }
+
+    fn float_binary(&mut self, row: Row, value: Value) {
+        let instruction = self.definition(value);
+        let (left, right) =
+            if instruction.op.is_commutative() { self.commuted(instruction.pair()) } else { instruction.pair() };
+        let (into, width) = (self.result(value), width_of(instruction.ty));
+        let (left, right) = (self.register(left), self.float_operand(right));
+        self.binary(row.scalar(width), width, into, left, right);
+    }
+
+    fn convert(&mut self, row: Row, width: Width, value: Value) {
+        let (into, source) = (self.result(value), self.float_operand(self.definition(value).operand(0)));
+        self.unary(row, width, into, source);
+    }
+
+    /// Combines `value` with its sign bit, or with all its other bits.
+    fn mask_sign(&mut self, row: Row, into: Virtual, value: Value, sign_bit: bool) {
+        let bytes = self.type_of(value).bytes() as usize;
+        let mask: [u8; 16] = std::array::from_fn(|byte| {
+            let sign = if byte % bytes == bytes - 1 { 0x80 } else { 0 };
+            if sign_bit { sign } else { !sign }
+        });
+        let (value, mask) = (self.register(value), self.bytes_operand(&mask, Type::I8.vector(16)));
+        self.binary(row, Width::Bits128, into, value, mask);
+        // The mask is wider than the value, and must not end up in the value's place.
+        self.last().traits -= Traits::COMMUTES;
+    }
+
+    fn fused_multiply_add(&mut self, value: Value) {
+        let instruction = self.definition(value);
+        let peel = |value| match self.definition(value) {
+            negation if negation.op == Op::FloatNegate => (negation.operand(0), true),
+            _ => (value, false),
+        };
+        let [(left, left_negated), (right, right_negated), (addend, subtracts)] =
+            [0, 1, 2].map(|position| peel(instruction.operand(position)));
+        let rows = match (left_negated != right_negated, subtracts) {
+            (false, false) => [Row::Fmadd213ss, Row::Fmadd231ss],
+            (false, true) => [Row::Fmsub213ss, Row::Fmsub231ss],
+            (true, false) => [Row::Fnmadd213ss, Row::Fnmadd231ss],
+            (true, true) => [Row::Fnmsub213ss, Row::Fnmsub231ss],
+        };
+        let (into, width, (left, right)) = (self.result(value), width_of(instruction.ty), self.commuted((left, right)));
+        let accumulates = self.dies_here(addend) && self.foldable_load(addend).is_none();
+        let (row, [first, second, last]) =
+            if accumulates { (rows[1], [addend, left, right]) } else { (rows[0], [left, right, addend]) };
+        let (first, second, last) = (self.register(first), self.register(second), self.float_operand(last));
+        self.put(self.draft(row.scalar(width), width).to(into).from(first).from(second).from(last));
+    }
+
+    pub(super) fn compare_floats(&mut self, comparison: &Instruction, mut condition: FloatCondition) -> Condition {
+        let (mut left, mut right) = comparison.pair();
+        // An unordered result sets the flags as "less" and "equal" do, so it is easy to test along with those.
+        let ordering = condition.bits() & !EQUAL;
+        if ordering == LESS || ordering == GREATER | UNORDERED {
+            (left, right, condition) = (right, left, condition.swapped());
+        }
+        let is_exact = !comparison.flags.contains(Flags::NO_NANS);
+        let test = match (condition.contains(FloatCondition::UNORDERED), condition.bits() & !UNORDERED) {
+            (false, EQUAL) if left == right => Condition::NoParity,
+            (false, EQUAL) if is_exact => Condition::EqualAndNoParity,
+            (_, EQUAL) => Condition::Equal,
+            (true, 0b110) if left == right => Condition::Parity,
+            (true, 0b110) if is_exact => Condition::NotEqualOrParity,
+            (_, 0b110) => Condition::NotEqual,
+            (false, GREATER) => Condition::Above,
+            (false, 0b011) => Condition::AboveOrEqual,
+            (true, LESS) => Condition::Below,
+            (true, 0b101) => Condition::BelowOrEqual,
+            (true, 0) => Condition::Parity,
+            (false, 0b111) => Condition::NoParity,
+            // The comparison always clears the overflow flag.
+            (true, _) => Condition::NoOverflow,
+            (false, _) => Condition::Overflow,
+        };
+        let (ty, signals) = (self.type_of(left), comparison.flags.contains(Flags::SIGNALLING | Flags::PINNED));
+        if ty == Type::F80 {
+            self.compare_extended(left, right, signals);
+        } else {
+            let (left, right, width) = (self.register(left), self.float_operand(right), width_of(ty));
+            let row = if signals { Row::Comiss } else { Row::Ucomiss };
+            self.set_flags(row.scalar(width), width, left.into(), right);
+            if comparison.flags.contains(Flags::PINNED) {
+                self.mark(Traits::EFFECT);
+            }
+        }
+        test
+    }
+
+    /// Does a `Select` of floats without a branch, if its condition compares floats of the same type.
+    pub(super) fn choose_by_mask(&mut self, value: Value) -> bool {
+        let instruction = self.definition(value);
+        let (test, ty) = (self.definition(instruction.operand(0)), instruction.ty);
+        let Op::FloatCompare(mut condition) = test.op else { return false };
+        if !matches!(ty, Type::F32 | Type::F64)
+            || self.type_of(test.operand(0)) != ty
+            || test.flags.contains(Flags::PINNED)
+        {
+            return false;
+        }
+        let ((mut left, mut right), mut then, mut otherwise) =
+            (test.pair(), instruction.operand(1), instruction.operand(2));
+        if condition.contains(FloatCondition::UNORDERED) {
+            (then, otherwise, condition) = (otherwise, then, !condition);
+        }
+        if condition.bits() & !EQUAL == GREATER {
+            (left, right, condition) = (right, left, condition.swapped());
+        }
+        let (into, width) = (self.result(value), width_of(ty));
+        let same = |one, other| {
+            one == other
+                || self.function.as_constant(one).is_some_and(|bits| self.function.as_constant(other) == Some(bits))
+        };
+        let extremum = [(Row::Minss, left, right), (Row::Maxss, right, left)]
+            .into_iter()
+            .find(|&(_, first, second)| condition.bits() == LESS && same(then, first) && same(otherwise, second));
+        if let Some((row, ..)) = extremum {
+            let (then, otherwise) = (self.register(then), self.float_operand(otherwise));
+            self.binary(row.scalar(width), width, into, then, otherwise);
+            return true;
+        }
+        let predicate = match condition.bits() {
+            EQUAL => 0,
+            LESS => 1,
+            0b101 => 2,
+            0b111 => 7,
+            _ => return false,
+        };
+        let (left, right, mask) = (self.register(left), self.float_operand(right), self.temporary(ty));
+        self.put(self.draft(Row::Cmpss.scalar(width), width).to(mask).from(left).from(right).from(predicate));
+        let is_zero = |value| self.function.as_constant(value) == Some(0);
+        let parts = [(Row::Andps, then, is_zero(otherwise)), (Row::Andnps, otherwise, is_zero(then))];
+        if let Some((row, value, _)) = parts.into_iter().find(|&(.., alone)| alone) {
+            let value = self.register(value);
+            self.binary(row, Width::Bits128, into, mask, value);
+            return true;
+        }
+        let [then, otherwise] = parts.map(|(row, value, _)| {
+            let (value, part) = (self.register(value), self.temporary(ty));
+            self.binary(row, Width::Bits128, part, mask, value);
+            part
+        });
+        self.binary(Row::Orps, Width::Bits128, into, otherwise, then);
+        true
+    }
+
+    /// A `Bitcast` between an integer and a float.
+    pub(super) fn move_between_banks(&mut self, value: Value) {
+        let instruction = self.definition(value);
+        let (into, ty, operand) = (self.result(value), instruction.ty, instruction.operand(0));
+        if ty.bits() >= 32
+            && let Some(memory) = self.folded_load(operand)
+        {
+            let (row, width) = load_row(ty);
+            return self.unary(row, width, into, memory);
+        }
+        let source = self.register(operand);
+        self.cross_banks(into, source, ty);
+    }
+}
+
+/// The immediate of `roundss` and its kin. Bit 3 keeps it from raising the inexact exception.
+pub(super) fn rounding_mode(math: Math) -> Option<i32> {
+    Some(match math {
+        Math::RoundEven => 8,
+        Math::Floor => 9,
+        Math::Ceil => 10,
+        Math::Trunc => 11,
+        Math::Rint => 4,
+        Math::NearbyInt => 12,
+        _ => return None,
+    })
+}

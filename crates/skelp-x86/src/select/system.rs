@@ -1,0 +1,210 @@
+//! Operations on the stack, the frame and the state of the processor.
+
+use skelp_codegen::machine::{Address, FrameNeeds, Memory, Operand, Piece, SlotKind, Template, Traits, Virtual, Width};
+use skelp_codegen::select::{Operands, Rules};
+use skelp_ir::{Access, Alignment, CodeModel, Error, GlobalId, Op, System, Type, Value};
+
+use super::X86Rules;
+use crate::Features;
+use crate::registers::{GENERAL, RAX, RBP, RDI, RDX, RSP, VECTOR};
+use crate::table::{Row, Segment};
+
+/// Where the C library and the kernel keep the stack protector's secret in their thread block.
+const STACK_GUARD_OFFSET: i32 = 0x28;
+/// Deeper frame addresses are refused rather than unrolled.
+const FRAME_DEPTH_LIMIT: u32 = 1 << 10;
+
+impl X86Rules<'_> {
+    pub(super) fn system_instruction(&mut self, value: Value) {
+        let instruction = self.definition(value);
+        match instruction.op {
+            Op::Prefetch(hint) => self.prefetch(instruction.operand(0), hint),
+            Op::StackRestore => {
+                self.machine.frame.needs |= FrameNeeds::DYNAMIC;
+                let saved = self.register(instruction.operand(0));
+                self.set_stack_pointer(saved);
+            }
+            Op::VariadicStart => self.start_variable_arguments(instruction.operand(0)),
+            Op::System(system) => self.system(value, system),
+            _ if instruction.ty == Type::VOID => self.refuse_instruction(value),
+            _ => self.system_value(value),
+        }
+    }
+
+    fn system_value(&mut self, value: Value) {
+        let instruction = self.definition(value);
+        let (into, index) = (self.result(value), instruction.index());
+        match instruction.op {
+            Op::Allocate(alignment) => self.allocate(into, instruction.operand(0), alignment),
+            Op::StackSave => {
+                self.machine.frame.needs |= FrameNeeds::DYNAMIC;
+                self.unary(Row::Mov, Width::Bits64, into, RSP);
+            }
+            Op::FrameAddress => {
+                let frame = self.frame_of_caller(index);
+                self.unary(Row::Mov, Width::Bits64, into, frame);
+            }
+            Op::ReturnAddress if index == 0 => self.load_return_address(into),
+            Op::ReturnAddress => {
+                let frame = self.frame_of_caller(index);
+                self.unary(Row::Mov, Width::Bits64, into, Memory::based(frame, 8));
+            }
+            Op::AddressOfReturnAddress | Op::CallFrameAddress => {
+                let slot = self.area(SlotKind::Incoming(if instruction.op == Op::CallFrameAddress { 0 } else { -8 }));
+                self.unary(Row::Lea, Width::Bits64, into, Memory::at(Address::of_slot(slot)));
+            }
+            Op::StackGuard => {
+                let segment =
+                    if self.context.options.code_model == CodeModel::Kernel { Segment::Gs } else { Segment::Fs };
+                self.unary(
+                    Row::Mov,
+                    Width::Bits64,
+                    into,
+                    Memory::at(segment.apply(Address::default())).plus(STACK_GUARD_OFFSET),
+                );
+            }
+            Op::ThreadPointer => self.thread_pointer(into),
+            Op::ThreadLocal => self.thread_local_address(into, GlobalId::from_raw(index)),
+            Op::TypeSelector => {
+                let selector = self.selector(instruction.operand(0));
+                let selector = self.integer_register(selector.into(), Width::Bits32);
+                self.copy(into, selector);
+            }
+            _ => self.refuse_instruction(value),
+        }
+    }
+
+    fn prefetch(&mut self, address: Value, hint: u8) {
+        let (locality, writes, is_code) = (usize::from(hint & 3), hint & 4 != 0, hint & 8 != 0);
+        if is_code || !self.has(Features::SSE2) {
+            return;
+        }
+        let for_reading = [Row::Prefetchnta, Row::Prefetcht2, Row::Prefetcht1, Row::Prefetcht0][locality];
+        let row = if writes && self.has(Features::PRFCHW) { Row::Prefetchw } else { for_reading };
+        let memory = self.memory(address, Type::I8, Access::default());
+        self.put(self.draft(row, Width::Bits8).from(memory));
+    }
+
+    /// The area for outgoing arguments stays at the bottom of the stack, so the new space lies just above it.
+    fn allocate(&mut self, into: Virtual, size: Value, alignment: Alignment) {
+        let alignment = alignment.max(Alignment::at_least(16));
+        let Ok(mask) = i32::try_from(-(alignment.bytes() as i64)) else {
+            return self.refuse(Error::unsupported("a stack allocation aligned to more than 2 GiB"));
+        };
+        let frame = &mut self.machine.frame;
+        frame.needs |= FrameNeeds::DYNAMIC;
+        frame.outgoing_alignment = frame.outgoing_alignment.max(alignment);
+        let size = self.register(size);
+        let top = self.compute_unary(Row::Mov, Width::Bits64, RSP);
+        let bottom = self.compute(Row::Sub, Width::Bits64, top, size);
+        let bottom = self.compute(Row::And, Width::Bits64, bottom, mask);
+        if let Some(interval) = self.context.attributes.probe_interval {
+            self.put(self.draft(Row::ProbeLoop, Width::Bits64).from(bottom).from(interval as i32));
+        }
+        self.set_stack_pointer(bottom);
+        let space = self.area(SlotKind::AfterOutgoing);
+        self.unary(Row::Lea, Width::Bits64, into, Memory::at(Address::of_slot(space)));
+    }
+
+    fn set_stack_pointer(&mut self, value: Virtual) {
+        self.put(self.draft(Row::Mov, Width::Bits64).to(RSP).from(value).with_traits(Traits::EFFECT));
+    }
+
+    /// The frame pointer of the function `depth` calls up.
+    fn frame_of_caller(&mut self, depth: u32) -> Operand {
+        if depth > FRAME_DEPTH_LIMIT {
+            self.refuse(Error::unsupported(format_args!("a frame address more than {FRAME_DEPTH_LIMIT} calls up")));
+        }
+        self.machine.frame.needs |= FrameNeeds::FRAME_POINTER;
+        (0..depth.min(FRAME_DEPTH_LIMIT)).fold(RBP.into(), |frame: Operand, _| {
+            self.compute_unary(Row::Mov, Width::Bits64, Memory::based(frame, 0)).into()
+        })
+    }
+
+    pub(super) fn load_return_address(&mut self, into: Virtual) {
+        let slot = self.area(SlotKind::Incoming(-8));
+        self.unary(Row::Mov, Width::Bits64, into, Memory::at(Address::of_slot(slot)));
+    }
+
+    fn system(&mut self, value: Value, system: System) {
+        let instruction = self.definition(value);
+        match system {
+            System::Trap => self.trap(),
+            System::DebugTrap => self.put(self.draft(Row::Int3, Width::Bits64)),
+            System::SanitizerTrap => {
+                let check = self.function.as_constant(instruction.operand(0)).unwrap_or(0) as u8;
+                self.put(self.draft(Row::Ud1, Width::Bits32).from(Memory::at(Address::default()).plus(check.into())));
+            }
+            System::ReadCycleCounter => {
+                let (into, low, high) = (self.result(value), self.general(Width::Bits64), self.general(Width::Bits64));
+                let halves = [Operand::fixed_definition(low, RAX), Operand::fixed_definition(high, RDX)];
+                self.put_with(self.draft(Row::Rdtsc, Width::Bits64), &halves);
+                let high = self.compute(Row::Shl, Width::Bits64, high, 32);
+                self.binary(Row::Or, Width::Bits64, into, low, high);
+            }
+            System::GetRounding => self.get_rounding(value),
+            System::SetRounding => self.set_rounding(instruction.operand(0)),
+            // Instruction fetch sees every store.
+            System::ClearCache => {}
+            System::SaveAllRegisters => self.machine.frame.needs |= FrameNeeds::SAVE_ALL,
+            System::SetJump => {
+                let into = self.result(value);
+                self.machine.frame.needs |= FrameNeeds::RETURNS_TWICE | FrameNeeds::FRAME_POINTER | FrameNeeds::CALLS;
+                self.jump_buffer(SET_JUMP, instruction.operand(0), into);
+            }
+            System::LongJump => self.jump_buffer(LONG_JUMP, instruction.operand(0), Virtual::NONE),
+        }
+    }
+
+    /// Runs `text` with the address of a `__builtin_setjmp` buffer in `rdi`.
+    fn jump_buffer(&mut self, text: &str, buffer: Value, into: Virtual) {
+        if self.context.module.flags.protect_returns {
+            return self.refuse(Error::unsupported("__builtin_setjmp and __builtin_longjmp with a shadow stack"));
+        }
+        self.machine.templates.push(Template { pieces: vec![Piece::Text(text.into())], intel_syntax: false });
+        let mut sequence = self.draft(Row::InlineAssembly, Width::Bits64).with_traits(Traits::EFFECT | Traits::UNIQUE);
+        sequence.instruction.immediate = self.machine.templates.len() as i32 - 1;
+        sequence.instruction.clobbers = self.clobbers((GENERAL | VECTOR).without(RBP));
+        let buffer = self.source(buffer);
+        self.put_with(sequence, &[Operand::fixed_use(buffer, RDI), Operand::fixed_definition(into, RAX)]);
+    }
+
+    /// The x87 control word has the mode in bits 10 and 11, in another order than C's `FLT_ROUNDS`.
+    fn get_rounding(&mut self, value: Value) {
+        let (into, slot) = (self.result(value), Memory::at(self.scratch_slot(4, Alignment::at_least(4))));
+        self.x87_memory(Row::Fnstcw, slot);
+        let control = self.compute_unary(Row::Movzx16, Width::Bits32, slot);
+        let control = self.compute(Row::Shr, Width::Bits32, control, 9);
+        let twice_mode = self.compute(Row::And, Width::Bits32, control, 6);
+        self.look_up_two_bits(into, [1, 3, 2, 0], twice_mode);
+    }
+
+    fn set_rounding(&mut self, mode: Value) {
+        let (mode, field) = (self.register(mode), self.general(Width::Bits32));
+        let twice_mode = self.compute(Row::Shl, Width::Bits32, mode, 1);
+        self.look_up_two_bits(field, [3, 0, 2, 1], twice_mode);
+        let slot = Memory::at(self.scratch_slot(4, Alignment::at_least(4)));
+        let units = [(Features::X87, Row::Fnstcw, 10, Row::Fldcw), (Features::SSE2, Row::Stmxcsr, 13, Row::Ldmxcsr)];
+        for (feature, store, position, load) in units {
+            if self.has(feature) {
+                let field = self.compute(Row::Shl, Width::Bits32, field, position);
+                self.put(self.draft(store, Width::Bits32).from(slot));
+                self.put_store(Row::And, Width::Bits32, slot, (!(3 << position)).into());
+                self.put_store(Row::Or, Width::Bits32, slot, field.into());
+                self.put(self.draft(load, Width::Bits32).from(slot));
+            }
+        }
+    }
+
+    fn look_up_two_bits(&mut self, into: Virtual, entries: [i64; 4], twice_index: Virtual) {
+        let table = self.integer_source(entries.iter().rev().fold(0, |table, entry| table << 2 | entry), Width::Bits32);
+        let entry = self.compute(Row::Shr, Width::Bits32, table, twice_index);
+        self.binary(Row::And, Width::Bits32, into, entry, 3);
+    }
+}
+
+// The front end has put the frame pointer in word 0 of the buffer and the stack pointer in word 2. Word 1 gets the
+// place to resume, and word 3 gets `rbx`, which may be the base of the frame.
+const SET_JUMP: &str = "leaq 1f(%rip), %rax\n\tmovq %rax, 8(%rdi)\n\tmovq %rbx, 24(%rdi)\n\txorl %eax, %eax\n\t\
+    jmp 2f\n1:\tendbr64\n\tmovl $1, %eax\n2:";
+const LONG_JUMP: &str = "movq (%rdi), %rbp\n\tmovq 16(%rdi), %rsp\n\tmovq 24(%rdi), %rbx\n\tjmp *8(%rdi)";
