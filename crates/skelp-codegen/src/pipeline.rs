@@ -10,6 +10,7 @@ use crate::layout::Layout;
 use crate::legalize::Legalizer;
 use crate::observer::Observer;
 use crate::prepare::Preparation;
+use crate::select::Selector;
 use crate::statistics::catalogue;
 use crate::{Context, Counter, machine};
 
@@ -61,6 +62,7 @@ pub struct Pipeline {
     flow: ControlFlow,
 
     // Selection.
+    selector: Selector,
 
     // Register allocation.
 
@@ -97,8 +99,8 @@ impl Pipeline {
             self.analysis.run(context, function, &mut self.flow)
         })?;
 
-        // Selection.
-        machine.reset(function.global);
+        observer
+            .run(context, Pass::Select, machine, |machine| self.selector.run(context, function, &self.flow, machine))?;
 
         // Register allocation.
         let first_edge_block = machine.blocks.next_idx();

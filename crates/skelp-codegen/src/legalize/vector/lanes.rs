@@ -45,7 +45,9 @@ impl Lowering<'_> {
             match row.op {
                 Op::Undefined => return Some(self.function.undefined(row.ty.lane())),
                 Op::Words => {
-                    return Some(self.function.constant(row.ty.lane(), self.function.words_of(register)[lane as usize]));
+                    return Some(
+                        self.function.constant(row.ty.lane(), self.function.words_of(register)[lane as usize]),
+                    );
                 }
                 Op::Splat => return Some(row.operand(0)),
                 Op::InsertLane if self.function.as_constant(row.operand(2))? == u64::from(lane) => {
