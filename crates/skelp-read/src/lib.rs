@@ -1,1 +1,144 @@
-//! Readers of LLVM bitcode and text for the skelp compiler back end.
+//! Reads LLVM IR, as bitcode or as text, into skelp's IR.
+//!
+//! [`read`] looks only at the top level of a module. Bodies and initialisers stay in the input until a worker asks the
+//! [`Source`] for one, so any number of threads can decode them at once.
+//!
+//! The `bitcode` and `text` modules know only their formats. What they find at the top level goes into a `program`,
+//! and the instructions of a body go to the builder in `lower`, which checks types and writes the function.
+
+/// Returns an error for input that is not valid.
+macro_rules! malformed {
+    ($($message:tt)*) => {
+        return Err(skelp_ir::Error::malformed(format_args!($($message)*)))
+    };
+}
+
+macro_rules! require {
+    ($condition:expr, $($message:tt)*) => {
+        if !$condition {
+            malformed!($($message)*);
+        }
+    };
+}
+
+/// Returns an error for valid input that skelp does not handle, if the condition holds.
+macro_rules! refuse {
+    ($condition:expr, $($what:tt)*) => {
+        if $condition {
+            return Err(skelp_ir::Error::unsupported(format_args!($($what)*)));
+        }
+    };
+}
+
+mod bitcode;
+pub mod limits;
+#[doc(hidden)]
+pub mod lower;
+#[doc(hidden)]
+pub mod program;
+
+use skelp_ir::{Data, Error, Function, GlobalId, Module, Result};
+
+use crate::lower::Builder;
+use crate::program::data::DataWriter;
+use crate::program::{Pool, Program, SymbolKind};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ReadOptions {
+    /// Keep what only optimisation uses: lifetime markers, branch weights and `!unpredictable`.
+    pub optimize: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DataKind {
+    Initializer,
+    Prefix,
+    Prologue,
+}
+
+/// A module whose bodies and initialisers are decoded on demand.
+pub struct Source<'a> {
+    program: Program,
+    format: Format<'a>,
+}
+
+enum Format<'a> {
+    Bitcode(Box<bitcode::Index<'a>>),
+}
+
+/// The buffers of one worker, to be reused from one body to the next, and from one module to the next.
+#[derive(Default)]
+pub struct Scratch {
+    pool: Pool,
+    builder: lower::State,
+    bitcode: bitcode::Scratch,
+}
+
+/// Reads the top level of a module in either format.
+pub fn read(input: &[u8], options: ReadOptions) -> Result<Source<'_>> {
+    refuse!(input.len() > limits::INPUT_BYTES, "a module of more than {} bytes", limits::INPUT_BYTES);
+    Ok(if bitcode::has_magic(input) {
+        let (program, index) = bitcode::read(input, options)?;
+        Source { program, format: Format::Bitcode(Box::new(index)) }
+    } else {
+        return Err(Error::unsupported("textual IR"));
+    })
+}
+
+impl Source<'_> {
+    pub fn module(&self) -> &Module {
+        &self.program.module
+    }
+
+    /// The bytes that the body takes in bitcode, or an estimate of that for text.
+    pub fn body_size(&self, function: GlobalId) -> usize {
+        let bytes = self.program.symbols[function].extent.len();
+        match self.format {
+            Format::Bitcode(_) => bytes,
+        }
+    }
+
+    /// Replaces the contents of `out` by the body of a defined function.
+    pub fn read_body(&self, function: GlobalId, scratch: &mut Scratch, out: &mut Function) -> Result<()> {
+        self.decode_body(function, scratch, out).map_err(|error| self.blame(error, function))
+    }
+
+    fn decode_body(&self, function: GlobalId, scratch: &mut Scratch, out: &mut Function) -> Result<()> {
+        let symbol = &self.program.symbols[function];
+        require!(symbol.kind == SymbolKind::Function && !symbol.extent.is_empty(), "it has no body");
+        let builder = Builder::new(&self.program, function, &mut scratch.pool, &mut scratch.builder, out)?;
+        match &self.format {
+            Format::Bitcode(index) => index.read_body(symbol, builder, &mut scratch.bitcode),
+        }
+    }
+
+    /// Replaces the contents of `out` by a defined variable's initialiser, or by data that a function has.
+    pub fn read_data(&self, global: GlobalId, which: DataKind, scratch: &mut Scratch, out: &mut Data) -> Result<()> {
+        self.decode_data(global, which, scratch, out).map_err(|error| self.blame(error, global))
+    }
+
+    fn decode_data(&self, global: GlobalId, which: DataKind, scratch: &mut Scratch, out: &mut Data) -> Result<()> {
+        let symbol = &self.program.symbols[global];
+        let scope = self.program.inner_scope(&mut scratch.pool);
+        let constant = match (which, &self.format) {
+            (DataKind::Prefix, _) => symbol.prefix,
+            (DataKind::Prologue, _) => symbol.prologue,
+            _ if symbol.kind != SymbolKind::Variable => None,
+            _ => symbol.contents,
+        };
+        let Some(constant) = constant else { malformed!("it has no such data") };
+        let constant = scope.constant(constant)?;
+        if which == DataKind::Initializer && constant.0 != symbol.ty {
+            return Err(constant.0.unexpected(symbol.ty));
+        }
+        DataWriter { program: &self.program, scope, out }.write(constant)
+    }
+
+    #[cold]
+    fn blame(&self, error: Error, global: GlobalId) -> Error {
+        let error = match &self.format {
+            Format::Bitcode(index) => index.explain(error),
+        };
+        error.in_symbol(self.module().name_of(global))
+    }
+}

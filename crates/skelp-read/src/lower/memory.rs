@@ -1,0 +1,267 @@
+//! Addresses, stack space, loads, stores and atomic operations.
+
+use skelp_ir::{
+    Access, Alignment, AtomicOp, Block, Condition, Flags, Instruction, LocalContents, Op, Ordering, Result, Sign, Type,
+    Value,
+};
+use smallvec::smallvec;
+
+use super::{Builder, Operand, expect, expect_pointer, expect_that};
+use crate::limits;
+use crate::program::data::Step;
+use crate::program::{Form, Shape, Ty};
+
+/// What an instruction states about its access to memory.
+#[derive(Clone, Copy, Default)]
+pub struct MemoryOrder {
+    pub alignment: Option<Alignment>,
+    pub ordering: Ordering,
+    pub volatile: bool,
+}
+
+impl MemoryOrder {
+    #[inline]
+    fn flags(self) -> Flags {
+        if self.volatile { Flags::PINNED } else { Flags::empty() }
+    }
+}
+
+/// A `getelementptr` whose indices are being read.
+pub struct Address {
+    source: Ty,
+    inside: Option<Ty>,
+    base: Operand,
+    /// The sum of the constant parts so far.
+    offset: i64,
+}
+
+impl Builder<'_> {
+    #[inline]
+    pub fn begin_address(&mut self, source: Ty, base: Operand) -> Result<Address> {
+        expect_that(base, Ty::has_pointers, "a pointer")?;
+        Ok(Address { source, inside: None, base, offset: 0 })
+    }
+
+    #[inline]
+    pub fn index(&mut self, address: &mut Address, index: Operand) -> Result<()> {
+        expect_that(index, Ty::has_integers, "an integer")?;
+        let number = match index.ty.ir.is_vector() {
+            true => self.vector_index(address, index)?,
+            false => self.out.as_signed_constant(index.value),
+        };
+        let (inside, step) = self.scope.step(address.source, address.inside, number)?;
+        address.inside = Some(inside);
+        match (step, number) {
+            (Step::Offset(offset), _) => address.offset = address.offset.wrapping_add(offset as i64),
+            (Step::Stride(stride), Some(number)) => {
+                address.offset = address.offset.wrapping_add(number.wrapping_mul(stride as i64));
+            }
+            (Step::Stride(0), None) => {}
+            (Step::Stride(stride), None) => address.base.value = self.add_scaled(address.base, index, stride)?,
+        }
+        Ok(())
+    }
+
+    /// Makes the address a vector, and returns the number that every lane of `index` holds, if there is one.
+    #[cold]
+    fn vector_index(&mut self, address: &mut Address, index: Operand) -> Result<Option<i64>> {
+        let ty = address.base.ty.lane().shaped_as(index.ty.ir);
+        if !address.base.ty.ir.is_vector() {
+            address.base = Operand { ty, value: self.out.unary(Op::Splat, ty.ir, address.base.value) };
+        }
+        expect(address.base, ty)?;
+        self.spend(ty.ir.lanes().into())?;
+        if self.out[index.value].op != Op::Words || index.ty.ir.lane_bits() > 64 {
+            return Ok(None);
+        }
+        let words = self.out.words_of(index.value);
+        Ok(words.iter().all(|&word| word == words[0]).then(|| index.ty.ir.signed(words[0])))
+    }
+
+    fn add_scaled(&mut self, base: Operand, index: Operand, stride: u64) -> Result<Value> {
+        let (ty, pointer) = (base.ty.ir, self.out.pointer);
+        let mut scaled = self.out.resize(index.value, Sign::Signed, index.ty.ir.with_lane(pointer));
+        if let (false, Ok(stride)) = (ty.is_vector(), u32::try_from(stride)) {
+            return Ok(self.out.append(Instruction::new(Op::Index, ty, [base.value, scaled]).with_index(stride)));
+        }
+        self.spend(2 * u64::from(ty.lanes()))?;
+        if stride != 1 {
+            scaled = self.out.binary_with(Op::Multiply, scaled, stride as i64);
+        }
+        if self.out.type_of(scaled) != ty {
+            scaled = self.out.unary(Op::Splat, ty, scaled);
+        }
+        Ok(self.out.binary(Op::Add, base.value, scaled))
+    }
+
+    #[inline]
+    pub fn end_address(&mut self, Address { base, offset, .. }: Address) -> Operand {
+        let offset = self.out.pointer.signed(offset as u64);
+        let value = match base.ty.ir.is_vector() {
+            _ if offset == 0 => base.value,
+            true => {
+                let offset = self.out.constant(self.out.pointer, offset as u64);
+                let offset = self.out.unary(Op::Splat, base.ty.ir, offset);
+                self.out.binary(Op::Add, base.value, offset)
+            }
+            false => self.offset(base.value, offset),
+        };
+        Operand { ty: base.ty, value }
+    }
+
+    /// As `Function::offset`, but a constant address stays a constant.
+    #[inline]
+    fn offset(&mut self, base: Value, offset: i64) -> Value {
+        let row = self.out[base];
+        if offset != 0 && matches!(row.op, Op::Global | Op::Constant) {
+            let sum = row.immediate().wrapping_add(offset as u64);
+            if row.op == Op::Constant {
+                return self.out.constant(row.ty, sum);
+            } else if i32::try_from(sum as i64).is_ok() {
+                return self.out.add(row.with_immediate(sum));
+            }
+        }
+        self.out.offset(base, offset)
+    }
+
+    /// `count` is `None` for one element.
+    pub fn allocate(
+        &mut self,
+        element: Ty,
+        count: Option<Operand>,
+        alignment: Option<Alignment>,
+        address_space: u64,
+    ) -> Result<Operand> {
+        refuse!(address_space != 0, "an alloca in the address space {address_space}");
+        let ty = self.scope.pointer(0)?;
+        let measure = self.scope.measure(element)?;
+        let alignment = alignment.unwrap_or(measure.alignments.preferred);
+        let count = count.map(|count| expect_that(count, Ty::is_integer, "an integer")).transpose()?;
+        let fixed = count.map_or(Some(1), |count| self.out.as_constant(count));
+        let size = fixed.and_then(|count| count.checked_mul(measure.size)).filter(|&size| size <= limits::TYPE_BYTES);
+        let bytes = match (size, count) {
+            (Some(size), _) if self.block() == Block::ENTRY => {
+                let contents = match if fixed == Some(1) { measure.buffer } else { fixed.max(measure.buffer) } {
+                    Some(length) if length >= self.least_buffer() => LocalContents::LargeBuffer,
+                    Some(_) => LocalContents::Array,
+                    None => LocalContents::Plain,
+                };
+                return Ok(Operand { ty, value: self.out.local(size, alignment, contents) });
+            }
+            (None, Some(count)) => {
+                let count = self.resize(count, Sign::Unsigned, ty.ir);
+                if measure.size == 1 { count } else { self.out.binary_with(Op::Multiply, count, measure.size as i64) }
+            }
+            _ => self.out.constant(ty.ir, size.unwrap_or(measure.size)),
+        };
+        self.emit(ty, Instruction::new(Op::Allocate(alignment), ty.ir, [bytes]))
+    }
+
+    fn least_buffer(&self) -> u64 {
+        let program = self.program;
+        let list = &program.lists[program.symbols[self.out.global].attributes as usize];
+        program.sets[list.set as usize].buffer_size.unwrap_or(8)
+    }
+
+    #[inline]
+    fn access(&self, ty: Ty, pointer: Operand, order: MemoryOrder) -> Result<Access> {
+        expect_pointer(pointer)?;
+        let is_atomic = order.ordering != Ordering::None;
+        if is_atomic && !(ty.is_leaf() && ty.ir.bits() >= 8 && ty.ir.bits().is_power_of_two()) {
+            return Err(ty.unexpected("an atomic value whose size in bytes is a power of two"));
+        }
+        let alignment = match order.alignment {
+            Some(alignment) => alignment,
+            None if is_atomic => Alignment::at_least(ty.ir.bytes().into()),
+            None => self.scope.measure(ty)?.alignments.required,
+        };
+        Ok(Access { alignment, ordering: order.ordering, address_space: pointer.ty.address_space() })
+    }
+
+    #[inline]
+    pub fn load(&mut self, ty: Ty, pointer: Operand, order: MemoryOrder) -> Result<Operand> {
+        require!(!matches!(order.ordering, Ordering::Release | Ordering::AcquireRelease), "a load cannot release");
+        let access = self.access(ty, pointer, order)?;
+        let load = |ty, address| Instruction::new(Op::Load, ty, [address]).with_flags(order.flags());
+        if ty.is_leaf() {
+            return self.emit(ty, load(ty.ir, pointer.value).with_access(access));
+        }
+        self.build_aggregate(ty, &mut |this, _, ty, offset| {
+            let address = this.offset(pointer.value, offset as i64);
+            this.out.append(load(ty, address).with_access(at_offset(access, offset)))
+        })
+    }
+
+    #[inline]
+    pub fn store(&mut self, stored: Operand, pointer: Operand, order: MemoryOrder) -> Result<Operand> {
+        require!(!matches!(order.ordering, Ordering::Acquire | Ordering::AcquireRelease), "a store cannot acquire");
+        let access = self.access(stored.ty, pointer, order)?;
+        let store = |operands| Instruction::new(Op::Store, Type::VOID, operands).with_flags(order.flags());
+        if stored.ty.is_leaf() {
+            return self.emit(Ty::VOID, store([stored.value, pointer.value]).with_access(access));
+        }
+        self.build_aggregate(stored.ty, &mut |this, index, _, offset| {
+            let operands = [this.leaf(stored, index), this.offset(pointer.value, offset as i64)];
+            this.out.append(store(operands).with_access(at_offset(access, offset)))
+        })?;
+        Ok(Operand::VOID)
+    }
+
+    pub fn atomic(&mut self, op: AtomicOp, pointer: Operand, operand: Operand, order: MemoryOrder) -> Result<Operand> {
+        use AtomicOp::*;
+        require!(order.ordering != Ordering::None, "expected an atomic ordering");
+        let access = self.access(operand.ty, pointer, order)?;
+        let value = match op {
+            Exchange => operand.value,
+            FloatAdd | FloatSubtract | FloatMaxNum | FloatMinNum | FloatMaximum | FloatMinimum => {
+                expect_that(operand, Ty::has_floats, "a floating-point value")?
+            }
+            _ => expect_that(operand, Ty::is_integer, "an integer")?,
+        };
+        let atomic = Instruction::new(Op::Atomic(op), operand.ty.ir, [pointer.value, value]);
+        self.emit(operand.ty, atomic.with_access(access))
+    }
+
+    /// The operands are the pointer, the expected value and the new one; `failure` is the ordering if they differ.
+    pub fn compare_exchange(
+        &mut self,
+        operands: [Operand; 3],
+        order: MemoryOrder,
+        failure: Ordering,
+    ) -> Result<Operand> {
+        use Ordering::*;
+        let [pointer, expected, new] = operands;
+        require!(order.ordering != None && failure != None, "expected an atomic ordering");
+        expect_that(expected, |ty| ty.ir.is_integer(), "an integer or a pointer")?;
+        let access = self.access(expected.ty, pointer, order)?;
+        refuse!(access.address_space != 0, "cmpxchg in the address space {}", access.address_space);
+        refuse!(access.alignment.bytes() < expected.ty.ir.bytes().into(), "a cmpxchg that is not aligned to its size");
+        let ordering = match (order.ordering, failure) {
+            (_, SequentiallyConsistent) | (Relaxed, Acquire) => failure,
+            (Release, Acquire) => AcquireRelease,
+            (success, _) => success,
+        };
+        let operands = [pointer.value, expected.value, expect(new, expected.ty)?];
+        let exchange = Instruction::new(Op::CompareExchange(ordering), expected.ty.ir, operands);
+        let old = self.out.append(exchange.with_flags(Flags::PINNED));
+        let leaves = [old, self.out.compare(Condition::Equal, old, expected.value)];
+        let pair = Shape { form: Form::Structure { packed: false }, parts: smallvec![expected.ty, Ty::I1] };
+        let pair = self.scope.intern(pair)?;
+        self.build(pair, |_, index, _, _| leaves[index])
+    }
+
+    pub fn fence(&mut self, ordering: Ordering, single_thread: bool) -> Result<Operand> {
+        require!(!matches!(ordering, Ordering::None | Ordering::Relaxed), "a fence must acquire or release");
+        let ordering = if single_thread { Ordering::None } else { ordering };
+        self.emit(Ty::VOID, Instruction::new(Op::Fence(ordering), Type::VOID, []))
+    }
+
+    pub fn variadic_argument(&mut self, list: Operand, ty: Ty) -> Result<Operand> {
+        refuse!(!ty.is_leaf(), "va_arg of {ty}");
+        self.emit(ty, Instruction::new(Op::VariadicArgument, ty.ir, [expect_pointer(list)?]))
+    }
+}
+
+fn at_offset(access: Access, offset: u64) -> Access {
+    Access { alignment: access.alignment.at_offset(offset), ..access }
+}

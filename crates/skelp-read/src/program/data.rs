@@ -1,0 +1,258 @@
+//! Turns constants into bytes and references to symbols.
+
+use skelp_ir::{Data, DataReference, Error, Place, Result, Span, Type};
+
+use super::types::Form;
+use super::{Binary, Cast, Constant, Operator, Program, Scope, Ty};
+use crate::limits;
+
+/// `target - base + addend`: the most that a relocation can express.
+#[derive(Clone, Copy, Default)]
+pub struct Sum {
+    pub target: Option<Place>,
+    pub base: Option<Place>,
+    pub addend: i64,
+}
+
+impl Sum {
+    fn number(addend: i64) -> Self {
+        Self { addend, ..Self::default() }
+    }
+
+    fn as_number(self) -> Option<i64> {
+        (self.target.is_none() && self.base.is_none()).then_some(self.addend)
+    }
+
+    fn negated(self) -> Self {
+        Self { target: self.base, base: self.target, addend: self.addend.wrapping_neg() }
+    }
+
+    fn plus(mut self, mut other: Self) -> Option<Self> {
+        if self.target == other.base {
+            (self.target, other.base) = (None, None);
+        }
+        if self.base == other.target {
+            (self.base, other.target) = (None, None);
+        }
+        let clash = self.target.and(other.target).or(self.base.and(other.base)).is_some();
+        let addend = self.addend.wrapping_add(other.addend);
+        (!clash).then_some(Self { target: self.target.or(other.target), base: self.base.or(other.base), addend })
+    }
+}
+
+/// Arithmetic on sign-extended numbers of type `ty`.
+fn fold(operator: Binary, ty: Type, left: Sum, right: Sum) -> Option<Sum> {
+    let numbers = left.as_number().zip(right.as_number());
+    let unsigned = |number: i64| number as u64 & ty.mask();
+    Some(Sum::number(match (operator, numbers) {
+        (Binary::Add, _) => return left.plus(right),
+        (Binary::Subtract, _) => return left.plus(right.negated()),
+        (_, None) => return None,
+        (Binary::Multiply, Some((left, right))) => left.wrapping_mul(right),
+        (Binary::UnsignedDivide, Some((left, right))) => unsigned(left).checked_div(unsigned(right))? as i64,
+        (Binary::UnsignedRemainder, Some((left, right))) => unsigned(left).checked_rem(unsigned(right))? as i64,
+        (Binary::SignedDivide, Some((left, right))) => left.checked_div(right)?,
+        (Binary::SignedRemainder, Some((left, right))) => left.checked_rem(right)?,
+        (Binary::ShiftLeft, Some((left, right))) => left.wrapping_shl(right as u32),
+        (Binary::LogicalShiftRight, Some((left, right))) => unsigned(left).wrapping_shr(right as u32) as i64,
+        (Binary::ArithmeticShiftRight, Some((left, right))) => left.wrapping_shr(right as u32),
+        (Binary::And, Some((left, right))) => left & right,
+        (Binary::Or, Some((left, right))) => left | right,
+        (Binary::Xor, Some((left, right))) => left ^ right,
+    }))
+}
+
+impl Scope<'_> {
+    /// The value of a scalar of up to 64 bits, as the linker would compute it.
+    pub fn evaluate(&self, constant: (Ty, Constant)) -> Result<Sum> {
+        self.sum(constant, &mut 0)
+    }
+
+    fn sum(&self, (ty, constant): (Ty, Constant), operators: &mut u32) -> Result<Sum> {
+        refuse!(!ty.is_leaf() || ty.ir.bits() > 64, "a constant expression of {ty} in an initialiser");
+        let place = |place| Some(Sum { target: Some(place), ..Sum::default() });
+        if matches!(constant, Constant::Expression(..) | Constant::Address(..)) {
+            *operators += 1;
+            let most = limits::EXPRESSION_OPERATORS;
+            refuse!(*operators > most, "a constant expression of more than {most} operators");
+        }
+        let sum = match constant {
+            _ if ty.ir.is_vector() => None,
+            Constant::Global(global) => place(Place::Global(global)),
+            Constant::Label(function, block) => place(Place::Label(function, block)),
+            Constant::Address(source, operands) => Some(self.sum_address(source, operands, operators)?),
+            Constant::Expression(operator, operands) => match (operator, self.operands(operands)) {
+                (Operator::Cast(cast), &[operand]) => {
+                    let operand = self.constant(operand)?;
+                    let (from, sum) = (operand.0.ir, self.sum(operand, operators)?);
+                    match cast {
+                        Cast::SignExtend => sum.as_number().map(Sum::number),
+                        Cast::Truncate | Cast::Bits | Cast::AddressSpace => Some(sum),
+                        Cast::ZeroExtend | Cast::PointerToInteger | Cast::IntegerToPointer => match sum.as_number() {
+                            Some(number) => Some(Sum::number(number & from.mask() as i64)),
+                            None => (ty.ir.bits() <= from.bits()).then_some(sum),
+                        },
+                        _ => None,
+                    }
+                }
+                (Operator::Binary(binary), &[left, right]) if ty.is_integer() => {
+                    let left = self.sum(self.constant(left)?, operators)?;
+                    fold(binary, ty.ir, left, self.sum(self.constant(right)?, operators)?)
+                }
+                _ => None,
+            },
+            _ => self.words(ty.ir, constant).and_then(|mut words| words.next()).map(|bits| Sum::number(bits as i64)),
+        };
+        let sum = sum.ok_or_else(|| constant.refusal())?;
+        Ok(Sum { addend: ty.ir.signed(sum.addend as u64), ..sum })
+    }
+
+    fn sum_address(&self, source: Ty, operands: Span, operators: &mut u32) -> Result<Sum> {
+        let Some((&base, indices)) = self.operands(operands).split_first() else { malformed!("expected an address") };
+        let mut sum = self.sum(self.constant(base)?, operators)?;
+        let mut inside = None;
+        for &index in indices {
+            let index = self.sum(self.constant(index)?, operators)?.as_number();
+            let index = index.ok_or_else(|| Error::unsupported("an address used as an index in an initialiser"))?;
+            let (next, step) = self.step(source, inside, Some(index))?;
+            sum.addend = sum.addend.wrapping_add(match step {
+                Step::Offset(offset) => offset as i64,
+                Step::Stride(stride) => index.wrapping_mul(stride as i64),
+            });
+            inside = Some(next);
+        }
+        Ok(sum)
+    }
+
+    /// One index of a `getelementptr` into `source`, which has reached `inside` unless this index is the first.
+    #[inline]
+    pub fn step(&self, source: Ty, inside: Option<Ty>, index: Option<i64>) -> Result<(Ty, Step)> {
+        let element = match inside {
+            None => source,
+            Some(vector) if vector.ir.is_vector() => {
+                let lane = vector.lane();
+                refuse!(lane.ir.bits() % 8 != 0, "getelementptr into {vector}");
+                return Ok((lane, Step::Stride(lane.ir.bytes().into())));
+            }
+            Some(aggregate) => {
+                let composite = self.aggregate(aggregate)?;
+                if let Form::Structure { .. } = composite.shape.form {
+                    let Some(index) = index else { malformed!("an index into a structure must be constant") };
+                    let member = composite.member(index as u64)?;
+                    return Ok((member.ty, Step::Offset(member.offset)));
+                }
+                composite.shape.parts[0]
+            }
+        };
+        let stride = match index {
+            Some(0) => 0,
+            _ if element == Ty::I8 => 1,
+            _ => self.measure(element)?.size,
+        };
+        Ok((element, Step::Stride(stride)))
+    }
+}
+
+/// What one index adds to an address.
+pub enum Step {
+    Offset(u64),
+    /// The index times this.
+    Stride(u64),
+}
+
+pub struct DataWriter<'a> {
+    pub program: &'a Program,
+    pub scope: Scope<'a>,
+    pub out: &'a mut Data,
+}
+
+impl DataWriter<'_> {
+    pub fn write(mut self, (ty, constant): (Ty, Constant)) -> Result<()> {
+        self.out.size = self.scope.measure(ty)?.size;
+        self.out.bytes.clear();
+        self.out.references.clear();
+        self.out.character_size = self.scope.composite(ty).and_then(|composite| match composite.shape.form {
+            Form::Array { .. } => {
+                let element = composite.shape.parts[0];
+                (element.is_integer() && matches!(element.ir.bits(), 8 | 16 | 32)).then_some(element.ir.bytes() as u8)
+            }
+            _ => None,
+        });
+        self.place(ty, constant, 0)
+    }
+
+    fn place(&mut self, ty: Ty, constant: Constant, offset: u64) -> Result<()> {
+        match constant {
+            Constant::Zero | Constant::Undefined => Ok(()),
+            _ if ty.ir.is_vector() => self.place_vector(ty, constant, offset),
+            _ if ty.is_leaf() => self.place_scalar(ty, constant, offset),
+            _ => self.place_aggregate(ty, constant, offset),
+        }
+    }
+
+    fn place_aggregate(&mut self, ty: Ty, constant: Constant, offset: u64) -> Result<()> {
+        let (size, length) = (self.scope.measure(ty)?.size, self.scope.aggregate(ty)?.length());
+        if size == 0 {
+            return Ok(());
+        }
+        if let Constant::Elements(bytes) = constant
+            && bytes.len() as u64 == size
+        {
+            space(self.out, offset, bytes.len())?.copy_from_slice(self.scope.bytes(bytes));
+            return Ok(());
+        }
+        for index in 0..length {
+            let (member, element) = self.scope.element(ty, constant, index)?;
+            self.place(member, element, offset + self.scope.aggregate(ty)?.member(index)?.offset)?;
+        }
+        Ok(())
+    }
+
+    fn place_vector(&mut self, ty: Ty, constant: Constant, offset: u64) -> Result<()> {
+        let bits = u64::from(ty.ir.lane_bits());
+        for index in 0..ty.ir.lanes().into() {
+            let (lane, element) = self.scope.element(ty, constant, index)?;
+            if bits % 8 == 0 {
+                self.place(lane, element, offset + index * bits / 8)?;
+                continue;
+            }
+            let bytes = space(self.out, offset, ty.ir.bytes() as usize)?;
+            let words = self.scope.words(lane.ir, element).ok_or_else(|| element.refusal())?;
+            let lane_bits = words.flat_map(|word| (0..64).map(move |bit| (word >> bit & 1) as u8));
+            for (at, bit) in (index * bits..(index + 1) * bits).zip(lane_bits) {
+                bytes[at as usize / 8] |= bit << (at % 8);
+            }
+        }
+        Ok(())
+    }
+
+    fn place_scalar(&mut self, ty: Ty, constant: Constant, offset: u64) -> Result<()> {
+        let size = ty.ir.bytes() as usize;
+        if let Some(words) = self.scope.words(ty.ir, constant) {
+            for (chunk, word) in space(self.out, offset, size)?.chunks_mut(8).zip(words) {
+                chunk.copy_from_slice(&word.to_le_bytes()[..chunk.len()]);
+            }
+            return Ok(());
+        }
+        let Sum { target, base, addend } = self.scope.evaluate((ty, constant))?;
+        let Some(target) = target else {
+            refuse!(base.is_some(), "a negated address in an initialiser");
+            return self.place_scalar(ty, Constant::Number(addend), offset);
+        };
+        refuse!(!matches!(ty.ir.bits(), 8 | 16 | 32 | 64), "an address stored as {ty}");
+        for place in base.into_iter().chain([target]) {
+            self.program.check_place(place)?;
+        }
+        self.out.references.push(DataReference { offset, size: size as u8, target, base, addend });
+        Ok(())
+    }
+}
+
+fn space(data: &mut Data, offset: u64, length: usize) -> Result<&mut [u8]> {
+    let end = offset + length as u64;
+    refuse!(end > limits::INITIALIZER_BYTES, "an initialiser of more than {} bytes", limits::INITIALIZER_BYTES);
+    if data.bytes.len() < end as usize {
+        data.bytes.resize(end as usize, 0);
+    }
+    Ok(&mut data.bytes[offset as usize..end as usize])
+}

@@ -1,0 +1,316 @@
+//! Globals, comdats and module flags: from what the input states to what [`skelp_ir::Module`] holds.
+
+use std::ops::Range;
+
+use skelp_ir::{
+    Alignment, CodeModel, Comdat, ComdatId, Error, FunctionFlags, Global, GlobalFlags, GlobalId, GlobalKind, Linkage,
+    Place, Result, Structor, Visibility,
+};
+
+use super::attributes::text;
+use super::layout::alignment_of_bytes;
+use super::{Constant, ConstantId, Pool, Program, Ty};
+use crate::limits;
+use crate::lower::Intrinsic;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SymbolKind {
+    #[default]
+    Variable,
+    Function,
+    Alias,
+    IndirectFunction,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum StatedLinkage {
+    #[default]
+    External,
+    AvailableExternally,
+    Appending,
+    ExternalWeak,
+    Weak,
+    Common,
+    Internal,
+    Private,
+}
+
+/// What the readers need to know of a global, beyond what the back end does.
+#[derive(Clone, Default)]
+pub struct Symbol {
+    pub kind: SymbolKind,
+    /// The type of its contents.
+    pub ty: Ty,
+    /// A position in the program's lists.
+    pub attributes: u32,
+    pub convention: u32,
+    pub intrinsic: Option<Intrinsic>,
+    /// The initialiser, the aliasee or the resolver.
+    pub contents: Option<ConstantId>,
+    pub prefix: Option<ConstantId>,
+    pub prologue: Option<ConstantId>,
+    pub personality: Option<ConstantId>,
+    /// The bytes of the input that hold its body, or an initialiser that is not in `contents`.
+    pub extent: Range<usize>,
+}
+
+/// A global as the input states it.
+#[derive(Default)]
+pub struct Declaration<'a> {
+    pub name: &'a [u8],
+    pub linkage: StatedLinkage,
+    pub has_definition: bool,
+    pub has_collector: bool,
+    pub alignment: Option<Alignment>,
+    /// Its visibility, flags, thread-local model, section and comdat.
+    pub global: Global,
+    pub symbol: Symbol,
+}
+
+pub enum FlagValue<'a> {
+    Number(u64),
+    Text(&'a [u8]),
+    Other,
+}
+
+impl Program {
+    pub fn reserve(&mut self, globals: usize, name_bytes: usize) {
+        self.symbols.reserve(globals);
+        self.module.globals.reserve(globals);
+        self.module.strings.reserve(name_bytes);
+    }
+
+    /// Applies `!associated`.
+    pub fn associate(&mut self, global: GlobalId, other: ConstantId) -> Result<()> {
+        let scope = self.scope();
+        let other = scope.global_or_null(scope.constant(other)?)?;
+        self.module.globals[global].associated = self.checked(other)?;
+        Ok(())
+    }
+
+    pub fn add_comdat(&mut self, name: &[u8], selection: &[u8]) -> Result<ComdatId> {
+        let deduplicate = selection == b"any";
+        refuse!(!deduplicate && selection != b"nodeduplicate", "the comdat selection kind {}", text(selection));
+        let name = self.module.intern(name.strip_prefix(b"\x01").unwrap_or(name));
+        Ok(self.module.comdats.push(Comdat { name, deduplicate }))
+    }
+
+    pub fn declare(&mut self, declaration: Declaration<'_>) -> Result<GlobalId> {
+        let name = declaration.name;
+        self.add_global(declaration).map_err(|error| error.in_symbol(name))
+    }
+
+    fn add_global(&mut self, declaration: Declaration<'_>) -> Result<GlobalId> {
+        let Declaration { name, linkage, has_definition, has_collector, alignment, mut global, mut symbol } =
+            declaration;
+        require!(!name.contains(&0), "a name cannot contain a zero byte");
+        global.name = self.module.intern(name.strip_prefix(b"\x01").unwrap_or(name));
+        global.linkage = match linkage {
+            StatedLinkage::External | StatedLinkage::AvailableExternally | StatedLinkage::Appending => {
+                Linkage::External
+            }
+            StatedLinkage::Weak | StatedLinkage::ExternalWeak => Linkage::Weak,
+            StatedLinkage::Common => Linkage::Common,
+            StatedLinkage::Internal => Linkage::Internal,
+            StatedLinkage::Private => Linkage::Private,
+        };
+        require!(has_definition || !global.linkage.is_local(), "a declaration cannot have local linkage");
+        let hidden = global.visibility != Visibility::Default && linkage != StatedLinkage::ExternalWeak;
+        if global.linkage.is_local() || hidden {
+            global.flags |= GlobalFlags::DSO_LOCAL;
+        }
+        let is_reserved = name.starts_with(b"llvm.") && symbol.kind == SymbolKind::Function
+            || matches!(name, b"llvm.used" | b"llvm.compiler.used" | b"llvm.global_ctors" | b"llvm.global_dtors")
+            || self.module.string(global.section) == b"llvm.metadata";
+        let is_defined = has_definition && linkage != StatedLinkage::AvailableExternally && !is_reserved;
+        global.flags.set(GlobalFlags::DEFINED, is_defined);
+        global.comdat = global.comdat.filter(|_| is_defined);
+
+        let Some(list) = self.lists.get(symbol.attributes as usize) else { malformed!("its attributes do not exist") };
+        let set = &self.sets[list.set as usize];
+        if is_defined {
+            refuse!(has_collector, "a function with a garbage collector");
+            refuse!(linkage == StatedLinkage::Appending, "appending linkage");
+            if let Some(attribute) = &set.refused {
+                return Err(Error::unsupported(format_args!("the attribute {attribute}")));
+            }
+        }
+        global.flags.set(GlobalFlags::BIND_NOW, set.bind_now);
+        global.alignment = alignment.or(set.alignment).unwrap_or_default();
+        global.kind = match symbol.kind {
+            SymbolKind::Function if is_reserved => {
+                require!(!has_definition, "an intrinsic cannot be defined");
+                symbol.intrinsic = Some(Intrinsic::named(name));
+                GlobalKind::Reserved
+            }
+            SymbolKind::Function => {
+                self.pool.function_type(symbol.ty)?;
+                GlobalKind::Function(set.function.clone())
+            }
+            SymbolKind::Variable if !is_reserved => {
+                let measure = self.scope().measure(symbol.ty);
+                let measure = if is_defined { measure? } else { measure.unwrap_or_default() };
+                global.alignment = alignment.unwrap_or(match measure.alignments {
+                    alignments if !is_defined => alignments.required,
+                    alignments if measure.size > 16 => alignments.preferred.max(Alignment::at_least(16)),
+                    alignments => alignments.preferred,
+                });
+                GlobalKind::Variable { size: measure.size }
+            }
+            // Aliases and ifuncs get their kinds in `link`.
+            _ => GlobalKind::Reserved,
+        };
+        self.symbols.push(symbol);
+        Ok(self.module.globals.push(global))
+    }
+
+    pub fn set_flag(&mut self, name: &[u8], value: FlagValue<'_>) -> Result<()> {
+        use FlagValue::{Number, Text};
+        let flags = &mut self.module.flags;
+        match (name, value) {
+            (b"Code Model", Number(model)) => {
+                let models =
+                    [CodeModel::Small, CodeModel::Small, CodeModel::Kernel, CodeModel::Medium, CodeModel::Large];
+                require!(model < 5, "the code model {model} does not exist");
+                flags.code_model = Some(models[model as usize]);
+            }
+            (b"Large Data Threshold", Number(bytes)) => flags.large_data_threshold = Some(bytes),
+            (_, Number(0) | Text(b"")) | (b"stack-protector-guard", Text(b"tls")) => {}
+            (b"PIE Level", _) => flags.executable = true,
+            (b"RtLibUseGOT", _) => flags.helpers_through_table = true,
+            (b"SemanticInterposition", _) => flags.semantic_interposition = true,
+            (b"cf-protection-branch", _) => flags.protect_branches = true,
+            (b"cf-protection-return", _) => flags.protect_returns = true,
+            (b"override-stack-alignment", Number(bytes)) => flags.stack_alignment = Some(alignment_of_bytes(bytes)?),
+            _ => {
+                let refused = ["stack-protector-guard", "kcfi", "branch-target-enforcement", "sign-return-address"];
+                let is_refused = refused.iter().any(|prefix| name.starts_with(prefix.as_bytes()));
+                refuse!(is_refused, "the module flag \"{}\"", text(name));
+            }
+        }
+        Ok(())
+    }
+
+    /// Resolves what globals say of each other, once all of them and their constants are known.
+    pub fn link(&mut self) -> Result<()> {
+        for step in [Self::link_alias, Self::link_others] {
+            for id in self.symbols.indices() {
+                step(self, id).map_err(|error| error.in_symbol(self.module.name_of(id)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Where an alias or a resolver leads, through any other aliases.
+    fn follow(&mut self, mut target: GlobalId) -> Result<(GlobalId, i64)> {
+        let mut offset = 0i64;
+        for _ in 0..limits::NESTING {
+            let contents = self.symbols[target].contents.unwrap_or(ConstantId::MAX);
+            let scope = self.scope();
+            let sum = scope.evaluate(scope.constant(contents)?)?;
+            let (Some(Place::Global(next)), None) = (sum.target, sum.base) else {
+                return Err(Error::unsupported("an alias or ifunc of something other than a global"));
+            };
+            (target, offset) = (next, offset.wrapping_add(sum.addend));
+            if self.symbols[target].kind != SymbolKind::Alias {
+                require!(self.module.globals[target].is_defined(), "it refers to a global that is only declared");
+                return Ok((target, offset));
+            }
+        }
+        malformed!("aliases form a cycle, or a chain of more than {}", limits::NESTING)
+    }
+
+    fn link_alias(&mut self, id: GlobalId) -> Result<()> {
+        let Symbol { kind, ty, .. } = self.symbols[id];
+        if kind < SymbolKind::Alias {
+            return Ok(());
+        }
+        let (target, offset) = self.follow(id)?;
+        self.module.globals[id].kind = match (kind, self.symbols[target].kind) {
+            (SymbolKind::Alias, SymbolKind::IndirectFunction)
+            | (SymbolKind::IndirectFunction, SymbolKind::Function) => {
+                let (resolver, inner) = if kind == SymbolKind::Alias { self.follow(target)? } else { (target, 0) };
+                require!(offset == 0 && inner == 0, "a resolver must be the start of a function");
+                GlobalKind::IndirectFunction { resolver }
+            }
+            (SymbolKind::Alias, _) => {
+                let size = self.scope().measure(ty).ok().map(|measure| measure.size);
+                GlobalKind::Alias { target, offset, size }
+            }
+            _ => malformed!("a resolver must be a function"),
+        };
+        Ok(())
+    }
+
+    fn link_others(&mut self, id: GlobalId) -> Result<()> {
+        let Symbol { contents, prefix, prologue, personality, .. } = self.symbols[id];
+        let personality = match personality {
+            Some(constant) => {
+                let scope = self.scope();
+                scope.global_or_null(scope.constant(constant)?)?
+            }
+            None => None,
+        };
+        let personality = self.checked(personality)?;
+        match (&mut self.module.globals[id].kind, contents) {
+            (GlobalKind::Function(attributes), _) => {
+                attributes.personality = personality;
+                attributes.flags.set(FunctionFlags::PREFIX_DATA, prefix.is_some());
+                attributes.flags.set(FunctionFlags::PROLOGUE_DATA, prologue.is_some());
+            }
+            (GlobalKind::Reserved, Some(contents)) => match self.module.name_of(id) {
+                b"llvm.global_ctors" => self.module.constructors = self.structors(contents)?,
+                b"llvm.global_dtors" => self.module.destructors = self.structors(contents)?,
+                b"llvm.used" => {
+                    for entry in self.entries(contents)? {
+                        if let Some(global) = self.scope().global_or_null(entry)? {
+                            self.module.globals[global].flags |= GlobalFlags::RETAINED;
+                        }
+                    }
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn entries(&mut self, array: ConstantId) -> Result<Vec<(Ty, Constant)>> {
+        let scope = self.scope();
+        match scope.constant(array)?.1 {
+            Constant::Aggregate(entries) => scope.operands(entries).iter().map(|&id| scope.constant(id)).collect(),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn structors(&mut self, array: ConstantId) -> Result<Vec<Structor>> {
+        let entries = self.entries(array)?;
+        let mut inner = Pool::default();
+        let scope = self.inner_scope(&mut inner);
+        let mut structors = Vec::new();
+        for (ty, entry) in entries {
+            let global = |index| self.checked(scope.global_or_null(scope.element(ty, entry, index)?)?);
+            require!(scope.aggregate(ty)?.length() == 3, "expected a priority, a function and a key");
+            let Some(priority) = scope.integer(scope.element(ty, entry, 0)?) else { malformed!("expected a priority") };
+            let Some(function) = global(1)? else { break };
+            structors.push(Structor { priority: priority.min(65535) as u32, function, key: global(2)? });
+        }
+        Ok(structors)
+    }
+
+    /// Passes on a global, if it has an address.
+    pub fn checked(&self, global: Option<GlobalId>) -> Result<Option<GlobalId>> {
+        global.map_or(Ok(()), |global| self.check_place(Place::Global(global))).map(|()| global)
+    }
+
+    #[inline]
+    pub fn check_place(&self, place: Place) -> Result<()> {
+        let (Place::Global(id) | Place::Label(id, _)) = place;
+        let Some(global) = self.module.globals.get(id) else { malformed!("expected a global") };
+        let name = || text(self.module.name_of(id));
+        require!(!matches!(global.kind, GlobalKind::Reserved), "@{} has no address", name());
+        let has_labels = global.is_defined() && matches!(global.kind, GlobalKind::Function(_));
+        require!(has_labels || matches!(place, Place::Global(_)), "@{} has no blocks", name());
+        Ok(())
+    }
+}
