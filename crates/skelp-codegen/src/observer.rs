@@ -95,8 +95,12 @@ impl Observer {
 }
 
 impl Subject for skelp_ir::Function {
-    fn dump(&self, _context: &Context, out: &mut String) {
-        _ = writeln!(out, "{self:?}");
+    fn dump(&self, context: &Context, out: &mut String) {
+        _ = writeln!(out, "{}", skelp_ir::print(context.module, self));
+    }
+
+    fn verify(&self, _context: &Context, _pass: Pass) -> Result<()> {
+        skelp_ir::verify(self)
     }
 }
 

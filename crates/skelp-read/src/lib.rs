@@ -90,6 +90,11 @@ impl Source<'_> {
         &self.program.module
     }
 
+    /// For settling the properties of symbols before any body is read.
+    pub fn module_mut(&mut self) -> &mut Module {
+        &mut self.program.module
+    }
+
     /// The bytes that the body takes in bitcode, or an estimate of that for text.
     pub fn body_size(&self, function: GlobalId) -> usize {
         let bytes = self.program.symbols[function].extent.len();

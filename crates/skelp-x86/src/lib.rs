@@ -1,6 +1,8 @@
 //! The x86-64 target: registers, the instruction table, calling conventions, selection and encoding.
 
 mod convention;
+pub mod elf;
+
 mod emit;
 
 pub mod features;

@@ -1,0 +1,39 @@
+//! The command's input and output. `None` stands for the standard stream.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use skelp::Output;
+
+pub fn read(path: Option<&Path>) -> io::Result<Vec<u8>> {
+    let Some(path) = path else {
+        let mut bytes = Vec::new();
+        return io::stdin().read_to_end(&mut bytes).map(|_| bytes);
+    };
+    fs::read(path)
+}
+
+/// A file is written whole or not at all: under another name, which replaces `path` once it is complete.
+pub fn write(path: Option<&Path>, output: &Output) -> io::Result<()> {
+    let Some(path) = path else {
+        // `Stdout` would search the bytes for line ends.
+        return output.write_to(&mut File::from(io::stdout().as_fd().try_clone_to_owned()?));
+    };
+    let existing = fs::metadata(path).ok();
+    let names_open_file =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start));
+    if names_open_file || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return output.write_to(&mut File::options().append(true).open(path)?);
+    }
+    // A symbolic link is written through, not replaced.
+    let path = if existing.is_some() { &fs::canonicalize(path)? } else { path };
+    let permissions = existing.map_or(Permissions::from_mode(0o666), |metadata| metadata.permissions());
+    let folder = path.parent().unwrap_or(path);
+    let mut partial = (tempfile::Builder::new().prefix(".skelp-").permissions(permissions).tempfile_in(folder))
+        .map_err(|error| io::Error::from(error.kind()))?;
+    output.write_to(partial.as_file_mut())?;
+    partial.persist(path).map(drop).map_err(|failure| failure.error)
+}
