@@ -2,6 +2,8 @@
 //!
 //! [`pipeline`] lists the passes in order.
 
+pub mod allocate;
+
 pub mod context;
 
 pub mod control_flow;

@@ -3,6 +3,7 @@
 use skelp_ir::{self as ir, Result};
 use skelp_object::Fragment;
 
+use crate::allocate::Allocator;
 use crate::control_flow::{ControlFlow, ControlFlowAnalysis};
 use crate::emit::Emitter;
 use crate::frame::{FrameLayout, SlotColoring};
@@ -65,6 +66,7 @@ pub struct Pipeline {
     selector: Selector,
 
     // Register allocation.
+    allocator: Allocator,
 
     // The frame and layout.
     coloring: SlotColoring,
@@ -104,6 +106,7 @@ impl Pipeline {
 
         // Register allocation.
         let first_edge_block = machine.blocks.next_idx();
+        self.allocator.run(context, observer, machine)?;
 
         // The frame's size is known only once the spills are.
         observer.step(context, Pass::ColorSlots, machine, |machine| self.coloring.run(context, machine))?;

@@ -52,6 +52,16 @@ catalogue! {
 
         // Register allocation.
         Coalescing "coalescing" "values merged to share a location",
+        Commuting "commuting" "operands exchanged so that the one overwritten needs no copy",
+        Eviction "eviction" "live ranges that gave their register to a busier one",
+        RegionSplitting "region-splitting" "live ranges split round loops, calls and regions",
+        LocalSplitting "local-splitting" "live ranges split into runs of uses within blocks",
+        Recoloring "recoloring" "live ranges moved to the register that they are copied to or from",
+        Rematerialization "rematerialization" "constants, addresses and stack arguments made again rather than kept",
+        SpillFolding "spill-folding" "spills and reloads done by the instruction that needs them",
+        StorePlacement "store-placement" "spills moved to where they run least",
+        SpillSlotSharing "spill-slot-sharing" "spilled values that reuse another's slot",
+        Untying "untying" "copies absorbed by a three-operand form of an instruction",
 
         // The frame.
         SlotColoring "slot-coloring" "stack slots that share another's space",

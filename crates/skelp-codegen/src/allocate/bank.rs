@@ -1,0 +1,62 @@
+//! The registers that one function may use.
+
+use crate::Context;
+use crate::machine::{Class, Function, Register, RegisterSet};
+
+/// What `Options::few_registers` leaves of each class.
+const FEW_CALLER_SAVED: usize = 3;
+const FEW_CALLEE_SAVED: usize = 1;
+
+#[derive(Default)]
+pub struct Bank {
+    /// By class, the most desirable first. They include reserved registers.
+    orders: [&'static [Register]; 2],
+    /// By class.
+    allocatable: [RegisterSet; 2],
+    /// The allocatable registers, or a few of them.
+    offered: RegisterSet,
+    pub callee_saved: RegisterSet,
+}
+
+impl Bank {
+    pub fn reset(&mut self, context: &Context, function: &Function) {
+        let registers = context.target.registers();
+        let reserved = registers.reserved(context, function);
+        self.callee_saved = function.frame.callee_saved;
+        for class in Class::ALL {
+            let order = registers.allocation_order(class);
+            self.orders[class as usize] = order;
+            self.allocatable[class as usize] = RegisterSet::of(order) - reserved;
+        }
+        self.offered = self.all();
+        if context.options.few_registers {
+            let few = Class::ALL.into_iter().flat_map(|class| {
+                let caller_saved = self.in_order(class, self.all() - self.callee_saved).take(FEW_CALLER_SAVED);
+                caller_saved.chain(self.in_order(class, self.all() & self.callee_saved).take(FEW_CALLEE_SAVED))
+            });
+            self.offered = few.fold(RegisterSet::EMPTY, RegisterSet::with);
+        }
+    }
+
+    #[inline]
+    pub fn all(&self) -> RegisterSet {
+        self.allocatable[0] | self.allocatable[1]
+    }
+
+    #[inline]
+    pub fn allocatable(&self, class: Class) -> RegisterSet {
+        self.allocatable[class as usize]
+    }
+
+    /// The registers that values may have. An instruction that needs more than these at once gets any allocatable one.
+    #[inline]
+    pub fn offered(&self, class: Class) -> RegisterSet {
+        self.allocatable(class) & self.offered
+    }
+
+    /// The members of `set` that are of `class`, the most desirable first.
+    #[inline]
+    pub fn in_order(&self, class: Class, set: RegisterSet) -> impl Iterator<Item = Register> + use<> {
+        self.orders[class as usize].iter().copied().filter(move |&register| set.contains(register))
+    }
+}

@@ -1,0 +1,258 @@
+//! Proves an allocation right, by running the allocated code on the names of values.
+//!
+//! The state is a set of facts, each saying that a place holds a value. A definition makes a fact, a move copies facts,
+//! an edge gives each parameter the facts of its argument, and a join keeps what all its edges agree on:
+//!
+//! ```text
+//! %1 = load ...  (rax)       rax holds %1
+//! spill slot0, rax           rax and slot0 hold %1
+//! call                       slot0 holds %1
+//! use %1         (rax)       wrong
+//! ```
+//!
+//! The checker reads only the function before and after allocation, and none of the allocator's own records of
+//! liveness or places.
+
+use std::collections::BTreeSet;
+
+use skelp_ir::index_vec::IndexVec;
+use skelp_ir::{Error, Result};
+
+use super::insert::Fold;
+use super::places::Place;
+use crate::Context;
+use crate::machine::{
+    Argument, Block, Edge, Function, Instruction, Opcode, Operand, RecipeId, Register, Role, SlotKind, Virtual, Width,
+    print_instruction,
+};
+
+/// `Place::Recipe` holds the values that equal what it makes, and `Place::Nowhere` those that are undefined, for which
+/// any place will do.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fact {
+    value: Virtual,
+    place: Place,
+    /// How much a move must carry.
+    width: Width,
+}
+
+#[derive(Clone, Default)]
+struct State(Vec<Fact>);
+
+impl State {
+    fn holds(&self, place: Place, value: Virtual) -> bool {
+        self.0.iter().any(|fact| fact.value == value && (fact.place == place || fact.place == Place::Nowhere))
+    }
+
+    fn overwrite(&mut self, place: Place) {
+        self.0.retain(|fact| fact.place != place);
+    }
+
+    fn copy(&mut self, from: Place, to: Place, width: Width) {
+        let carried = self.0.iter().filter(|fact| fact.place == from && fact.width <= width);
+        let copies: Vec<Fact> = carried.map(|&fact| Fact { place: to, ..fact }).collect();
+        self.overwrite(to);
+        self.0.extend(copies);
+    }
+
+    /// What both states, which are sorted, agree on.
+    fn meet(&self, other: &Self) -> Self {
+        let mut common = Vec::new();
+        for ours in self.0.chunk_by(|one, next| one.value == next.value) {
+            let theirs = &other.0[other.0.partition_point(|fact| fact.value < ours[0].value)..];
+            let theirs = &theirs[..theirs.partition_point(|fact| fact.value == ours[0].value)];
+            let is_undefined = |facts: &[Fact]| facts.iter().any(|fact| fact.place == Place::Nowhere);
+            if is_undefined(ours) || is_undefined(theirs) {
+                common.extend_from_slice(if is_undefined(theirs) { ours } else { theirs });
+            } else {
+                common.extend(ours.iter().filter_map(|fact| {
+                    let same = theirs.iter().find(|other| other.place == fact.place)?;
+                    Some(Fact { width: fact.width.max(same.width), ..*fact })
+                }));
+            }
+        }
+        Self(common)
+    }
+}
+
+/// The rule that was broken, if any.
+type Check = std::result::Result<(), String>;
+
+struct Checker<'a> {
+    context: &'a Context<'a>,
+    original: &'a Function,
+    function: &'a Function,
+    folds: &'a [Fold],
+    /// The value that each is a copy of, or itself.
+    names: IndexVec<Virtual, Virtual>,
+}
+
+pub fn check(context: &Context, original: &Function, function: &Function, folds: &[Fold]) -> Result<()> {
+    let mut names: IndexVec<Virtual, Virtual> = original.virtuals.indices().collect();
+    for instruction in original.instructions.iter().filter(|instruction| instruction.opcode == Opcode::COPY) {
+        if let [copy, source] = original.operands_of(instruction)
+            && copy.value != Virtual::NONE
+            && source.value != Virtual::NONE
+        {
+            names[copy.value] = names[source.value];
+        }
+    }
+    let checker = Checker { context, original, function, folds, names };
+
+    // Facts are only ever lost, so a use that fails on the way to the fixed point fails there too.
+    let mut entries = IndexVec::<Block, Option<State>>::from_vec(vec![None; function.blocks.len()]);
+    entries[Function::ENTRY] = Some(State::default());
+    let mut pending = BTreeSet::from([Function::ENTRY]);
+    // An edge's own block goes before its target, which saves a visit.
+    while let Some(block) =
+        pending.iter().next_back().filter(|last| last.index() >= original.blocks.len()).or(pending.first()).copied()
+    {
+        pending.remove(&block);
+        let mut state = entries[block].clone().unwrap_or_default();
+        for index in function.blocks[block].instructions.range() {
+            checker.instruction(index, &mut state).map_err(|rule| {
+                let instruction = print_instruction(context, function, &function.instructions[index]);
+                Error::internal(format_args!("bad register allocation in {block}: `{instruction}`: {rule}"))
+            })?;
+        }
+        for edge in function.blocks[block].edges.range() {
+            let (arriving, target) = (checker.follow(original.edges.get(edge), &state), function.edges[edge].target);
+            let merged = entries[target].as_ref().map(|known| known.meet(&arriving)).unwrap_or(arriving);
+            if entries[target].as_ref().is_none_or(|known| known.0 != merged.0) {
+                entries[target] = Some(merged);
+                pending.insert(target);
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Checker<'_> {
+    fn fact(&self, value: Virtual, place: Place) -> Fact {
+        Fact { value: self.names[value], place, width: self.function.virtuals[value].width }
+    }
+
+    fn has_recipe(&self, value: Virtual) -> bool {
+        self.original.virtuals[self.names[value]].recipe != RecipeId::NONE
+    }
+
+    /// The sorted state at the end of an edge, which is `None` if allocation added it.
+    fn follow(&self, edge: Option<&Edge>, state: &State) -> State {
+        let mut facts = state.0.clone();
+        if let Some(edge) = edge {
+            let parameters = self.original.parameters_of(edge.target);
+            facts.retain(|fact| !parameters.contains(&fact.value));
+            for (&argument, &parameter) in self.original.arguments_of(edge).iter().zip(parameters) {
+                match argument {
+                    Argument::Undefined => facts.push(self.fact(parameter, Place::Nowhere)),
+                    Argument::Register(register) => facts.push(self.fact(parameter, Place::Register(register))),
+                    Argument::Value(value) => {
+                        let made = self.has_recipe(value).then(|| self.fact(value, Place::Recipe(self.names[value])));
+                        let held = state.0.iter().copied().filter(|fact| fact.value == self.names[value]);
+                        let width = self.function.virtuals[parameter].width;
+                        let passed = |fact: Fact| Fact { value: parameter, width: fact.width.min(width), ..fact };
+                        facts.extend(held.chain(made).map(passed));
+                    }
+                }
+            }
+        }
+        facts.sort_unstable();
+        facts.dedup_by_key(|fact| (fact.value, fact.place));
+        State(facts)
+    }
+
+    fn instruction(&self, index: usize, state: &mut State) -> Check {
+        let instruction = &self.function.instructions[index];
+        let operands = self.function.operands_of(instruction);
+        let slot = instruction.address.slot().filter(|&slot| self.function.frame.slots[slot].kind == SlotKind::Spill);
+        let place = |operand: &Operand| match (operand.register, slot) {
+            (Register::NONE, Some(slot)) => Place::Slot(slot),
+            (Register::NONE, None) => Place::Nowhere,
+            (register, _) => Place::Register(register),
+        };
+        let memory = slot.map_or(Place::Nowhere, Place::Slot);
+        let folds = &self.folds[self.folds.partition_point(|fold| (fold.0 as usize) < index)..];
+        let folds = folds.iter().take_while(|fold| fold.0 as usize == index).map(|fold| &fold.1);
+        let all = operands.iter().chain(folds);
+        self.constraints(instruction)?;
+
+        match (instruction.opcode, operands) {
+            (Opcode::COPY, [to, from]) if to.value == Virtual::NONE && from.value == Virtual::NONE => {
+                state.copy(place(from), place(to), instruction.width);
+            }
+            (Opcode::SPILL, [from]) => state.copy(place(from), memory, instruction.width),
+            (Opcode::RELOAD, [to]) => state.copy(memory, place(to), instruction.width),
+            _ => {
+                for used in
+                    all.clone().filter(|operand| operand.value != Virtual::NONE && !operand.role.is_definition())
+                {
+                    let is_there = match place(used) {
+                        Place::Nowhere => self.loads_recipe(instruction, used.value),
+                        place => state.holds(place, self.names[used.value]),
+                    };
+                    if !is_there {
+                        return Err(format!("{} is not where it is read", used.value));
+                    }
+                }
+                let clobbers = self.function.clobbers_of(instruction);
+                state.0.retain(|fact| !matches!(fact.place, Place::Register(register) if clobbers.contains(register)));
+                for defined in all.filter(|operand| operand.role.is_definition()) {
+                    self.define(defined.value, place(defined), state);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn define(&self, value: Virtual, place: Place, state: &mut State) {
+        state.overwrite(place);
+        if value == Virtual::NONE {
+            return;
+        }
+        if self.has_recipe(value) {
+            state.copy(Place::Recipe(self.names[value]), place, Width::Bits512);
+        } else if self.names[value] == value {
+            // What an earlier trip round a loop left behind is another value.
+            state.0.retain(|fact| fact.value != value);
+        }
+        state.0.push(self.fact(value, place));
+    }
+
+    fn loads_recipe(&self, instruction: &Instruction, value: Virtual) -> bool {
+        let recipe = self.original.recipes.get(self.original.virtuals[self.names[value]].recipe);
+        recipe.is_some_and(|recipe| recipe.is_load && recipe.instruction.address == instruction.address)
+    }
+
+    /// What the operands' roles demand of their registers.
+    fn constraints(&self, instruction: &Instruction) -> Check {
+        let operands = self.function.operands_of(instruction);
+        let reserved = self.context.target.registers().reserved(self.context, self.function);
+        for (position, operand) in operands.iter().enumerate() {
+            let before = self.original.operands.get(instruction.first_operand as usize + position);
+            let wanted = before.map_or(Register::NONE, |before| before.register);
+            let is_fixed = wanted != Register::NONE || operand.value == Virtual::NONE;
+            let others = operands.iter().enumerate().filter(|&(other, _)| other != position);
+            let mut sharers = others.filter(|(_, other)| other.register == operand.register);
+            let broken = match operand.role {
+                _ if operand.register == Register::NONE => "an operand has no register",
+                _ if wanted != Register::NONE && wanted != operand.register => "a fixed operand has moved",
+                _ if !is_fixed && before.is_some() && reserved.contains(operand.register) => {
+                    "it has a reserved register"
+                }
+                Role::EarlyDefinition if sharers.clone().next().is_some() => "an early definition shares its register",
+                Role::Use | Role::FixedUse | Role::TiedUse => continue,
+                _ if !is_fixed && sharers.any(|(_, other)| other.role.is_definition()) => {
+                    "two definitions share a register"
+                }
+                _ if !reserved.contains(operand.register)
+                    && !self.function.frame.written.contains(operand.register) =>
+                {
+                    "the frame does not know that its register is written"
+                }
+                _ => continue,
+            };
+            return Err(broken.into());
+        }
+        Ok(())
+    }
+}

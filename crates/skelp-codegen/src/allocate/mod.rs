@@ -1,0 +1,113 @@
+//! Register allocation. `docs/allocator.md` explains the design.
+//!
+//! The function stays in SSA form, and no instruction is added, until every value has its places. One sweep then writes
+//! in the registers and adds the copies, spills and reloads.
+
+mod assign;
+mod bank;
+mod check;
+mod coalesce;
+mod commute;
+mod connect;
+mod divide;
+mod graph;
+mod insert;
+mod intervals;
+mod liveness;
+mod local_split;
+mod min_cut;
+mod moves;
+mod occupancy;
+mod places;
+mod position;
+mod ranges;
+mod region_split;
+mod rewrite;
+
+use skelp_ir::Result;
+
+use self::assign::Assigner;
+use self::bank::Bank;
+use self::coalesce::Coalescer;
+use self::connect::{Connector, Transfers};
+use self::graph::Graph;
+use self::insert::{Inserter, Output};
+use self::intervals::{Findings, Scan};
+use self::liveness::Liveness;
+use self::moves::Resolver;
+use self::occupancy::Occupancy;
+use self::places::Places;
+use self::position::{BEFORE, at};
+use self::ranges::Ranges;
+use self::rewrite::Rewriter;
+use crate::machine::Function;
+use crate::observer::Observer;
+use crate::pipeline::Pass;
+use crate::{Context, Level};
+
+/// What the steps that only decide may read.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    context: &'a Context<'a>,
+    function: &'a Function,
+    graph: &'a Graph,
+    bank: &'a Bank,
+}
+
+#[derive(Default)]
+pub struct Allocator {
+    // What one step hands to the next.
+    bank: Bank,
+    graph: Graph,
+    findings: Findings,
+    ranges: Ranges,
+    occupancy: Occupancy,
+    places: Places,
+    transfers: Transfers,
+    output: Output,
+
+    // The steps' own memory.
+    liveness: Liveness,
+    coalescer: Coalescer,
+    assigner: Assigner,
+    connector: Connector,
+    resolver: Resolver,
+}
+
+impl Allocator {
+    pub fn run(&mut self, context: &Context, observer: &mut Observer, function: &mut Function) -> Result<()> {
+        let original = context.options.verify.then(|| function.clone());
+        self.bank.reset(context, function);
+        self.output.reset();
+        self.allocate(context, observer, function)?;
+        original.map_or(Ok(()), |original| check::check(context, &original, function, &self.output.folds))
+    }
+
+    fn allocate(&mut self, context: &Context, observer: &mut Observer, function: &mut Function) -> Result<()> {
+        let Self { bank, graph, findings, ranges, occupancy, places, transfers, output, .. } = self;
+
+        observer.run(context, Pass::Intervals, ranges, |ranges| {
+            graph.build(function);
+            ranges.reset(function.virtuals.len());
+            occupancy.reset(bank.all(), at(function.instructions.len() as u32, BEFORE));
+            Scan { context, function, ranges, occupancy, findings }.run()?;
+            self.liveness.run(function, graph, &findings.globals, ranges)
+        })?;
+
+        observer.step(context, Pass::Coalesce, ranges, |ranges| {
+            self.coalescer.run(context, function, graph, findings, ranges);
+        })?;
+
+        observer.run(context, Pass::Assign, ranges, |ranges| {
+            let assignment = self.assigner.start(Job { context, function, graph, bank }, ranges, occupancy);
+            if context.level == Level::Full { assignment.by_priority() } else { assignment.linear_scan() }
+        })?;
+
+        observer.step(context, Pass::Rewrite, function, |function| {
+            places.settle(context, function, ranges);
+            self.connector.run(Job { context, function, graph, bank }, ranges, places, transfers);
+            let inserter = Inserter::new(context, function, bank, output, occupancy.written);
+            Rewriter::new(inserter, &mut self.resolver, graph, (ranges, places, &occupancy.taken), transfers).run();
+        })
+    }
+}

@@ -1,0 +1,234 @@
+//! Which registers are taken where.
+//!
+//! Each register has one bit for each position. The words for the same 64 positions (16 instructions) of every
+//! register form a *row*, so the usual range, which is a few instructions long, tests a register with one `and`.
+//!
+//! ```text
+//!              rax                rcx                rdx
+//! row 0   ..11111100..11..   1111111111111111   ......1111......
+//! row 1   ..1.....1111111.   1111111.........   ................
+//! ```
+//!
+//! Only eviction needs to know who owns a bit. The lists that say so are made when a function first needs them.
+
+use super::position::{Position, Segment};
+use super::ranges::{END, RangeId};
+use crate::machine::{Register, RegisterSet};
+
+const WORD: u32 = u64::BITS;
+
+/// Some positions within one row.
+#[derive(Clone, Copy, Debug)]
+pub struct Word {
+    row: u32,
+    bits: u64,
+}
+
+impl Word {
+    #[inline]
+    pub fn positions(self) -> impl Iterator<Item = Position> {
+        let rests = std::iter::successors(Some(self.bits), |bits| Some(bits & bits.wrapping_sub(1)));
+        rests.take_while(|&bits| bits != 0).map(move |bits| self.row * WORD + bits.trailing_zeros())
+    }
+}
+
+/// The words of a segment that is not empty.
+#[inline]
+fn words(segment: Segment) -> impl Iterator<Item = Word> {
+    let (first, last) = (segment.start / WORD, (segment.end - 1) / WORD);
+    let (head, tail) = (u64::MAX << (segment.start % WORD), u64::MAX >> (WORD - 1 - (segment.end - 1) % WORD));
+    (first..last + 1).map(move |row| {
+        let bits = if row == first { head } else { u64::MAX } & if row == last { tail } else { u64::MAX };
+        Word { row, bits }
+    })
+}
+
+/// A range's positions, as words.
+#[derive(Default)]
+pub struct Footprint(Vec<Word>);
+
+impl Footprint {
+    #[inline]
+    pub fn set(&mut self, segments: &[Segment]) {
+        self.0.clear();
+        for &segment in segments {
+            for word in words(segment) {
+                match self.0.last_mut() {
+                    Some(last) if last.row == word.row => last.bits |= word.bits,
+                    _ => self.0.push(word),
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn word_count(&self) -> usize {
+        self.0.len()
+    }
+}
+
+/// A bit for each register at each position.
+#[derive(Default)]
+pub struct Matrix {
+    words: Vec<u64>,
+    /// The words in a row.
+    stride: usize,
+}
+
+impl Matrix {
+    #[inline]
+    fn index(&self, word: Word, register: Register) -> usize {
+        word.row as usize * self.stride + register.index()
+    }
+
+    #[inline]
+    fn overlap(&self, word: Word, register: Register) -> Word {
+        Word { row: word.row, bits: self.words[self.index(word, register)] & word.bits }
+    }
+
+    #[inline]
+    pub fn is_free(&self, footprint: &Footprint, register: Register) -> bool {
+        footprint.0.iter().all(|&word| self.overlap(word, register).bits == 0)
+    }
+
+    /// The positions of `footprint` at which `register` is taken.
+    pub fn conflicts(&self, footprint: &Footprint, register: Register) -> impl Iterator<Item = Position> {
+        footprint.0.iter().flat_map(move |&word| self.overlap(word, register).positions())
+    }
+
+    /// Those of `registers` that are free throughout `segment`.
+    #[inline]
+    pub fn free_over(&self, segment: Segment, mut registers: RegisterSet) -> RegisterSet {
+        for word in words(segment) {
+            let row = &self.words[word.row as usize * self.stride..][..self.stride];
+            for register in registers.iter() {
+                registers.0 ^= u64::from(row[register.index()] & word.bits != 0) << register.0;
+            }
+            if registers.is_empty() {
+                break;
+            }
+        }
+        registers
+    }
+
+    /// From the first to the last position of `segment` at which `register` is taken.
+    #[inline]
+    pub fn taken_within(&self, segment: Segment, register: Register) -> Option<Segment> {
+        let overlaps = words(segment).map(|word| self.overlap(word, register)).filter(|word| word.bits != 0);
+        let extent = |Word { row, bits }| {
+            Segment::new(row * WORD + bits.trailing_zeros(), (row + 1) * WORD - bits.leading_zeros())
+        };
+        overlaps.map(extent).reduce(Segment::hull)
+    }
+}
+
+/// Some bits of one register in one row, and the range that has them.
+#[derive(Clone, Copy)]
+struct Claim {
+    bits: u64,
+    owner: RangeId,
+    next: u32,
+}
+
+#[derive(Default)]
+pub struct Occupancy {
+    /// What instructions take for themselves: fixed operands and clobbers.
+    pub fixed: Matrix,
+    /// That, and what ranges have been given.
+    pub taken: Matrix,
+    /// The registers that are written anywhere.
+    pub written: RegisterSet,
+    /// For each word of `taken`, the head of a list in `claims`. Empty until `track_owners`.
+    first_claims: Vec<u32>,
+    claims: Vec<Claim>,
+    tracked: RegisterSet,
+}
+
+impl Occupancy {
+    /// Frees `registers`, which are the only ones to be asked about, at all positions before `end`.
+    pub fn reset(&mut self, registers: RegisterSet, end: Position) {
+        let stride = (u64::BITS - registers.0.leading_zeros()) as usize;
+        (self.fixed.stride, self.taken.stride) = (stride, stride);
+        self.fixed.words.clear();
+        self.fixed.words.resize((end / WORD + 1) as usize * stride, 0);
+        self.first_claims.clear();
+        self.claims.clear();
+        (self.tracked, self.written) = (registers, RegisterSet::EMPTY);
+    }
+
+    /// Keeps ranges out of `registers` at `position`.
+    #[inline]
+    pub fn fix(&mut self, registers: RegisterSet, position: Position) {
+        let row = &mut self.fixed.words[(position / WORD) as usize * self.fixed.stride..][..self.fixed.stride];
+        for register in (registers & self.tracked).iter() {
+            row[register.index()] |= 1 << (position % WORD);
+        }
+    }
+
+    /// Follows the last `fix`.
+    pub fn start_assigning(&mut self) {
+        self.taken.words.clone_from(&self.fixed.words);
+    }
+
+    #[inline]
+    pub fn take(&mut self, footprint: &Footprint, register: Register, owner: RangeId) {
+        self.written = self.written.with(register);
+        for &word in &footprint.0 {
+            let index = self.taken.index(word, register);
+            self.taken.words[index] |= word.bits;
+            if let Some(first) = self.first_claims.get_mut(index) {
+                let next = std::mem::replace(first, self.claims.len() as u32);
+                self.claims.push(Claim { bits: word.bits, owner, next });
+            }
+        }
+    }
+
+    pub fn release(&mut self, footprint: &Footprint, register: Register, owner: RangeId) {
+        for &word in &footprint.0 {
+            let index = self.taken.index(word, register);
+            self.taken.words[index] = self.taken.words[index] & !word.bits | self.fixed.words[index];
+            let (mut previous, mut current) = (END, self.first_claims.get(index).copied().unwrap_or(END));
+            while let Some(&claim) = self.claims.get(current as usize) {
+                if claim.owner == owner {
+                    match self.claims.get_mut(previous as usize) {
+                        Some(previous) => previous.next = claim.next,
+                        None => self.first_claims[index] = claim.next,
+                    }
+                    break;
+                }
+                (previous, current) = (current, claim.next);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn tracks_owners(&self) -> bool {
+        !self.first_claims.is_empty()
+    }
+
+    /// From now on `take` records owners. The ranges that have registers must take them again.
+    pub fn track_owners(&mut self) {
+        self.first_claims.resize(self.taken.words.len(), END);
+    }
+
+    /// Shows `visit` the ranges that have `register` somewhere in `footprint`, some of them more than once, for as
+    /// long as it returns true. Returns whether it always did.
+    #[inline]
+    pub fn all_owners(
+        &self,
+        footprint: &Footprint,
+        register: Register,
+        mut visit: impl FnMut(RangeId) -> bool,
+    ) -> bool {
+        footprint.0.iter().all(|&word| {
+            let mut next = self.first_claims[self.taken.index(word, register)];
+            while let Some(claim) = self.claims.get(next as usize) {
+                if claim.bits & word.bits != 0 && !visit(claim.owner) {
+                    return false;
+                }
+                next = claim.next;
+            }
+            true
+        })
+    }
+}

@@ -1,0 +1,288 @@
+//! The last sweep: writes each operand's register, and adds the moves before and after instructions and on edges.
+//!
+//! ```text
+//! %3 = tied %1 shl %2@rcx        rcx <- slot0; rax <- rbx        all at once, with any moves that splitting put here
+//!                                rax = shl rax, rcx
+//!                                slot1 <- rax
+//! ```
+
+use skelp_ir::Span;
+
+use super::connect::{Transfer, Transfers};
+use super::divide::width_in_memory;
+use super::graph::Graph;
+use super::insert::Inserter;
+use super::intervals::is_self_operation;
+use super::moves::{Move, Resolver, registers_of};
+use super::occupancy::Matrix;
+use super::places::{Place, Places};
+use super::position::{AFTER, BEFORE, Position, READ, Segment, WRITE, at, covers};
+use super::ranges::Ranges;
+use crate::Mechanism;
+use crate::machine::{Argument, Block, Exit, Instruction, Opcode, Operand, Register, Role, Traits, Virtual};
+use crate::target::Home;
+
+pub struct Rewriter<'a> {
+    inserter: Inserter<'a>,
+    resolver: &'a mut Resolver,
+    graph: &'a Graph,
+    ranges: &'a Ranges,
+    places: &'a Places,
+    taken: &'a Matrix,
+    /// Those still to come.
+    in_blocks: &'a [Transfer],
+    on_edges: &'a [Transfer],
+}
+
+/// What an instruction needs besides its registers.
+#[derive(Default)]
+struct Needs {
+    /// An operand that stays in memory, and where.
+    fold: Option<(usize, Place)>,
+    /// The copy to the first tied definition, which the instruction may absorb.
+    tie: Option<Move>,
+    has_moves_after: bool,
+}
+
+impl<'a> Rewriter<'a> {
+    pub fn new(
+        inserter: Inserter<'a>,
+        resolver: &'a mut Resolver,
+        graph: &'a Graph,
+        (ranges, places, taken): (&'a Ranges, &'a Places, &'a Matrix),
+        transfers: &'a Transfers,
+    ) -> Self {
+        let (in_blocks, on_edges) = (&transfers.in_blocks, &transfers.on_edges);
+        Self { inserter, resolver, graph, ranges, places, taken, in_blocks, on_edges }
+    }
+
+    pub fn run(mut self) {
+        for block in self.inserter.function.blocks.indices() {
+            self.block(block);
+        }
+        self.inserter.finish();
+    }
+
+    fn block(&mut self, block: Block) {
+        let (data, start) = (self.inserter.function.blocks[block], self.inserter.length());
+        if let [only] = self.graph.predecessors(block)
+            && self.inserter.function.blocks[only.block].exit != Exit::Jump
+        {
+            self.inserter.location = self.inserter.function.instructions[data.instructions.start as usize].location;
+            self.edge(only.block, only.edge);
+        }
+        for index in data.instructions.start..data.instructions.end {
+            self.instruction(index);
+        }
+        if data.exit == Exit::Jump {
+            let jump = self.inserter.output.instructions.pop();
+            self.edge(block, data.edges.start);
+            self.inserter.output.instructions.extend(jump);
+        }
+        self.inserter.output.blocks.push(Span::new(start, self.inserter.length()));
+        for edge in data.edges.start..data.edges.end {
+            if self.graph.is_critical(self.inserter.function, block, self.inserter.function.edges[edge as usize].target)
+            {
+                let start = self.inserter.length();
+                self.edge(block, edge);
+                self.inserter.end_detour(block, edge, start);
+            }
+        }
+    }
+
+    #[inline]
+    fn place(&self, value: Virtual, position: Position) -> Place {
+        self.places.of(self.ranges, value, position)
+    }
+
+    #[inline]
+    fn copy_of(&self, value: Virtual, from: Place, to: Place) -> Move {
+        let data = &self.inserter.function.virtuals[value];
+        Move { from, to, class: data.class, width: data.width }
+    }
+
+    #[inline]
+    fn instruction(&mut self, index: u32) {
+        let instruction = self.inserter.function.instructions[index as usize];
+        self.inserter.location = instruction.location;
+        self.add_transfers(at(index, READ));
+        let mut needs = Needs::default();
+        for position in 0..usize::from(instruction.operand_count) {
+            self.operand(index, &instruction, position, &mut needs);
+        }
+        let untied = needs.tie.and_then(|tie| self.untie(&instruction, tie, needs.fold.is_none()));
+        self.resolve([at(index, BEFORE), at(index, READ)]);
+        match needs.fold {
+            Some((position, place)) => self.fold(&instruction, position, place),
+            None if instruction.opcode == Opcode::NOTHING && self.is_idle(&instruction) => {}
+            None => self.inserter.output.instructions.push(untied.unwrap_or(instruction)),
+        }
+        self.add_transfers(at(index, AFTER));
+        if needs.has_moves_after {
+            self.add_moves_after(index, &instruction);
+        }
+        self.resolve([at(index, WRITE), at(index, AFTER)]);
+    }
+
+    fn is_idle(&self, instruction: &Instruction) -> bool {
+        instruction.operand_count == 0 && instruction.clobbers == 0 && instruction.traits == Traits::empty()
+    }
+
+    /// Sets the register of an operand, and adds the move that it needs before the instruction.
+    #[inline]
+    fn operand(&mut self, index: u32, instruction: &Instruction, position: usize, needs: &mut Needs) {
+        let slot = instruction.first_operand as usize + position;
+        let Operand { value, role, register } = self.inserter.function.operands[slot];
+        let step = match role {
+            _ if value == Virtual::NONE => return,
+            Role::TiedUse => return self.tied_use(index, slot, needs),
+            Role::Use
+                if position == 2 && is_self_operation(instruction, self.inserter.function.operands_of(instruction)) =>
+            {
+                self.inserter.function.operands[slot].register = self.inserter.function.operands[slot - 1].register;
+                return;
+            }
+            // The operand is fixed, or has a temporary.
+            _ if register != Register::NONE => {
+                if role.is_definition() {
+                    needs.has_moves_after = true;
+                } else {
+                    self.resolver.add(self.copy_of(
+                        value,
+                        self.place(value, at(index, BEFORE)),
+                        Place::Register(register),
+                    ));
+                }
+                return;
+            }
+            Role::Use => READ,
+            _ => WRITE,
+        };
+        match self.place(value, at(index, step)) {
+            Place::Register(register) => self.inserter.function.operands[slot].register = register,
+            memory => needs.fold = Some((position, memory)),
+        }
+    }
+
+    #[inline]
+    fn tied_use(&mut self, index: u32, slot: usize, needs: &mut Needs) {
+        let operands = &mut self.inserter.function.operands;
+        let (value, register) = (operands[slot].value, operands[slot - 1].register);
+        operands[slot].register = register;
+        let from = self.place(value, at(index, BEFORE));
+        // Without a register, the instruction works on memory.
+        if register != Register::NONE && from != Place::Register(register) {
+            let earlier = needs.tie.replace(self.copy_of(value, from, Place::Register(register)));
+            self.resolver.moves.extend(earlier);
+        }
+    }
+
+    /// Finds an instruction that does the copy `tie` as well, or else adds the copy to the moves.
+    fn untie(&mut self, instruction: &Instruction, tie: Move, is_possible: bool) -> Option<Instruction> {
+        let Inserter { context, function, .. } = &mut self.inserter;
+        if let Place::Register(source) = tie.from
+            && is_possible
+            && !registers_of(&self.resolver.moves).1.contains(source)
+            && context.allows(Mechanism::Untying)
+            && let Some(untied) = context.target.rewriting().untie(function, instruction, source)
+        {
+            context.applied(Mechanism::Untying);
+            return Some(untied);
+        }
+        self.resolver.add(tie);
+        None
+    }
+
+    #[inline(never)]
+    fn fold(&mut self, instruction: &Instruction, position: usize, place: Place) {
+        let function = &*self.inserter.function;
+        let home = match place {
+            Place::Slot(slot) => self.inserter.home(slot),
+            Place::Recipe(value) if !function.operands_of(instruction)[position].role.is_definition() => {
+                let Some(width) = width_in_memory(function, self.ranges, value.into()) else { return };
+                Home { address: self.inserter.recipe(value).address, width }
+            }
+            // A definition that is made where it is wanted instead.
+            _ => return,
+        };
+        self.inserter.push_folded(instruction, position, home);
+    }
+
+    /// Takes fixed definitions and temporaries to where their values live.
+    fn add_moves_after(&mut self, index: u32, instruction: &Instruction) {
+        for slot in instruction.operands().range() {
+            let Operand { value, role, register } = self.inserter.function.operands[slot];
+            if value == Virtual::NONE || !role.is_definition() || register == Register::NONE {
+                continue;
+            }
+            let to = self.place(value, at(index, AFTER));
+            let is_due = role == Role::FixedDefinition
+                || !matches!(self.place(value, at(index, WRITE)), Place::Register(_))
+                    && covers(self.ranges.segments_of(self.ranges.web_of(value)), at(index, AFTER));
+            if is_due {
+                self.resolver.add(self.copy_of(value, Place::Register(register), to));
+            }
+        }
+    }
+
+    #[inline]
+    fn add_transfers(&mut self, position: Position) {
+        while let [first, rest @ ..] = self.in_blocks
+            && first.key <= position
+        {
+            self.resolver.add(first.copy);
+            self.in_blocks = rest;
+        }
+    }
+
+    /// Emits the moves, which happen between two positions.
+    #[inline]
+    fn resolve(&mut self, between: [Position; 2]) {
+        if !self.resolver.moves.is_empty() {
+            self.resolve_some(between);
+        }
+    }
+
+    fn resolve_some(&mut self, between: [Position; 2]) {
+        self.inserter.free = Default::default();
+        if self.resolver.may_need_scratch() {
+            let free_at = |free, position| self.taken.free_over(Segment::new(position, position + 1), free);
+            self.inserter.free = between.into_iter().fold(self.inserter.bank.all(), free_at);
+        }
+        self.resolver.resolve(&mut self.inserter);
+    }
+
+    /// Emits the code for an edge.
+    #[inline]
+    fn edge(&mut self, source: Block, index: u32) {
+        let function = &*self.inserter.function;
+        let edge = &function.edges[index as usize];
+        if edge.arguments.is_empty() && self.on_edges.is_empty() {
+            return;
+        }
+        let between = [Segment::of_block(function, source).end - 1, Segment::of_block(function, edge.target).start];
+        for (&argument, &parameter) in function.arguments_of(edge).iter().zip(function.parameters_of(edge.target)) {
+            let copy = match argument {
+                Argument::Value(value) if self.ranges.web_of(value) != self.ranges.web_of(parameter) => {
+                    let copy = self.copy_of(value, self.place(value, between[0]), self.place(parameter, between[1]));
+                    Move { width: copy.width.min(function.virtuals[parameter].width), ..copy }
+                }
+                Argument::Register(from) => {
+                    self.copy_of(parameter, Place::Register(from), self.place(parameter, between[1]))
+                }
+                _ => continue,
+            };
+            self.resolver.add(copy);
+        }
+        let mut transfers = &self.on_edges[self.on_edges.partition_point(|transfer| transfer.key < 2 * index)..];
+        for key in [2 * index, 2 * index + 1] {
+            while let [first, rest @ ..] = transfers
+                && first.key == key
+            {
+                self.resolver.add(first.copy);
+                transfers = rest;
+            }
+            self.resolve(between);
+        }
+    }
+}
