@@ -34,6 +34,8 @@ struct Fact {
     place: Place,
     /// How much a move must carry.
     width: Width,
+    /// How much is left if a move has carried less, which may still do for a parameter.
+    remnant: Option<Width>,
 }
 
 #[derive(Clone, Default)]
@@ -41,7 +43,8 @@ struct State(Vec<Fact>);
 
 impl State {
     fn holds(&self, place: Place, value: Virtual) -> bool {
-        self.0.iter().any(|fact| fact.value == value && (fact.place == place || fact.place == Place::Nowhere))
+        let is_there = |fact: &Fact| fact.place == place && fact.remnant.is_none() || fact.place == Place::Nowhere;
+        self.0.iter().any(|fact| fact.value == value && is_there(fact))
     }
 
     fn overwrite(&mut self, place: Place) {
@@ -49,8 +52,9 @@ impl State {
     }
 
     fn copy(&mut self, from: Place, to: Place, width: Width) {
-        let carried = self.0.iter().filter(|fact| fact.place == from && fact.width <= width);
-        let copies: Vec<Fact> = carried.map(|&fact| Fact { place: to, ..fact }).collect();
+        let carried = self.0.iter().filter(|fact| fact.place == from);
+        let remnant = |fact: &Fact| fact.remnant.into_iter().chain((width < fact.width).then_some(width)).min();
+        let copies: Vec<Fact> = carried.map(|fact| Fact { place: to, remnant: remnant(fact), ..*fact }).collect();
         self.overwrite(to);
         self.0.extend(copies);
     }
@@ -67,7 +71,8 @@ impl State {
             } else {
                 common.extend(ours.iter().filter_map(|fact| {
                     let same = theirs.iter().find(|other| other.place == fact.place)?;
-                    Some(Fact { width: fact.width.max(same.width), ..*fact })
+                    let remnant = fact.remnant.into_iter().chain(same.remnant).min();
+Some(Fact { width: fact.width.max(same.width), remnant, ..*fact })
                 }));
             }
         }
@@ -129,7 +134,7 @@ pub fn check(context: &Context, original: &Function, function: &Function, folds:
 
 impl Checker<'_> {
     fn fact(&self, value: Virtual, place: Place) -> Fact {
-        Fact { value: self.names[value], place, width: self.function.virtuals[value].width }
+        Fact { value: self.names[value], place, width: self.function.virtuals[value].width, remnant: None }
     }
 
     fn has_recipe(&self, value: Virtual) -> bool {
@@ -150,7 +155,7 @@ impl Checker<'_> {
                         let made = self.has_recipe(value).then(|| self.fact(value, Place::Recipe(self.names[value])));
                         let held = state.0.iter().copied().filter(|fact| fact.value == self.names[value]);
                         let width = self.function.virtuals[parameter].width;
-                        let passed = |fact: Fact| Fact { value: parameter, width: fact.width.min(width), ..fact };
+                        let passed = |fact: Fact| Fact { value: parameter, width: fact.width.min(width), remnant: fact.remnant.filter(|&left| left < width), ..fact };
                         facts.extend(held.chain(made).map(passed));
                     }
                 }
