@@ -20,14 +20,22 @@ catalogue! {
     Pass {
         Read "read" "decode the function's body",
 
-        ConstantBranches "constant-branches" "turn branches on constants into jumps",
         IndirectJumps "indirect-jumps" "leave each label reachable from one jump",
+        Promote "promote" "turn locals into values",
+        Simplify "simplify" "fold and reuse what promotion uncovered",
+        ConstantBranches "constant-branches" "turn branches on constants into jumps",
+        Census "census" "count the uses of values and blocks",
+        MergeAccesses "merge-accesses" "join loads and stores of neighbouring bytes",
+        Edges "edges" "skip and join blocks",
+        Conditions "conditions" "split branches on several conditions",
         Switches "switches" "lower switches to branches and tables",
         StackProtector "stack-protector" "add the stack protector's checks",
+        LargeLocals "large-locals" "allocate on entry the locals that a frame cannot hold",
 
         Legalize "legalize" "reduce types and operations to those of the target",
 
         ControlFlow "control-flow" "order the blocks, and find loops and frequencies",
+        Sink "sink" "move computations to the colder blocks that use them",
 
         Select "select" "choose machine instructions",
 
@@ -100,6 +108,7 @@ impl Pipeline {
         observer.step(context, Pass::ControlFlow, function, |function| {
             self.analysis.run(context, function, &mut self.flow)
         })?;
+        self.preparation.refine(context, observer, function, &self.flow)?;
 
         observer
             .run(context, Pass::Select, machine, |machine| self.selector.run(context, function, &self.flow, machine))?;

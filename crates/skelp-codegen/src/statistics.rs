@@ -33,9 +33,19 @@ catalogue! {
     Mechanism {
         // Preparation.
         Promotion "promotion" "locals promoted to values",
+        Folding "folding" "instructions folded away after promotion",
+        Reuse "reuse" "repeated computations and loads removed after promotion",
+        LoadMerging "load-merging" "numbers loaded at once rather than byte by byte",
+        StoreMerging "store-merging" "groups of neighbouring stores done as one",
+        EdgeForwarding "edge-forwarding" "edges led past a block that only jumps",
+        JumpThreading "jump-threading" "branches decided or repeated in a predecessor",
+        ReturnDuplication "return-duplication" "returns repeated after a tail call",
+        BlockMerging "block-merging" "blocks joined to their only predecessor",
+        ShortCircuits "short-circuits" "branches on an `and` or `or` split in two",
         JumpTables "jump-tables" "groups of switch cases reached through a table",
         BitTests "bit-tests" "groups of switch cases told apart by testing a bit",
         CasePeeling "case-peeling" "hot switch cases tested before the rest",
+        Sinking "sinking" "instructions moved to a colder block",
 
         // Legalisation.
         InlineMemory "inline-memory" "memory copies, fills and comparisons done in line",

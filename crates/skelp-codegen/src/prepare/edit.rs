@@ -1,7 +1,7 @@
 //! Changes to blocks and edges that several passes make.
 
 use skelp_ir::index_vec::{Idx, IndexVec};
-use skelp_ir::{Block, Edge, Function, Instruction, Op, Span, Type, Value};
+use skelp_ir::{Block, BlockData, Edge, Function, Instruction, Op, Span, Type, Value};
 
 /// Makes `table` hold `length` copies of `value`.
 #[inline]
@@ -46,6 +46,12 @@ pub trait Edit {
     fn duplicate(&mut self, edge: Edge) -> Edge;
 
     fn new_parameter(&mut self, ty: Type) -> Value;
+
+    /// Makes `value` another instruction, at the same location.
+    fn replace(&mut self, value: Value, instruction: Instruction);
+
+    /// Leaves only an `Unreachable` in `block`, which nothing leads to. It does not disturb the block being written.
+    fn clear_block(&mut self, block: Block);
 }
 
 impl Edit for Function {
@@ -81,10 +87,7 @@ impl Edit for Function {
     }
 
     fn keep_only_edge(&mut self, block: Block, position: usize) {
-        let terminator = self.terminator(block);
-        let location = self[terminator].location;
-        self[terminator] = Instruction::new(Op::Jump, Type::VOID, []);
-        self[terminator].location = location;
+        self.replace(self.terminator(block), Instruction::new(Op::Jump, Type::VOID, []));
         let edge = self.blocks[block].edges.start as usize + position;
         self.blocks[block].edges = Span::new(edge, edge + 1);
         self.edges[edge].weight = 0;
@@ -107,5 +110,17 @@ impl Edit for Function {
     #[inline]
     fn new_parameter(&mut self, ty: Type) -> Value {
         self.add(Instruction::new(Op::Parameter, ty, []))
+    }
+
+    #[inline]
+    fn replace(&mut self, value: Value, mut instruction: Instruction) {
+        instruction.location = self[value].location;
+        self[value] = instruction;
+    }
+
+    fn clear_block(&mut self, block: Block) {
+        let Some(last) = self.blocks[block].instructions.range().last() else { return };
+        self.order[last] = self.add(Instruction::new(Op::Unreachable, Type::VOID, []));
+        self.blocks[block] = BlockData { instructions: Span::new(last, last + 1), ..BlockData::default() };
     }
 }

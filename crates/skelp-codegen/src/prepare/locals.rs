@@ -30,13 +30,16 @@ impl Place {
     }
 }
 
+/// What is done with an address. Every access lies within the local.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Usage {
-    /// A load or store of this type, within bounds.
-    Scalar(Type),
-    /// A copy or fill of this many bytes, within bounds.
-    Bytes(u64),
-    /// A volatile or atomic load or store, within bounds.
+    Load(Type),
+    Store(Type),
+    /// This many bytes are copied out.
+    Source(u64),
+    /// This many bytes are copied in, or filled with a constant.
+    Destination(u64),
+    /// A volatile or atomic load or store.
     Pinned,
     /// Anything else: the address may go anywhere.
     Escape,
@@ -69,16 +72,17 @@ pub fn survey(function: &Function, mut note: impl FnMut(Place, Usage) -> bool) {
 #[inline]
 fn classify(function: &Function, instruction: &Instruction, position: usize, place: Place) -> Usage {
     let pinned = instruction.flags.contains(Flags::PINNED);
-    let scalar = |ty: Type| {
+    let scalar = |usage: fn(Type) -> Usage, ty: Type| {
         let is_plain = !pinned && instruction.access().address_space == 0;
-        (if is_plain { Usage::Scalar(ty) } else { Usage::Pinned }, u64::from(ty.bytes()))
+        (if is_plain { usage(ty) } else { Usage::Pinned }, u64::from(ty.bytes()))
     };
     let (usage, size) = match (instruction.op, position) {
-        (Op::Load, _) => scalar(instruction.ty),
-        (Op::Store, 1) => scalar(function.type_of(instruction.operand(0))),
+        (Op::Load, _) => scalar(Usage::Load, instruction.ty),
+        (Op::Store, 1) => scalar(Usage::Store, function.type_of(instruction.operand(0))),
+        (Op::MemorySet(_), _) if function.as_constant(instruction.operand(1)).is_none() => return Usage::Escape,
         (Op::MemoryCopy(_) | Op::MemoryMove(_), 0 | 1) | (Op::MemorySet(_), 0) if !pinned => {
             let Some(size) = function.as_constant(instruction.operand(2)) else { return Usage::Escape };
-            (Usage::Bytes(size), size)
+            (if position == 0 { Usage::Destination(size) } else { Usage::Source(size) }, size)
         }
         _ => return Usage::Escape,
     };

@@ -37,7 +37,7 @@ fn takes_an_address(function: &Function) -> bool {
     let mut taken = false;
     if !function.locals.is_empty() {
         locals::survey(function, |_, usage| {
-            taken = matches!(usage, Usage::Escape | Usage::Bytes(_));
+            taken = matches!(usage, Usage::Escape | Usage::Source(_) | Usage::Destination(_));
             !taken
         });
     }
