@@ -21,7 +21,7 @@ pub enum Op {
     Local,
     /// A parameter of a block. Those of the entry block are the function's.
     Parameter,
-    /// One result of a call, listed in its [`crate::CallSite`].
+    /// One result of a call, listed in its [`crate::CallSite`]. If legalisation split it, `index` numbers the parts.
     Result,
     /// The exception pointer (0) or selector (1); only an argument on an `Invoke`'s unwind edge.
     Exception(u8),

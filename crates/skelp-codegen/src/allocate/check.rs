@@ -72,7 +72,7 @@ impl State {
                 common.extend(ours.iter().filter_map(|fact| {
                     let same = theirs.iter().find(|other| other.place == fact.place)?;
                     let remnant = fact.remnant.into_iter().chain(same.remnant).min();
-Some(Fact { width: fact.width.max(same.width), remnant, ..*fact })
+                    Some(Fact { width: fact.width.max(same.width), remnant, ..*fact })
                 }));
             }
         }
@@ -155,7 +155,12 @@ impl Checker<'_> {
                         let made = self.has_recipe(value).then(|| self.fact(value, Place::Recipe(self.names[value])));
                         let held = state.0.iter().copied().filter(|fact| fact.value == self.names[value]);
                         let width = self.function.virtuals[parameter].width;
-                        let passed = |fact: Fact| Fact { value: parameter, width: fact.width.min(width), remnant: fact.remnant.filter(|&left| left < width), ..fact };
+                        let passed = |fact: Fact| Fact {
+                            value: parameter,
+                            width: fact.width.min(width),
+                            remnant: fact.remnant.filter(|&left| left < width),
+                            ..fact
+                        };
                         facts.extend(held.chain(made).map(passed));
                     }
                 }

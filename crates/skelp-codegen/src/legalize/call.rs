@@ -141,7 +141,11 @@ impl Lowering<'_> {
 
         let (mut results, mut arrivals) = (List::new(), Arrivals::new());
         for result in List::from_slice(site.results.of(&self.function.lists)) {
+            let first = results.len();
             self.expect(result, Op::Result, &mut results, &mut arrivals);
+            for (&part, number) in results[first..].iter().zip(0..) {
+                self.function[part] = self.function[part].with_index(number);
+            }
         }
         let (operands, results) = (self.function.list(&leaves), self.function.list(&results));
         self.function.calls[call.index() as usize] = CallSite { passing, results, ..site };

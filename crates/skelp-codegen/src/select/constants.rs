@@ -1,7 +1,7 @@
 //! Constants in registers. Each is made next to its use, or before the loop that uses it; either way it keeps its
 //! recipe, so the allocator makes it again rather than spill it.
 
-use skelp_ir::{GlobalId, Op, Span, Type, Value};
+use skelp_ir::{Clause, GlobalId, Op, Span, Type, Value};
 use skelp_object::Constant;
 
 use super::Selection;
@@ -132,7 +132,21 @@ impl Selection<'_> {
     /// The number that a landing pad gets for exceptions of the type whose information is at `address`.
     pub fn selector(&mut self, address: Value) -> u32 {
         let instruction = self.definition(address);
-        let ty = (instruction.op == Op::Global).then(|| GlobalId::from_raw(instruction.index()));
+        self.selector_of((instruction.op == Op::Global).then(|| GlobalId::from_raw(instruction.index())))
+    }
+
+    /// Gives a selector to each type that a landing pad names, whether or not the code asks for it.
+    pub(super) fn number_handled_types(&mut self) {
+        for clause in self.function.pads.iter().flat_map(|pad| &pad.clauses) {
+            let types = match clause {
+                Clause::Catch(ty) => std::slice::from_ref(ty),
+                Clause::Filter(types) => types,
+            };
+            types.iter().for_each(|&ty| _ = self.selector_of(ty));
+        }
+    }
+
+    fn selector_of(&mut self, ty: Option<GlobalId>) -> u32 {
         let selectors = &mut self.machine.selectors;
         let position = selectors.iter().position(|&known| known == ty).unwrap_or_else(|| {
             selectors.push(ty);

@@ -168,6 +168,7 @@ impl Selection<'_> {
     fn begin_function(&mut self) {
         self.machine.blocks.resize(self.flow.order.len(), BlockData::default());
         self.machine.loops.clone_from(&self.flow.loops);
+        self.number_handled_types();
         // A local and its slot have the same number.
         for local in &self.function.locals {
             self.machine.frame.add_slot(SlotKind::Local(local.contents), local.size, local.alignment);

@@ -184,6 +184,11 @@ impl<'a, 'b, W: Writer> Expansion<'a, 'b, W> {
                 self.write(&Concrete { source: RSP, immediate: instruction.immediate.into(), ..pop })?;
                 concrete.immediate = 0;
             }
+            Row::PoppingCall => {
+                self.write(&Concrete { row: Row::Call, immediate: 0, ..concrete })?;
+                let push = Concrete::new(Row::Sub, Width::Bits64, Form::IMMEDIATE);
+                concrete = Concrete { source: RSP, immediate: instruction.immediate.into(), ..push };
+            }
             Row::CmovVector => return self.vector_select(&concrete),
             Row::GeneralDynamic | Row::LocalDynamic => return self.thread_local(&concrete),
             Row::GotAddress => {

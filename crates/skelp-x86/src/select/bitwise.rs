@@ -120,9 +120,20 @@ impl X86Rules<'_> {
         if is_plain && self.immediate(right) == Some(-1) {
             let left = self.source(left);
             self.unary(Row::Not, working_width(instruction.ty), into, left);
+        } else if let Some(count) = self.flipped_count(left, right) {
+            self.highest_bit(into, count);
         } else if !(self.change_bit(Row::Btc, into, left, right) || self.change_bit(Row::Btc, into, right, left)) {
             self.logic(Row::Xor, value);
         }
+    }
+
+    /// The count of leading zeros that `value` is, if `mask` flips it into the number of the highest bit.
+    fn flipped_count(&self, value: Value, mask: Value) -> Option<Value> {
+        let is_cut = self.exclusive(value)?.op == Op::Truncate && self.type_of(value) != Type::I1;
+        let value = if is_cut { self.definition(value).operand(0) } else { value };
+        let count = self.exclusive(value).filter(|count| count.op == Op::CountLeadingZeros)?;
+        let flips = self.function.as_constant(mask) == Some(u64::from(count.ty.bits() - 1));
+        (flips && !self.has(Features::LZCNT)).then_some(value)
     }
 
     fn change_bit(&mut self, row: Row, into: Virtual, value: Value, mask: Value) -> bool {

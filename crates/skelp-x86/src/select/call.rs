@@ -1,7 +1,7 @@
 //! The instructions for calls, returns and variable arguments.
 
 use skelp_codegen::machine::{
-    Address, Exit, Instruction, Memory, Operand, Register, RegisterSet, SlotKind, Traits, Virtual, Width,
+    Address, Exit, Instruction, Memory, Operand, Register, RegisterSet, SlotKind, Virtual, Width,
 };
 use skelp_codegen::select::{ArgumentLayout, AssemblyRules, CallRules, OperandList, Operands, ResultPlaces, Transfer};
 use skelp_ir::{Access, Alignment, CallFlags, Convention, Error, FunctionFlags, Passing, Type, Value};
@@ -109,14 +109,18 @@ impl<'a> CallRules<'a> for X86Rules<'a> {
             None if tail_shift.is_some() => self.tail_target(callee, &operands),
             None => self.register_or_memory(callee),
         };
-        let mut call =
-            self.draft(if tail_shift.is_some() { Row::TailJump } else { Row::Call }, Width::Bits64).from(target);
+        let (row, immediate) = match tail_shift {
+            Some(shift) => (Row::TailJump, shift),
+            None if layout.callee_pops => (Row::PoppingCall, layout.stack_bytes as i32),
+            None => (Row::Call, 0),
+        };
+        let mut call = self.draft(row, Width::Bits64).from(target);
+        call.instruction.immediate = immediate;
         if site.flags.contains(CallFlags::NO_CONTROL_FLOW_CHECK) && !matches!(target, Source::Symbol(_)) {
             call = call.untracked();
         }
         if let Some(shift) = tail_shift {
             self.move_return_address(shift);
-            call.instruction.immediate = shift;
             return self.put_with(call, &operands);
         }
         // No convention preserves the upper halves of the vector registers.
@@ -125,9 +129,6 @@ impl<'a> CallRules<'a> for X86Rules<'a> {
         }
         call.instruction.clobbers = self.clobbers((GENERAL | VECTOR) - preserved);
         self.put_with(call.with_traits(traits), &operands);
-        if layout.callee_pops {
-            self.restore_popped_arguments(layout.stack_bytes);
-        }
     }
 
     fn emit_return(&mut self, operands: &[Operand]) {
@@ -198,18 +199,6 @@ impl X86Rules<'_> {
         {
             machine.instructions[block.instructions.end as usize - 1].immediate += room;
         }
-    }
-
-    fn restore_popped_arguments(&mut self, bytes: u32) {
-        if self.is_at_terminator() {
-            return self.refuse(Error::unsupported("an invoke of a tailcc function"));
-        }
-        self.put(
-            self.draft(Row::Lea, Width::Bits64)
-                .to(RSP)
-                .from(Memory::based(RSP, -(bytes as i32)))
-                .with_traits(Traits::EFFECT),
-        );
     }
 
     /// The argument registers that this function's named parameters leave, each with its offset in the save area.

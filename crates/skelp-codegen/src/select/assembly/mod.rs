@@ -10,7 +10,7 @@ use skelp_ir::{self as ir, Error, Op, PassingFlags, Result, Type, Value};
 
 use self::syntax::{Constraint, Purpose, Token, is_blank, parse_constraints, parse_template};
 use super::selection::class_of;
-use super::{Operands, Rules};
+use super::{Operands, Rules, Selection};
 use crate::machine::{
     Address, Class, FrameNeeds, Instruction, Memory, Opcode, Operand, Piece, Register, RegisterSet, Role, Template,
     Traits, Virtual, Width,
@@ -149,9 +149,6 @@ impl<'t> Statement<'t> {
         let (mut arguments, mut passing) =
             (function.operands(call), function.call_site(call).passing.of(&function.passing));
         let mismatch = || Error::malformed("inline assembly whose constraints do not match its type");
-        let is_direct_output =
-            |constraint: &&Constraint| constraint.purpose == Purpose::Output && !constraint.is_indirect;
-        let mut split_results = results.len().saturating_sub(constraints.iter().filter(is_direct_output).count());
         let mut statement =
             Self { entries: Vec::new(), operands: Vec::new(), clobbered: RegisterSet::EMPTY, popped: 0 };
         if constraints.len()
@@ -169,10 +166,8 @@ impl<'t> Statement<'t> {
                 }
                 Purpose::Label => (&[][..], Type::VOID),
                 Purpose::Output if !constraint.is_indirect => {
-                    let is_pair =
-                        split_results > 0 && choices(Type::I64).any(|choice| matches!(choice, Choice::Pair(..)));
-                    split_results -= usize::from(is_pair);
-                    let values = results.split_off(..1 + usize::from(is_pair)).ok_or_else(mismatch)?;
+                    let later_parts = results.iter().skip(1).take_while(|&&part| function[part].index() != 0).count();
+                    let values = results.split_off(..1 + later_parts).ok_or_else(mismatch)?;
                     (values, function.type_of(values[0]))
                 }
                 _ => {
@@ -211,6 +206,7 @@ impl<'t> Statement<'t> {
             };
             let fits = |choice: &Choice| match choice {
                 Choice::Pair(..) => values.len() <= 2,
+                _ if is_vector_register(rules, *choice) && ty == function.pointer => values.len() <= 2,
                 Choice::Class(Class::General) | Choice::Among(_) => {
                     values.len() == 1 && ty.bits() <= function.pointer.bits()
                 }
@@ -225,11 +221,12 @@ impl<'t> Statement<'t> {
                     constraint.codes.concat()
                 ))
             })?;
+            let ty = if values.len() == 2 && is_vector_register(rules, choice) { ty.vector(2) } else { ty };
             let (partner, piece, output) = (None, Piece::Text(Vec::new()), Virtual::NONE);
             statement.entries.push(Entry { constraint, values, ty, choice, partner, piece, output });
         }
         if !results.is_empty() {
-            return Err(Error::unsupported("an inline assembly output wider than a register"));
+            return Err(mismatch());
         }
         statement.narrow_choices()?;
         Ok(statement)
@@ -389,6 +386,15 @@ impl<'t> Statement<'t> {
                     let into = rules.result(value);
                     rules.pop_float(into, entry.ty);
                 }
+                _ if entry.ty.is_vector() && entry.values.len() == 2 => {
+                    let (slot, word) = (words_slot(rules), rules.function.pointer);
+                    rules.store_register(entry.output, entry.ty, Memory::at(slot));
+                    for (&value, displacement) in entry.values.iter().zip([0, word.bytes() as i32]) {
+                        let (load, into) =
+                            (rules.slot_load(word, Address { displacement, ..slot }), rules.result(value));
+                        rules.emit(load, &[Operand::defined(into)]);
+                    }
+                }
                 _ => {
                     let into = rules.result(value);
                     if entry.output == Virtual::NONE {
@@ -432,7 +438,8 @@ impl Entry<'_> {
             _ => (vec![], Class::General),
         };
         if is_output {
-            let is_plain = !self.constraint.is_indirect && class_of(self.ty) == class && self.ty != Type::I1;
+            let is_plain =
+                !self.constraint.is_indirect && class_of(rules.type_of(self.values[0])) == class && self.ty != Type::I1;
             self.output = if is_plain {
                 rules.result(self.values[0])
             } else {
@@ -448,9 +455,13 @@ impl Entry<'_> {
                 operands.push(Operand::fixed_definition(rules.result(*high), register));
             }
         }
-        for (position, &input) in inputs.iter().enumerate() {
-            let value =
-                if !is_output && self.constraint.is_indirect { self.load(rules) } else { rules.register(input) };
+        let is_joined = inputs.len() == 2 && class == Class::Vector;
+        for (position, &input) in inputs.iter().enumerate().take(if is_joined { 1 } else { 2 }) {
+            let value = match !is_output && self.constraint.is_indirect {
+                true => self.load(rules),
+                false if is_joined => join_words(rules, inputs),
+                false => rules.register(input),
+            };
             let value = if rules.machine.virtuals[value].class == class {
                 value
             } else {
@@ -479,6 +490,29 @@ impl Entry<'_> {
         rules.emit(load, &[Operand::defined(into), Operand::used(address)]);
         into
     }
+}
+
+fn is_vector_register(selection: &Selection, choice: Choice) -> bool {
+    match choice {
+        Choice::Fixed(register) => selection.context.target.registers().class_of(register) == Class::Vector,
+        _ => choice == Choice::Class(Class::Vector),
+    }
+}
+
+/// Memory through which an integer of two words enters or leaves a vector register.
+fn words_slot(selection: &mut Selection) -> Address {
+    let size = 2 * u64::from(selection.function.pointer.bytes());
+    selection.scratch_slot(size, ir::Alignment::at_least(size))
+}
+
+fn join_words<'a>(rules: &mut impl Rules<'a>, words: &[Value]) -> Virtual {
+    let (slot, word) = (words_slot(rules), rules.function.pointer);
+    for (&value, offset) in words.iter().zip([0, word.bytes() as i32]) {
+        rules.store_argument(value, Memory::at(slot).plus(offset));
+    }
+    let (load, into) = (rules.slot_load(word.vector(2), slot), rules.temporary(word.vector(2)));
+    rules.emit(load, &[Operand::defined(into)]);
+    into
 }
 
 fn immediate_piece(function: &ir::Function, value: Value) -> Option<Piece> {
