@@ -4,15 +4,17 @@
 //! its instructions that have results. An instruction names an operand by how far back its number lies, and adds the
 //! type only if it lies ahead.
 
-use skelp_ir::{CallFlags, Error, Flags, Ordering, Result, Value};
+use skelp_ir::{CallFlags, Error, Flags, Ordering, Result};
 
 use super::Index;
-use super::codes::{self, attachment, block, instruction as code, unknown};
-use super::metadata::{Item, Metadata, Visible};
-use super::stream::{Block, Cursor, Entry, Fields, Record, bytes_of, signed};
-use super::tables::{self, id};
+use super::attachments::{Attachments, Mark};
+use super::codes::{self, block, instruction as code, unknown};
+use super::metadata::BodyMetadata;
+use super::record::{Fields, Record, bytes_of, signed};
+use super::stream::{Block, Cursor, Entry};
+use super::tables::{self, Types, id};
 use crate::lower::{Argument, Builder, Call, Exit, Label, MemoryOrder, Operand, Reference};
-use crate::program::{Binary, Cast, Constant, ConstantId, Symbol, Ty};
+use crate::program::{Constant, ConstantId, Symbol, Ty};
 
 #[derive(Default)]
 pub struct Scratch {
@@ -23,91 +25,86 @@ pub struct Scratch {
 #[derive(Default)]
 struct Lists {
     cases: Vec<(ConstantId, Label)>,
-    marks: Vec<Mark>,
+    attachments: Attachments,
 }
 
-/// An instruction that metadata may say something useful about.
-struct Mark {
-    /// Counting all the body's instructions.
-    position: u64,
-    instruction: Value,
-    ended: Option<skelp_ir::Block>,
-}
-
+/// The number of a value is its slot in the builder.
 struct BodyReader<'r, 'a> {
     index: &'r Index<'a>,
+    types: Types<&'r [Ty]>,
     builder: Builder<'r>,
     lists: &'r mut Lists,
-    /// The numbers of the first parameter, the first constant of its own and the first instruction.
-    first_parameter: u32,
-    first_constant: u32,
-    first_instruction: u32,
     /// The number of the next value.
     next: u32,
-    /// More than the body could have of values or of blocks.
-    most: u32,
     blocks: u32,
-    instructions: u64,
+    instructions: u32,
     /// The tag of an operand bundle of the next call.
     bundle: Option<u64>,
-    metadata_block: Option<Block<'a>>,
-    metadata: Option<Box<Metadata<'a>>>,
+    metadata: BodyMetadata<'r, 'a>,
 }
 
 impl<'a> Index<'a> {
+    pub(super) fn body(&self, function: skelp_ir::GlobalId, symbol: &Symbol) -> Block<'a> {
+        let width = self.widths[function.index()].into();
+        Block { kind: block::FUNCTION, width, bytes: &self.bytes[symbol.extent.clone()] }
+    }
+
     pub fn read_body<'r>(&'r self, symbol: &Symbol, builder: Builder<'r>, scratch: &'r mut Scratch) -> Result<()> {
-        let width = self.widths[builder.function().index()].into();
-        let block = Block { kind: block::FUNCTION, width, bytes: &self.bytes[symbol.extent.clone()] };
-        let first_parameter = builder.scope.constant_count();
-        let next = first_parameter + builder.scope.function_type(symbol.ty)?.parameters.len() as u32;
-        scratch.lists.marks.clear();
-        let reader = BodyReader {
+        let cursor = self.block_info.enter(self.body(builder.function(), symbol));
+        scratch.lists.attachments.clear();
+        let mut reader = BodyReader {
             index: self,
+            types: self.types.borrowed(),
+            next: builder.slot_count(),
             builder,
             lists: &mut scratch.lists,
-            first_parameter,
-            first_constant: next,
-            first_instruction: next,
-            next,
-            most: id(block.bytes.len() as u64 * 2),
             blocks: 0,
             instructions: 0,
             bundle: None,
-            metadata_block: None,
-            metadata: None,
+            metadata: BodyMetadata::new(&self.metadata),
         };
-        reader.read(self.block_info.enter(block), &mut scratch.record)
+        reader.read(cursor, &mut scratch.record)?;
+        let BodyReader { builder, blocks, .. } = reader;
+        let is_whole = blocks > 0 && builder.block().raw() == blocks && builder.is_between_blocks();
+        require!(is_whole, "the body does not have the blocks that it declares");
+        builder.finish(skelp_ir::Block::from_raw)
     }
 }
 
 impl<'a> BodyReader<'_, 'a> {
-    fn read(mut self, mut cursor: Cursor<'a, '_>, record: &mut Record) -> Result<()> {
+    #[inline(never)]
+    fn read(&mut self, mut cursor: Cursor<'a, '_>, record: &mut Record) -> Result<()> {
         loop {
-            match cursor.next(record)? {
-                Entry::Record(code) => self.read_record(code, Fields(record))?,
-                Entry::Block(block) => self.read_block(block, record)?,
-                Entry::End => break,
-            }
+            let code = match cursor.next_common(record)? {
+                Some(code) => code,
+                None => match cursor.next(record)? {
+                    Entry::Record(code) => code,
+                    Entry::Block(block) => {
+                        self.read_block(block, record)?;
+                        continue;
+                    }
+                    Entry::End => return Ok(()),
+                },
+            };
+            self.read_record(code, Fields(record))?;
         }
-        let is_whole = self.blocks > 0 && self.builder.block().raw() == self.blocks && self.builder.is_between_blocks();
-        require!(is_whole, "the body does not have the blocks that it declares");
-        self.builder.finish(skelp_ir::Block::from_raw)
     }
 
+    #[inline(never)]
     fn read_block(&mut self, block: Block<'a>, record: &mut Record) -> Result<()> {
+        let cursor = self.index.block_info.enter(block);
         match block.kind {
             block::CONSTANTS => {
-                require!(self.next == self.first_instruction, "constants follow instructions");
+                require!(self.instructions == 0, "constants follow instructions");
                 let scope = &mut self.builder.scope;
                 for _ in scope.constant_count()..self.next {
                     scope.add_constant(Ty::VOID, Constant::Refused("a parameter in a constant"));
                 }
-                tables::read_constants(self.index.block_info.enter(block), &self.index.types, scope, record)?;
-                self.next = scope.constant_count();
-                self.first_instruction = self.next;
+                tables::read_constants(cursor, &self.index.types, scope, record)?;
+                self.next = self.builder.give_constants_slots();
             }
-            block::METADATA => self.metadata_block = Some(block),
-            block::ATTACHMENTS if !self.lists.marks.is_empty() => self.read_attachments(block, record)?,
+            block::METADATA => self.metadata.block = Some(block),
+            block::ATTACHMENTS => self.lists.attachments.read(cursor, record, &mut self.metadata, &mut self.builder)?,
             _ => {}
         }
         Ok(())
@@ -116,87 +113,105 @@ impl<'a> BodyReader<'_, 'a> {
     #[inline(always)]
     fn read_record(&mut self, code: u64, mut fields: Fields<'_>) -> Result<()> {
         let fields = &mut fields;
-        let result = match code {
-            code::LOAD | code::ATOMIC_LOAD => {
+        match code {
+            code::LOAD => {
                 let (pointer, ty) = (self.typed(fields)?, self.ty(fields)?);
-                self.builder.load(ty, pointer, memory_order(fields, code == code::ATOMIC_LOAD)?)?
+                let result = self.builder.load(ty, pointer, memory_order(fields, false)?)?;
+                self.define(result)?;
             }
-            code::STORE | code::ATOMIC_STORE => {
+            code::STORE => {
                 let (pointer, stored) = (self.typed(fields)?, self.typed(fields)?);
-                self.builder.store(stored, pointer, memory_order(fields, code == code::ATOMIC_STORE)?)?
+                self.builder.store(stored, pointer, memory_order(fields, false)?)?;
             }
             code::ADDRESS => {
                 let [_, source] = fields.take_array()?;
                 let base = self.typed(fields)?;
-                let mut address = self.builder.begin_address(self.index.types.get(source)?, base)?;
+                let mut address = self.builder.begin_address(self.types.get(source)?, base)?;
                 while !fields.is_empty() {
                     let index = self.typed(fields)?;
                     self.builder.index(&mut address, index)?;
                 }
-                self.builder.end_address(address)
+                let result = self.builder.end_address(address);
+                self.define(result)?;
             }
             code::BINARY => {
                 let (left, right) = self.pair(fields)?;
-                let operator = codes::binary(fields.take()?)?;
-                let flags = match (fields.take_or_zero(), operator) {
-                    (bits, _) if left.ty.has_floats() => float_flags(bits),
-                    (bits, Binary::Add | Binary::Subtract | Binary::Multiply | Binary::ShiftLeft) => wrap_flags(bits),
-                    (bits, _) => flag(bits, 0, Flags::EXACT),
-                };
-                self.builder.binary(operator, left, right, flags)?
+                let (operator, bits) = (codes::binary(fields.take()?)?, fields.take_or_zero());
+                let flags = if left.ty.has_integers() { integer_flags(bits) } else { float_flags(bits) };
+                let result = self.builder.binary(operator, left, right, flags)?;
+                self.define(result)?;
             }
             code::CAST => {
                 let (operand, to, cast) = (self.typed(fields)?, self.ty(fields)?, codes::cast(fields.take()?)?);
-                let bits = fields.take_or_zero();
-                let flags = if cast == Cast::Truncate { wrap_flags(bits) } else { flag(bits, 0, Flags::NON_NEGATIVE) };
-                self.builder.cast(cast, operand, to, flags)?
+                let result = self.builder.cast(cast, operand, to, integer_flags(fields.take_or_zero()))?;
+                self.define(result)?;
             }
             code::COMPARE => {
-                let (left, right) = self.pair(fields)?;
-                self.builder.compare(
-                    codes::predicate(fields.take()?)?,
-                    left,
-                    right,
-                    float_flags(fields.take_or_zero()),
-                )?
+                let ((left, right), predicate) = (self.pair(fields)?, codes::predicate(fields.take()?)?);
+                let result = self.builder.compare(predicate, left, right, float_flags(fields.take_or_zero()))?;
+                self.define(result)?;
             }
             code::BRANCH => {
                 let first = self.label(fields.take()?)?;
                 if fields.is_empty() {
-                    self.builder.jump(first)?
+                    self.builder.jump(first)?;
                 } else {
                     let (second, condition) = (self.label(fields.take()?)?, self.value(fields, Ty::I1)?);
                     self.builder.branch(condition, first, second)?;
-                    self.mark(true)
+                    self.mark(true);
                 }
             }
-            code::PHI => self.phi(fields)?,
-            code::CALL => self.call(fields)?,
-            code::ALLOCA => self.allocate(fields)?,
+            code::PHI => self.phi(*fields)?,
+            code::CALL => {
+                let [attributes, bits] = fields.take_array()?;
+                let float_bits = if bits & HAS_FLOAT_FLAGS != 0 { fields.take()? } else { 0 };
+                let result = self.call(*fields, [attributes, bits, float_bits], &Exit::Next)?;
+                self.define_any(result)?;
+            }
+            code::ALLOCA => self.allocate(*fields)?,
             code::LOCATION | code::SAME_LOCATION | code::FIRST_DEBUG_RECORD..=code::LAST_DEBUG_RECORD => return Ok(()),
             code::LABEL_USERS => return Ok(()),
             code::DECLARE_BLOCKS => {
                 require!(self.blocks == 0, "the blocks are declared twice");
-                self.blocks = id(fields.take()?).min(self.most);
+                self.blocks = id(fields.take()?).min(self.builder.most_items());
                 return Ok(());
             }
             code::BUNDLE => {
                 self.bundle = Some(fields.take()?);
                 return Ok(());
             }
-            _ => self.other_instruction(code, fields)?,
-        };
-        self.instructions += 1;
-        if result.ty != Ty::VOID {
-            self.builder.define(self.slot(self.next), result)?;
-            self.next += 1;
+            _ => {
+                let result = self.other_instruction(code, *fields)?;
+                self.define_any(result)?;
+            }
         }
+        self.instructions += 1;
         Ok(())
     }
 
+    #[inline(always)]
+    fn define(&mut self, result: Operand) -> Result<()> {
+        self.next += 1;
+        self.builder.define(self.next - 1, result)
+    }
+
+    #[inline(always)]
+    fn define_any(&mut self, result: Operand) -> Result<()> {
+        if result.ty == Ty::VOID { Ok(()) } else { self.define(result) }
+    }
+
     #[inline(never)]
-    fn other_instruction(&mut self, code: u64, fields: &mut Fields<'_>) -> Result<Operand> {
+    fn other_instruction(&mut self, code: u64, mut fields: Fields<'_>) -> Result<Operand> {
+        let fields = &mut fields;
         match code {
+            code::ATOMIC_LOAD => {
+                let (pointer, ty) = (self.typed(fields)?, self.ty(fields)?);
+                self.builder.load(ty, pointer, memory_order(fields, true)?)
+            }
+            code::ATOMIC_STORE => {
+                let (pointer, stored) = (self.typed(fields)?, self.typed(fields)?);
+                self.builder.store(stored, pointer, memory_order(fields, true)?)
+            }
             code::RETURN => {
                 let result = if fields.is_empty() { Operand::VOID } else { self.typed(fields)? };
                 self.builder.leave(result)
@@ -261,14 +276,14 @@ impl<'a> BodyReader<'_, 'a> {
             code::INVOKE => {
                 let [attributes, convention, normal, unwind] = fields.take_array()?;
                 let exit = Exit::Invoke { normal: self.label(normal)?, unwind: self.label(unwind)? };
-                let result = self.finish_call(fields, [attributes, convention << 1 & CONVENTION_BITS, 0], exit)?;
+                let result = self.call(*fields, [attributes, convention << 1 & CONVENTION_BITS, 0], &exit)?;
                 self.mark(true);
                 Ok(result)
             }
             code::CALL_BRANCH => {
                 let [attributes, convention, default, count] = fields.take_array()?;
                 let (default, labels) = (self.label(default)?, &self.labels(fields.take_slice(count)?)?);
-                self.finish_call(fields, [attributes, convention, 0], Exit::Labels { default, labels })
+                self.call(*fields, [attributes, convention, 0], &Exit::Labels { default, labels })
             }
             code::LANDING_PAD => {
                 let (ty, [cleanup, _]) = (self.ty(fields)?, fields.take_array()?);
@@ -283,7 +298,7 @@ impl<'a> BodyReader<'_, 'a> {
 
     #[inline(always)]
     fn ty(&self, fields: &mut Fields<'_>) -> Result<Ty> {
-        self.index.types.get(fields.take()?)
+        self.types.get(fields.take()?)
     }
 
     #[inline(always)]
@@ -301,47 +316,25 @@ impl<'a> BodyReader<'_, 'a> {
         self.next.wrapping_sub(distance as u32)
     }
 
-    /// The slot of the instruction with this number.
-    #[inline(always)]
-    fn slot(&self, number: u32) -> u32 {
-        number - self.first_instruction + (self.first_constant - self.first_parameter)
-    }
-
-    #[inline(always)]
-    fn reference(&self, number: u32) -> Result<Reference> {
-        Ok(if number >= self.first_instruction {
-            require!(number - self.first_instruction < self.most, "a value that does not exist is used");
-            Reference::Slot(self.slot(number))
-        } else if (self.first_parameter..self.first_constant).contains(&number) {
-            Reference::Slot(number - self.first_parameter)
-        } else {
-            Reference::Constant(number)
-        })
-    }
-
     /// An operand whose type is known.
     #[inline(always)]
     fn value(&mut self, fields: &mut Fields<'_>, ty: Ty) -> Result<Operand> {
-        let reference = self.reference(self.number(fields.take()?))?;
-        self.builder.resolve(reference, ty)
+        self.builder.resolve(Reference::Slot(self.number(fields.take()?)), ty)
     }
 
     /// An operand whose type is not.
     #[inline(always)]
     fn typed(&mut self, fields: &mut Fields<'_>) -> Result<Operand> {
         let number = self.number(fields.take()?);
-        if (self.first_instruction..self.next).contains(&number) {
-            return Ok(self.builder.slot(self.slot(number)));
+        if let Some(operand) = self.builder.defined(number) {
+            return Ok(operand);
         }
-        self.unusual_operand(number, fields)
-    }
-
-    fn unusual_operand(&mut self, number: u32, fields: &mut Fields<'_>) -> Result<Operand> {
-        match self.reference(number)? {
-            Reference::Constant(id) => self.builder.constant(id),
-            Reference::Slot(slot) if number < self.next => Ok(self.builder.slot(slot)),
-            ahead => self.builder.resolve(ahead, self.ty(fields)?),
+        if number < self.next {
+            self.builder.fill_with_constant(number)?;
+        } else {
+            self.builder.fill(number, self.ty(fields)?)?;
         }
+        Ok(self.builder.slot(number))
     }
 
     #[inline(always)]
@@ -350,33 +343,29 @@ impl<'a> BodyReader<'_, 'a> {
         Ok((first, self.value(fields, first.ty)?))
     }
 
-    /// As `typed`, without making rows for a constant.
-    #[inline]
-    fn argument(&self, fields: &mut Fields<'_>) -> Result<Argument> {
-        let number = self.number(fields.take()?);
-        let reference = self.reference(number)?;
-        let ty = if number < self.next { self.builder.type_of(reference)? } else { self.ty(fields)? };
-        Ok(Argument { reference, ty })
-    }
-
-    fn phi(&mut self, fields: &mut Fields<'_>) -> Result<Operand> {
-        let ty = self.ty(fields)?;
-        for entry in fields.0.chunks_exact(2) {
-            self.builder.phi_entry(self.reference(self.number(signed(entry[0]) as u64))?, self.label(entry[1])?);
+    #[inline(never)]
+    fn phi(&mut self, mut fields: Fields<'_>) -> Result<()> {
+        let ty = self.ty(&mut fields)?;
+        for &[value, from] in fields.0.as_chunks().0 {
+            self.builder.phi_entry(Reference::Slot(self.number(signed(value) as u64)), self.label(from)?);
         }
-        self.builder.phi(ty)
+        let result = self.builder.phi(ty)?;
+        self.define(result)
     }
 
-    fn allocate(&mut self, fields: &mut Fields<'_>) -> Result<Operand> {
+    #[inline(never)]
+    fn allocate(&mut self, mut fields: Fields<'_>) -> Result<()> {
         let [element, count_type, count, flags] = fields.take_array()?;
         refuse!(flags & 1 << 5 != 0, "inalloca");
         refuse!(flags & 1 << 7 != 0, "swifterror");
-        let count = match self.reference(id(count))? {
-            Reference::Constant(id) if matches!(self.builder.scope.constant(id)?.1, Constant::Number(1)) => None,
-            count => Some(self.builder.resolve(count, self.index.types.get(count_type)?)?),
+        let count = Reference::Slot(id(count));
+        let count = match self.builder.as_constant(count).map(|id| self.builder.scope.constant(id)) {
+            Some(Ok((_, Constant::Number(1)))) => None,
+            _ => Some(self.builder.resolve(count, self.types.get(count_type)?)?),
         };
         let alignment = codes::alignment(flags & 31 | flags >> 8 << 5)?;
-        self.builder.allocate(self.index.types.get(element)?, count, alignment, fields.take_or_zero())
+        let result = self.builder.allocate(self.types.get(element)?, count, alignment, fields.take_or_zero())?;
+        self.define(result)
     }
 
     fn switch(&mut self, fields: &mut Fields<'_>) -> Result<Operand> {
@@ -387,51 +376,42 @@ impl<'a> BodyReader<'_, 'a> {
             self.lists.cases.push((id(case[0]), self.label(case[1])?));
         }
         self.builder.switch(operand, default, &self.lists.cases)?;
-        Ok(self.mark(true))
-    }
-
-    fn call(&mut self, fields: &mut Fields<'_>) -> Result<Operand> {
-        let [attributes, bits] = fields.take_array()?;
-        let float_bits = if bits & HAS_FLOAT_FLAGS != 0 { fields.take()? } else { 0 };
-        self.finish_call(fields, [attributes, bits, float_bits], Exit::Next)
+        self.mark(true);
+        Ok(Operand::VOID)
     }
 
     /// Reads the type, the callee and the arguments.
-    fn finish_call(
-        &mut self,
-        fields: &mut Fields<'_>,
-        [attributes, bits, float_bits]: [u64; 3],
-        exit: Exit<'_>,
-    ) -> Result<Operand> {
-        let program = self.builder.program;
-        let Some(attributes) = program.lists.get(attributes as usize) else {
-            malformed!("a call's attributes do not exist")
-        };
-        let ty = program.pool.function_type(self.ty(fields)?)?;
-        let callee = self.argument(fields)?.reference;
-        let mut first_metadata = None;
-        for &ty in ty.parameters {
-            let number = self.number(fields.take()?);
-            let reference = if ty == Ty::METADATA {
-                first_metadata.get_or_insert(number);
-                Reference::Metadata
-            } else {
-                self.reference(number)?
-            };
-            self.builder.argument(Argument { reference, ty });
+    #[inline(never)]
+    fn call(&mut self, mut fields: Fields<'_>, head: [u64; 3], exit: &Exit<'_>) -> Result<Operand> {
+        let ([attributes, bits, float_bits], fields, program) = (head, &mut fields, self.builder.program);
+        let (ty, callee) = (self.ty(fields)?, self.number(fields.take()?));
+        if callee >= self.next {
+            fields.take()?;
         }
-        while ty.variadic && !fields.is_empty() {
-            self.builder.argument(self.argument(fields)?);
-        }
+        let (ty, callee) = (program.pool.function_type(ty)?, Reference::Slot(callee));
         if let Some(tag) = self.bundle.take() {
             self.builder.check_bundle(callee, || bundle_tag(self.index.bundle_tags, tag).unwrap_or_default())?;
         }
-        let metadata = match first_metadata {
-            Some(number) if self.builder.wants_metadata(callee) => {
-                self.metadata()?.text(number.into(), &mut Record::new())?
-            }
-            _ => b"",
+        if self.builder.ignores(callee) && ty.result == Ty::VOID && matches!(exit, Exit::Next) {
+            return Ok(Operand::VOID);
+        }
+        let Some(attributes) = program.lists.get(attributes as usize) else {
+            malformed!("a call's attributes do not exist")
         };
+        let mut metadata = None;
+        for (&ty, &field) in ty.parameters.iter().zip(fields.take_slice(ty.parameters.len() as u64)?) {
+            let mut reference = Reference::Slot(self.number(field));
+            if ty == Ty::METADATA {
+                reference = Reference::Metadata;
+                if metadata.is_none() && self.builder.wants_metadata(callee) {
+                    metadata = Some(self.metadata_text(field)?);
+                }
+            }
+            self.builder.argument(Argument { reference, ty });
+        }
+        if ty.variadic {
+            self.variable_arguments(*fields)?;
+        }
         let mut flags = CallFlags::empty();
         flags.set(CallFlags::TAIL, bits & (TAIL | MUST_TAIL) != 0);
         flags.set(CallFlags::MUST_TAIL, bits & MUST_TAIL != 0);
@@ -443,61 +423,35 @@ impl<'a> BodyReader<'_, 'a> {
             flags,
             float_flags: float_flags(float_bits),
             attributes,
-            exit,
-            metadata,
+            exit: *exit,
+            metadata: metadata.unwrap_or_default(),
         })
     }
 
+    #[inline(never)]
+    fn variable_arguments(&mut self, mut fields: Fields<'_>) -> Result<()> {
+        while let Some(&field) = fields.0.first() {
+            let argument = Argument { reference: Reference::Slot(self.number(field)), ty: self.typed(&mut fields)?.ty };
+            self.builder.argument(argument);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn metadata_text(&mut self, field: u64) -> Result<&'a [u8]> {
+        let number = self.number(field).into();
+        self.metadata.visible(number)?.text(number, &mut Record::default())
+    }
+
     /// Notes the instruction just read, which may have ended a block.
-    #[inline]
-    fn mark(&mut self, is_terminator: bool) -> Operand {
+    #[inline(always)]
+    fn mark(&mut self, is_terminator: bool) {
         if self.builder.program.options.optimize
             && let Some(instruction) = self.builder.last_instruction()
         {
-            let ended = is_terminator.then(|| self.builder.block() - 1);
-            self.lists.marks.push(Mark { position: self.instructions, instruction, ended });
+            let ended = if is_terminator { self.builder.block() - 1 } else { skelp_ir::Block::NONE };
+            self.lists.attachments.mark(Mark { position: self.instructions, instruction, ended });
         }
-        Operand::VOID
-    }
-
-    /// Indexes the function's own metadata when it is first needed.
-    fn metadata(&mut self) -> Result<Visible<'_, 'a>> {
-        if let Some(block) = self.metadata_block.take() {
-            self.metadata = Some(Box::new(Metadata::index(block, self.index.metadata.end())?));
-        }
-        Ok(Visible { module: &self.index.metadata, function: self.metadata.as_deref() })
-    }
-
-    fn read_attachments(&mut self, block: Block<'a>, record: &mut Record) -> Result<()> {
-        let (mut cursor, mut node_record) = (self.index.block_info.enter(block), Record::new());
-        while cursor.next_record(record)?.is_some() {
-            // Those of the function itself have no position, and so an even length.
-            let Some((position, pairs)) = record.split_first().filter(|_| record.len() % 2 == 1) else { continue };
-            for pair in
-                pairs.chunks_exact(2).filter(|pair| matches!(pair[0], attachment::PROFILE | attachment::UNPREDICTABLE))
-            {
-                let Ok(found) = self.lists.marks.binary_search_by_key(position, |mark| mark.position) else { continue };
-                match (pair[0], &self.lists.marks[found]) {
-                    (attachment::UNPREDICTABLE, mark) => self.builder.set_unpredictable(mark.instruction),
-                    (_, &Mark { ended: Some(block), .. }) => self.read_weights(block, pair[1], &mut node_record)?,
-                    _ => {}
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn read_weights(&mut self, block: skelp_ir::Block, node: u64, record: &mut Record) -> Result<()> {
-        if let [Item::Text(b"branch_weights"), items @ ..] = &self.metadata()?.tuple(node, record)?[..] {
-            let scope = &self.builder.scope;
-            record.clear();
-            record.extend(items.iter().filter_map(|item| match *item {
-                Item::Constant(id) => scope.integer(scope.constant(id).ok()?),
-                _ => None,
-            }));
-            self.builder.set_weights(block, record);
-        }
-        Ok(())
     }
 }
 
@@ -507,7 +461,7 @@ const MUST_TAIL: u64 = 1 << 14;
 const HAS_FLOAT_FLAGS: u64 = 1 << 17;
 
 fn bundle_tag(tags: Option<Block<'_>>, number: u64) -> Option<Vec<u8>> {
-    let (mut cursor, mut record) = (Cursor::plain(tags?), Record::new());
+    let (mut cursor, mut record) = (Cursor::plain(tags?), Record::default());
     for _ in 0..=number {
         cursor.next_record(&mut record).ok()??;
     }
@@ -526,9 +480,11 @@ fn flag(bits: u64, position: u32, flag: Flags) -> Flags {
     if bits >> position & 1 != 0 { flag } else { Flags::empty() }
 }
 
+/// Every meaning that the bits have for some operation; the builder keeps those that apply.
 #[inline(always)]
-fn wrap_flags(bits: u64) -> Flags {
-    flag(bits, 0, Flags::NO_UNSIGNED_WRAP) | flag(bits, 1, Flags::NO_SIGNED_WRAP)
+fn integer_flags(bits: u64) -> Flags {
+    let first = Flags::NO_UNSIGNED_WRAP | Flags::EXACT | Flags::DISJOINT | Flags::NON_NEGATIVE;
+    flag(bits, 0, first) | flag(bits, 1, Flags::NO_SIGNED_WRAP)
 }
 
 #[inline(always)]

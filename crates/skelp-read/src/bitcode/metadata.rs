@@ -4,16 +4,19 @@
 //! block carries an index of its nodes, so they need not even be scanned.
 
 use skelp_ir::Result;
+use smallvec::SmallVec;
 
+use super::bits::Bits;
 use super::codes::metadata as code;
-use super::stream::{Abbreviations, Bits, Block, Cursor, Fields, Record, bytes_of, record_at};
+use super::record::{Abbreviation, Fields, Record, bytes_of};
+use super::stream::{Block, Cursor, record_at};
 use super::tables::id;
 use crate::program::ConstantId;
 
 #[derive(Default)]
 pub struct Metadata<'a> {
     block: Option<Block<'a>>,
-    abbreviations: Abbreviations,
+    abbreviations: Vec<Abbreviation>,
     /// The number of its first string.
     first: u64,
     characters: &'a [u8],
@@ -37,7 +40,7 @@ pub enum Item<'a> {
 impl<'a> Metadata<'a> {
     pub fn index(block: Block<'a>, first: u64) -> Result<Self> {
         let mut metadata = Self { block: Some(block), first, ..Self::default() };
-        let (mut cursor, mut record) = (Cursor::plain(block), Record::new());
+        let (mut cursor, mut record) = (Cursor::plain(block), Record::default());
         let (mut name, mut indexed_from) = (Vec::new(), 0usize);
         loop {
             let position = cursor.bits.position;
@@ -55,7 +58,7 @@ impl<'a> Metadata<'a> {
                     indexed_from
                 })),
                 code::NAME => name = bytes_of(&record),
-                code::NAMED_NODE => metadata.named.push((std::mem::take(&mut name), record.clone())),
+                code::NAMED_NODE => metadata.named.push((std::mem::take(&mut name), record.to_vec())),
                 code::GLOBAL_ATTACHMENT => {
                     let mut fields = Fields(&record);
                     let global = fields.take()?;
@@ -77,7 +80,7 @@ impl<'a> Metadata<'a> {
         self.characters = characters;
         self.string_ends.clear();
         self.string_ends.extend((0..count).map(|_| {
-            end = end.saturating_add(lengths.variable(6));
+            end = end.saturating_add(lengths.variable6());
             end as u32
         }));
         require!(end <= characters.len() as u64, "the strings of the metadata are corrupt");
@@ -121,7 +124,10 @@ impl<'a> Visible<'_, 'a> {
     /// The operands of a tuple, or none if `number` is something else.
     pub fn tuple(self, number: u64, record: &mut Record) -> Result<Vec<Item<'a>>> {
         let Item::Tuple = self.item(number, record)? else { return Ok(Vec::new()) };
-        record.clone().iter().map(|operand| self.item(operand.wrapping_sub(1), record)).collect()
+        SmallVec::<[u64; 8]>::from_slice(record)
+            .iter()
+            .map(|operand| self.item(operand.wrapping_sub(1), record))
+            .collect()
     }
 
     /// A string, or the string that a tuple starts with.
@@ -131,5 +137,26 @@ impl<'a> Visible<'_, 'a> {
             (item, _) => item,
         };
         Ok(if let Item::Text(text) = item { text } else { b"" })
+    }
+}
+
+/// The metadata of one body. Its own block is indexed only when something in it is asked for.
+pub struct BodyMetadata<'m, 'a> {
+    pub module: &'m Metadata<'a>,
+    pub block: Option<Block<'a>>,
+    own: Option<Box<Metadata<'a>>>,
+}
+
+impl<'m, 'a> BodyMetadata<'m, 'a> {
+    pub fn new(module: &'m Metadata<'a>) -> Self {
+        Self { module, block: None, own: None }
+    }
+
+    /// Enough to decode the node `number` and all that it refers to.
+    pub fn visible(&mut self, number: u64) -> Result<Visible<'_, 'a>> {
+        if let (None, Some(block)) = (&self.own, self.block.filter(|_| number >= self.module.end())) {
+            self.own = Some(Box::new(Metadata::index(block, self.module.end())?));
+        }
+        Ok(Visible { module: self.module, function: self.own.as_deref() })
     }
 }

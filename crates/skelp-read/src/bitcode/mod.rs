@@ -1,8 +1,11 @@
 //! The bitcode reader. This file reads the top level of a module, and notes where each body is.
 
+mod attachments;
+mod bits;
 mod codes;
 mod function;
 mod metadata;
+mod record;
 mod stream;
 mod tables;
 
@@ -11,7 +14,8 @@ use skelp_ir::{ComdatId, Error, Global, GlobalFlags, GlobalId, Name, Result, Thr
 use self::codes::{attachment, block, module, pick, unknown};
 pub use self::function::Scratch;
 use self::metadata::{Item, Metadata, Visible};
-use self::stream::{Block, BlockInfo, Cursor, Entry, Fields, Record, bytes_of};
+use self::record::{Fields, Record, bytes_of};
+use self::stream::{Block, BlockInfo, Cursor, Entry};
 use self::tables::{Types, id};
 use crate::ReadOptions;
 use crate::program::attributes::text;
@@ -75,7 +79,7 @@ fn read_file<'a>(input: &'a [u8], options: ReadOptions, index: &mut Index<'a>) -
         malformed!("the wrapper does not hold bitcode");
     };
     let mut file = Cursor::plain(Block { kind: u32::MAX, width: 2, bytes });
-    let (mut record, mut module, mut strings) = (Record::new(), None, None);
+    let (mut record, mut module, mut strings) = (Record::default(), None, None);
     while strings.is_none() {
         let Entry::Block(block) = file.next(&mut record)? else { malformed!("the bitcode has no string table") };
         let mut cursor = Cursor::plain(block);
@@ -109,12 +113,12 @@ struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     fn read(module: Block<'a>, index: &mut Index<'a>) -> Result<Self> {
-        let (mut outline, mut cursor, mut record) = (Self::default(), Cursor::plain(module), Record::new());
+        let (mut outline, mut cursor, mut record) = (Self::default(), Cursor::plain(module), Record::default());
         loop {
             match cursor.next(&mut record)? {
                 Entry::End => return Ok(outline),
                 Entry::Block(block) => match block.kind {
-                    block::INFO => index.block_info.read(block)?,
+                    block::INFO => index.block_info.read(block, &mut record)?,
                     block::FUNCTION => outline.bodies.push((block, cursor.bits.position / 8)),
                     _ => outline.blocks.push(block),
                 },
@@ -159,6 +163,7 @@ impl<'a> ModuleReader<'a, '_> {
             let cursor = self.index.block_info.enter(block);
             tables::read_constants(cursor, &self.index.types, &mut self.program.scope(), &mut self.record)?;
         }
+        self.program.first_slot = self.program.scope().constant_count();
         self.program.link()?;
         self.index.bundle_tags = outline.block(block::BUNDLE_TAGS);
         if let Some(block) = outline.block(block::METADATA) {

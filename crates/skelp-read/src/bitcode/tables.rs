@@ -5,28 +5,36 @@ use skelp_ir::{Assembly, GlobalId, Result, Span, Type};
 use smallvec::SmallVec;
 
 use super::codes::{self, constant, ty, unknown};
-use super::stream::{Cursor, Fields, Record, bytes_of, signed};
+use super::record::{Fields, Record, bytes_of, signed};
+use super::stream::Cursor;
 use crate::limits;
 use crate::program::{
     AttributeList, AttributeSet, Cast, Constant, ConstantId, Form, Operator, Payload, Program, Scope, Shape, Ty,
     ValueAttributes,
 };
 
+/// The types by their numbers, owned or borrowed.
 #[derive(Default)]
-pub struct Types(Vec<Ty>);
+pub struct Types<T = Vec<Ty>>(T);
 
-impl Types {
+impl<T: AsRef<[Ty]>> Types<T> {
     #[inline(always)]
     pub fn get(&self, number: u64) -> Result<Ty> {
-        match self.0.get(number as usize) {
+        match self.0.as_ref().get(number as usize) {
             Some(&ty) => Ok(ty),
             None => malformed!("a type that does not exist is used"),
         }
     }
+}
+
+impl Types {
+    pub fn borrowed(&self) -> Types<&[Ty]> {
+        Types(&self.0)
+    }
 
     /// With typed pointers, a type may contain one that comes later, so all are listed before any is resolved.
     pub fn read(mut cursor: Cursor<'_, '_>, scope: &mut Scope<'_>) -> Result<Self> {
-        let (mut record, mut records, mut fields) = (Record::new(), Vec::new(), Vec::new());
+        let (mut record, mut records, mut fields) = (Record::default(), Vec::new(), Vec::new());
         while let Some(code) = cursor.next_record(&mut record)? {
             if code != ty::COUNT && code != ty::NAME {
                 records.push((code, Span::append(&mut fields, record.iter().copied())));
@@ -106,7 +114,7 @@ pub fn read_attributes(
     types: &Types,
     program: &mut Program,
 ) -> Result<()> {
-    let (mut record, mut known) = (Record::new(), FxHashMap::default());
+    let (mut record, mut known) = (Record::default(), FxHashMap::default());
     while groups.next_record(&mut record)?.is_some() {
         let mut fields = Fields(&record);
         let [number, position] = fields.take_array()?;
@@ -132,7 +140,7 @@ pub fn read_attributes(
     }
     while lists.next_record(&mut record)?.is_some() {
         let mut list = AttributeList::default();
-        for number in &record {
+        for number in record.iter() {
             match known.get(number) {
                 Some(&Group::Whole(set)) => list.set = set,
                 Some(Group::Value(0, attributes)) => list.set_result(attributes),
@@ -192,7 +200,16 @@ pub fn read_constants(
     record: &mut Record,
 ) -> Result<()> {
     let mut ty = Ty::I32;
-    while let Some(code) = cursor.next_record(record)? {
+    loop {
+        let code = if let Some(code) = cursor.next_common(record)? {
+            code
+        } else if let Some(string) = read_string(&mut cursor, scope)? {
+            scope.add_constant(ty, string);
+            continue;
+        } else {
+            let Some(code) = cursor.next_record(record)? else { return Ok(()) };
+            code
+        };
         let mut fields = Fields(record);
         let constant = match code {
             constant::SET_TYPE => {
@@ -224,7 +241,15 @@ pub fn read_constants(
         };
         scope.add_constant(ty, constant);
     }
-    Ok(())
+}
+
+fn read_string(cursor: &mut Cursor<'_, '_>, scope: &mut Scope<'_>) -> Result<Option<Constant>> {
+    let mut code = Ok(None);
+    let bytes = scope.write_bytes(|bytes| {
+        code = cursor.next_text([constant::STRING, constant::C_STRING], bytes);
+        bytes.extend(matches!(code, Ok(Some(constant::C_STRING))).then_some(0));
+    });
+    Ok(code?.map(|_| Constant::Elements(bytes)))
 }
 
 #[inline]

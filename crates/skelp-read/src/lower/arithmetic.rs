@@ -1,7 +1,7 @@
 //! Instructions that compute a value from values: arithmetic, casts, and work on vectors and aggregates.
 
 use skelp_ir::Sign::{Signed, Unsigned};
-use skelp_ir::{Flags, Instruction, Math, Op, Result, Sign, Span, Type, UNDEFINED_LANE, Value};
+use skelp_ir::{Error, Flags, Instruction, Math, Op, Result, Sign, Span, Type, UNDEFINED_LANE, Value};
 
 use super::{Builder, Operand, expect, expect_that};
 use crate::program::{Binary, Cast, Constant, ConstantId, Predicate, Ty};
@@ -12,7 +12,7 @@ const WRAP_FLAGS: Flags = Flags::NO_SIGNED_WRAP.union(Flags::NO_UNSIGNED_WRAP);
 
 impl Builder<'_> {
     /// Here and below, `flags` that do not apply to the operation are dropped.
-    #[inline]
+    #[inline(always)]
     pub fn binary(&mut self, operator: Binary, left: Operand, right: Operand, flags: Flags) -> Result<Operand> {
         let ty = left.ty;
         let operands = [left.value, expect(right, ty)?];
@@ -46,7 +46,7 @@ impl Builder<'_> {
         self.emit(operand.ty, Instruction::new(Op::FloatNegate, operand.ty.ir, [value]).with_flags(flags & FLOAT_FLAGS))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn compare(&mut self, predicate: Predicate, left: Operand, right: Operand, flags: Flags) -> Result<Operand> {
         let operands = [left.value, expect(right, left.ty)?];
         let (op, flags) = match predicate {
@@ -63,7 +63,7 @@ impl Builder<'_> {
         self.emit(ty, Instruction::new(op, ty.ir, operands).with_flags(flags))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cast(&mut self, cast: Cast, operand: Operand, to: Ty, flags: Flags) -> Result<Operand> {
         let from = operand.ty;
         let growth = to.ir.lane_bits().cmp(&from.ir.lane_bits());
@@ -95,8 +95,7 @@ impl Builder<'_> {
             }
         };
         if !is_valid || !same_shape(from.ir, to.ir) {
-            refuse!(to.is_refused(), "a value whose type is {to}");
-            malformed!("this cast cannot turn {from} into {to}");
+            return Err(invalid_cast(from, to));
         }
         match op {
             Some(op) => self.emit(to, Instruction::new(op, to.ir, [operand.value]).with_flags(flags & allowed)),
@@ -194,6 +193,15 @@ impl Builder<'_> {
             self.state.leaves[copy + first + index] = self.leaf(member, index);
         }
         Ok(Operand { ty: aggregate.ty, value: Value::new(copy) })
+    }
+}
+
+#[cold]
+fn invalid_cast(from: Ty, to: Ty) -> Error {
+    if to.is_refused() {
+        to.unexpected(from)
+    } else {
+        Error::malformed(format_args!("this cast cannot turn {from} into {to}"))
     }
 }
 

@@ -1,9 +1,10 @@
 //! Calls of functions and of inline assembly.
 
 use skelp_ir::{
-    Assembly, CallFlags, CallSite, Callee, Error, Flags, GlobalId, Instruction, Op, Passing, PassingFlags, Result,
-    Span, Type, Value,
+    CallFlags, CallSite, Callee, Error, Flags, GlobalId, Instruction, Op, Passing, PassingFlags, Result, Span, Type,
+    Value,
 };
+use smallvec::SmallVec;
 
 use super::{Builder, Intrinsic, Label, Operand, Reference, expect_pointer};
 use crate::program::attributes::{convention, text};
@@ -46,7 +47,7 @@ pub struct Call<'a> {
     pub metadata: &'a [u8],
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     #[inline]
     pub fn argument(&mut self, argument: Argument) {
         self.state.arguments.push(argument);
@@ -62,60 +63,74 @@ impl Builder<'_> {
         self.intrinsic(callee).is_some_and(|(_, intrinsic)| intrinsic.wants_metadata())
     }
 
-    #[inline]
-    fn intrinsic(&self, callee: Reference) -> Option<(GlobalId, Intrinsic)> {
-        let Reference::Constant(id) = callee else { return None };
-        let global = GlobalId::from_raw(id);
-        Some((global, self.program.symbols.get(global)?.intrinsic?))
+    /// Whether a call of `callee` that has no result makes no code.
+    #[inline(always)]
+    pub fn ignores(&self, callee: Reference) -> bool {
+        self.intrinsic(callee).is_some_and(|(_, intrinsic)| intrinsic.is_ignored(self.program.options.optimize))
     }
 
+    #[inline(always)]
+    fn intrinsic(&self, callee: Reference) -> Option<(GlobalId, &'a Intrinsic)> {
+        let global = GlobalId::from_raw(self.as_constant(callee)?);
+        Some((global, self.program.symbols.get(global)?.intrinsic.as_ref()?))
+    }
+
+    #[inline(always)]
     pub fn call(&mut self, call: &Call<'_>) -> Result<Operand> {
         let result = match self.intrinsic(call.callee) {
-            Some((global, intrinsic)) if intrinsic.is_of_target() => self.real_call(call, Some(global)),
-            Some((global, intrinsic)) => self.call_intrinsic(global, intrinsic, call),
-            None => self.real_call(call, None),
+            Some((global, intrinsic)) if !intrinsic.is_of_target() => self.call_intrinsic(global, intrinsic, call),
+            intrinsic => self.real_call(call, intrinsic.map(|(global, _)| global)),
         };
         self.state.arguments.clear();
         result
     }
 
-    /// Puts the leaves of the arguments in `State::values`.
-    pub(super) fn resolve_arguments(&mut self, skip_metadata: bool) -> Result<()> {
-        self.state.values.clear();
-        self.state.positions.clear();
-        for index in 0..self.state.arguments.len() {
-            let Argument { reference, ty } = self.state.arguments[index];
-            self.state.positions.push(self.state.values.len() as u32);
-            if !(skip_metadata && reference == Reference::Metadata) {
-                let operand = self.resolve(reference, ty)?;
-                self.push_leaves(operand)?;
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn plain_passing(&mut self, count: usize) -> Span {
-        Span::append(&mut self.out.passing, std::iter::repeat_n(Passing::default(), count))
-    }
-
-    /// Adds what `list` says to `passing`. The leaves of the parameters start at `State::positions`.
+    /// Fills `State::positions` for parameters of these types.
     #[inline]
+    pub(super) fn find_positions(&mut self, types: impl Iterator<Item = Ty> + Clone) {
+        self.state.positions.clear();
+        if !types.clone().all(Ty::is_leaf) {
+            let mut position = 0;
+            for ty in types {
+                self.state.positions.push(position);
+                position += self.leaf_count(ty) as u32;
+            }
+            self.state.positions.push(position);
+        }
+    }
+
+    #[inline]
+    fn first_leaf_of(&self, parameter: usize) -> usize {
+        self.state.positions.get(parameter).map_or(parameter, |&first| first as usize)
+    }
+
+    #[inline]
+    pub(super) fn plain_passing(&mut self, count: usize) -> Span {
+        let start = self.out.passing.len();
+        self.out.passing.resize(start + count, Passing::default());
+        Span::new(start, start + count)
+    }
+
+    /// Adds what `list` says to `passing`, once the positions of the parameters have been found.
+    #[inline(always)]
     pub(super) fn apply_passing(
         &mut self,
         passing: Span,
         list: &AttributeList,
-        type_of: impl Fn(usize) -> Option<Ty>,
+        type_of: impl Fn(&Self, usize) -> Option<Ty>,
     ) -> Result<()> {
         if let Some(refusal) = &list.refusal {
             return Err(refusal.clone());
         }
         for &(position, stated) in &list.parameters {
-            let Some(ty) = type_of(position as usize) else { malformed!("a parameter that is missing has attributes") };
+            let Some(ty) = type_of(self, position as usize) else {
+                malformed!("a parameter that is missing has attributes")
+            };
             let is_indirect = stated.flags.intersects(PassingFlags::BY_VALUE | PassingFlags::STRUCT_RETURN);
             if is_indirect && !ty.is_pointer() || stated.extension().is_some() && !ty.has_integers() {
-                malformed!("a parameter of {ty} has an attribute that is not for that type");
+                return Err(ty.unexpected("a parameter whose type suits its attributes"));
             }
-            let first = self.state.positions[position as usize] as usize;
+            let first = self.first_leaf_of(position as usize);
             let leaves = self.leaf_count(ty);
             for leaf in &mut passing.of_mut(&mut self.out.passing)[first..][..leaves] {
                 let sized = if stated.size != 0 || leaf.size == 0 { stated } else { *leaf };
@@ -125,34 +140,45 @@ impl Builder<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn real_call(&mut self, call: &Call<'_>, intrinsic: Option<GlobalId>) -> Result<Operand> {
-        self.resolve_arguments(false)?;
+        let (first_operand, mut has_aggregates) = (self.out.lists.len(), false);
+        let mut index = 0;
+        while let Some(&Argument { reference, ty }) = self.state.arguments.get(index) {
+            let operand = self.resolve(reference, ty)?;
+            self.list_leaves(operand)?;
+            has_aggregates |= !ty.is_leaf();
+            index += 1;
+        }
+        self.state.positions.clear();
+        if has_aggregates {
+            let types: SmallVec<[Ty; 8]> = self.state.arguments.iter().map(|argument| argument.ty).collect();
+            self.find_positions(types.iter().copied());
+        }
         let mut site = CallSite {
             callee: intrinsic.map_or(Callee::Operand, Callee::Intrinsic),
             convention: convention(call.convention)?,
             flags: call.flags | call.attributes.call,
-            passing: self.plain_passing(self.state.values.len()),
+            passing: self.plain_passing(self.out.lists.len() - first_operand),
             results: Span::EMPTY,
             result_extension: call.attributes.result_extension,
         };
         let direct = if intrinsic.is_some() { intrinsic } else { self.resolve_callee(call, &mut site)? };
-        let arguments = std::mem::take(&mut self.state.arguments);
         if let Some(callee) = direct {
-            self.merge_callee(callee, call, &arguments, &mut site)?;
+            self.merge_callee(callee, call, &mut site)?;
         }
-        self.apply_passing(site.passing, call.attributes, |position| Some(arguments.get(position)?.ty))?;
-        self.state.arguments = arguments;
+        self.apply_passing(site.passing, call.attributes, Self::argument_type)?;
         if let Some(fixed) = call.fixed {
             site.flags |= CallFlags::VARIADIC;
-            let first = self.state.positions.get(fixed).map_or(site.passing.len(), |&first| first as usize);
+            let first = self.first_leaf_of(fixed).min(site.passing.len());
             for leaf in &mut site.passing.of_mut(&mut self.out.passing)[first..] {
                 leaf.flags |= PassingFlags::VARIADIC;
             }
         }
         site.result_extension = site.result_extension.filter(|_| call.result.is_integer());
 
-        let operands = self.out.list(&self.state.values);
         let first_result = self.out.lists.len();
+        let operands = Span::new(first_operand, first_result);
         let result = match call.result {
             Ty::VOID => Operand::VOID,
             ty => self.build(ty, |this, _, ty, _| this.result_row(ty))?,
@@ -161,6 +187,7 @@ impl Builder<'_> {
         site.results = Span::new(first_result, self.out.lists.len());
         if let Exit::Invoke { normal, unwind } = call.exit {
             let invoke = self.call_row(Op::Invoke, operands, site);
+            self.state.edges.invokes.push(self.block());
             self.add_edge(normal);
             self.add_edge(unwind);
             self.terminate(invoke)?;
@@ -176,24 +203,29 @@ impl Builder<'_> {
     }
 
     /// Adds the callee to the operands, or its template to the function. Returns the global that is called directly.
-    #[inline]
+    #[inline(always)]
     fn resolve_callee(&mut self, call: &Call<'_>, site: &mut CallSite) -> Result<Option<GlobalId>> {
-        let mut ty = self.scope.pointer(0)?;
-        if let Reference::Constant(id) = call.callee {
-            let constant;
-            (ty, constant) = self.scope.constant(id)?;
-            if let Constant::Assembly(index) = constant {
-                site.callee = self.add_assembly(self.scope.assembly(index).clone(), call.exit)?;
-                return Ok(None);
-            }
-        }
-        let callee = expect_pointer(self.resolve(call.callee, ty)?)?;
-        self.state.values.push(callee);
+        let known = if let Reference::Slot(slot) = call.callee { self.defined(slot) } else { None };
+        let callee = match (known, self.as_constant(call.callee)) {
+            (Some(callee), _) => callee,
+            (None, Some(id)) => match self.scope.constant(id)? {
+                (_, Constant::Assembly(index)) => {
+                    site.callee = self.add_assembly(index, call.exit)?;
+                    return Ok(None);
+                }
+                (ty, _) => self.resolve(call.callee, ty)?,
+            },
+            (None, None) => self.resolve(call.callee, self.scope.pointer(0)?)?,
+        };
+        let callee = expect_pointer(callee)?;
+        self.out.lists.push(callee);
         let row = &self.out[callee];
         Ok((row.op == Op::Global && row.immediate() == 0).then(|| GlobalId::from_raw(row.index())))
     }
 
-    fn add_assembly(&mut self, mut assembly: Assembly, exit: Exit<'_>) -> Result<Callee> {
+    #[cold]
+    fn add_assembly(&mut self, index: u32, exit: Exit<'_>) -> Result<Callee> {
+        let mut assembly = self.scope.assembly(index).clone();
         self.spend((assembly.template.len() + assembly.constraints.len()) as u64 / 8)?;
         if let Exit::Labels { labels, .. } = exit {
             let constraints = assembly.constraints.split(|&byte| byte == b',');
@@ -205,43 +237,48 @@ impl Builder<'_> {
         Ok(Callee::Assembly(self.out.assemblies.len() as u32 - 1))
     }
 
+    fn argument_type(&self, position: usize) -> Option<Ty> {
+        Some(self.state.arguments.get(position)?.ty)
+    }
+
     /// The callee's attributes hold for the call, if the two agree on its type.
-    #[inline]
-    fn merge_callee(
-        &mut self,
-        callee: GlobalId,
-        call: &Call<'_>,
-        arguments: &[Argument],
-        site: &mut CallSite,
-    ) -> Result<()> {
+    #[inline(always)]
+    fn merge_callee(&mut self, callee: GlobalId, call: &Call<'_>, site: &mut CallSite) -> Result<()> {
         let program = self.program;
         let symbol = &program.symbols[callee];
-        let list = &program.lists[symbol.attributes as usize];
-        if let Some(message) = &program.sets[list.set as usize].forbidden {
-            let name = text(program.module.name_of(callee));
-            return Err(Error::malformed(format_args!(
-                "call of @{name}, which is marked \"dontcall-error\": {message}"
-            )));
+        let (list, own) = (&program.lists[symbol.attributes as usize], call.attributes);
+        if list.forbids_calls {
+            return Err(self.forbidden(callee, list));
         }
         site.flags |= list.call;
-        if list.parameters.is_empty() && list.result_extension.is_none() && list.refusal.is_none() {
+        let adds_nothing = list.result_extension == own.result_extension && list.parameters == own.parameters;
+        if adds_nothing && list.refusal.is_none() {
             return Ok(());
         }
         let Ok(ty) = program.pool.function_type(symbol.ty) else { return Ok(()) };
-        let fixed = arguments.iter().take(call.fixed.unwrap_or(usize::MAX)).map(|argument| argument.ty);
+        let fixed = self.state.arguments.iter().take(call.fixed.unwrap_or(usize::MAX)).map(|argument| argument.ty);
         if ty.result == call.result && fixed.eq(ty.parameters.iter().copied()) {
             site.result_extension = site.result_extension.or(list.result_extension);
-            self.apply_passing(site.passing, list, |position| ty.parameters.get(position).copied())?;
+            self.apply_passing(site.passing, list, Self::argument_type)?;
         }
         Ok(())
     }
 
+    #[cold]
+    fn forbidden(&self, callee: GlobalId, list: &AttributeList) -> Error {
+        let name = text(self.program.module.name_of(callee));
+        let message = self.program.sets[list.set as usize].forbidden.as_deref().unwrap_or_default();
+        Error::malformed(format_args!("call of @{name}, which is marked \"dontcall-error\": {message}"))
+    }
+
+    #[inline(always)]
     fn result_row(&mut self, ty: Type) -> Value {
         let value = self.out.add(Instruction::new(Op::Result, ty, []));
         self.out.lists.push(value);
         value
     }
 
+    #[inline(always)]
     pub(super) fn call_row(&mut self, op: Op, operands: Span, site: CallSite) -> Instruction {
         self.out.calls.push(site);
         Instruction::listed(op, Type::VOID, operands).with_index(self.out.calls.len() as u32 - 1)

@@ -1,6 +1,6 @@
 //! Gives a constant its rows when a body first uses it.
 
-use skelp_ir::{Flags, GlobalId, Instruction, Op, Place, Result, Span, Value};
+use skelp_ir::{Flags, GlobalId, GlobalKind, Instruction, Op, Place, Result, Span, Value};
 use smallvec::SmallVec;
 
 use super::{Builder, Operand, expect};
@@ -16,6 +16,29 @@ impl Builder<'_> {
         }
     }
 
+    /// As `constant`, for a caller that remembers the result itself.
+    #[inline(always)]
+    pub(super) fn fresh_constant(&mut self, id: ConstantId) -> Result<Operand> {
+        let (ty, constant) = self.scope.constant(id)?;
+        let is_small = ty.ir.is_integer() && ty.ir.bits() <= 64;
+        let value = match constant {
+            Constant::Number(bits) if is_small => self.out.constant(ty.ir, bits as u64),
+            Constant::Zero if is_small => self.out.constant(ty.ir, 0),
+            Constant::Global(global) if is_small && self.is_ordinary(global) => {
+                self.out.add(Instruction::new(Op::Global, ty.ir, []).with_index(global.raw()))
+            }
+            _ => return self.first_use(id),
+        };
+        Ok(Operand { ty, value })
+    }
+
+    #[inline(always)]
+    fn is_ordinary(&self, global: GlobalId) -> bool {
+        let global = self.program.module.globals.get(global);
+        global.is_some_and(|global| global.thread_local.is_none() && !matches!(global.kind, GlobalKind::Reserved))
+    }
+
+    #[inline(never)]
     fn first_use(&mut self, id: ConstantId) -> Result<Operand> {
         let start = self.out.order.len();
         let operand = self.nested_constant(id, 0)?;

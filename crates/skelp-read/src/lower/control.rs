@@ -9,39 +9,49 @@ use super::{Builder, Label, Operand, Reference, expect, expect_pointer, expect_t
 use crate::program::{Constant, ConstantId, Ty};
 
 impl Builder<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_edge(&mut self, label: Label) {
         self.out.edges.push(Edge::to(Block::from_raw(label)));
     }
 
     /// Ends the block with the edges added since the last one ended.
-    #[inline]
+    #[inline(always)]
     pub(super) fn terminate(&mut self, terminator: Instruction) -> Result<Operand> {
-        let out = &mut *self.out;
-        out.append(terminator);
-        let first_edge = out.blocks.last().map_or(0, |block| block.edges.end as usize);
-        out.blocks.push(BlockData {
-            parameters: Span::append(&mut out.lists, self.state.parameters.drain(..)),
-            instructions: Span::new(self.block_start, out.order.len()),
-            edges: Span::new(first_edge, out.edges.len()),
-            pad: std::mem::take(&mut self.pad),
-        });
-        self.block_start = out.order.len();
+        self.out.append(terminator);
+        self.end_block();
         Ok(Operand::VOID)
     }
 
+    #[inline(always)]
+    fn end_block(&mut self) {
+        let parameters = if self.state.parameters.is_empty() { Span::EMPTY } else { self.list_parameters() };
+        let out = &mut *self.out;
+        let instructions = Span::new(std::mem::replace(&mut self.block_start, out.order.len()), out.order.len());
+        let edges = Span::new(std::mem::replace(&mut self.first_edge, out.edges.len()), out.edges.len());
+        out.blocks.push(BlockData { parameters, instructions, edges, pad: std::mem::take(&mut self.pad) });
+    }
+
+    #[inline(never)]
+    fn list_parameters(&mut self) -> Span {
+        let parameters = self.out.list(&self.state.parameters);
+        self.state.parameters.clear();
+        parameters
+    }
+
+    #[inline(always)]
     pub fn jump(&mut self, label: Label) -> Result<Operand> {
         self.add_edge(label);
         self.terminate(Instruction::new(Op::Jump, Type::VOID, []))
     }
 
+    #[inline(always)]
     pub fn branch(&mut self, condition: Operand, if_true: Label, if_false: Label) -> Result<Operand> {
         let condition = expect(condition, Ty::I1)?;
         if if_true == if_false {
+            std::hint::cold_path();
             return self.jump(if_true);
         }
-        self.add_edge(if_true);
-        self.add_edge(if_false);
+        self.out.edges.extend_from_slice(&[if_true, if_false].map(|label| Edge::to(Block::from_raw(label))));
         self.terminate(Instruction::new(Op::Branch, Type::VOID, [condition]))
     }
 
@@ -51,11 +61,11 @@ impl Builder<'_> {
 
     pub fn leave(&mut self, result: Operand) -> Result<Operand> {
         expect(result, self.result)?;
-        self.state.values.clear();
+        let first = self.out.lists.len();
         if result.ty != Ty::VOID {
-            self.push_leaves(result)?;
+            self.list_leaves(result)?;
         }
-        let results = self.out.list(&self.state.values);
+        let results = Span::new(first, self.out.lists.len());
         self.terminate(Instruction::listed(Op::Return, Type::VOID, results))
     }
 
@@ -132,6 +142,7 @@ impl Builder<'_> {
         self.out.cases.truncate(repeated.start as usize);
         let edges = 0..(self.out.edges.len() - first_edge) as u32;
         let cases = Span::append(&mut self.out.cases, edges.map(|edge| Case { value: 0, edge, weight: 0 }));
+        self.state.edges.indirect_jumps.push(self.block());
         self.terminate(Instruction::new(Op::IndirectJump, Type::VOID, [address]).with_span(cases))
     }
 

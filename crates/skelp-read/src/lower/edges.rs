@@ -1,15 +1,17 @@
 //! Finishes a body: points edges at their blocks, and turns phis into the arguments of edges.
 //!
 //! `%x = phi [1, %a], [%y, %b]` in block `c` becomes a parameter of `c`, with the argument 1 on the edge from `a` and
-//! `%y` on the edge from `b`. No two edges join the same two blocks. So, with the edges into `c` noted under their
-//! sources, each entry of each of its phis finds its edge in one step.
+//! `%y` on the edge from `b`. No two edges join the same two blocks, so each entry of a phi has one edge to look for,
+//! among the few of its block or, if that has many, in a hash map.
 
+use rustc_hash::FxHashMap;
 use skelp_ir::{Block, Edge, Error, Instruction, Op, PadId, Result, Span, Type, Value};
 
 use super::{Builder, Label, Operand, Reference};
 use crate::program::Ty;
 
-const NONE: u32 = u32::MAX;
+/// The most edges of one block that are searched in turn.
+const FEW_EDGES: usize = 4;
 
 #[derive(Clone, Copy)]
 struct Phi {
@@ -24,11 +26,13 @@ struct Phi {
 pub struct State {
     phis: Vec<Phi>,
     entries: Vec<(Reference, Label)>,
-    /// For each block, the last edge into it; for each edge, the one before it into the same block, and its source.
-    last_edge: Vec<u32>,
-    links: Vec<(u32, Block)>,
-    /// For each block, its edge to the block whose phis are being placed, or a stale one.
-    edge_from: Vec<u32>,
+    /// The blocks that end so.
+    pub(super) invokes: Vec<Block>,
+    pub(super) indirect_jumps: Vec<Block>,
+    /// The arguments of the edge between two blocks, of which the first has many edges.
+    arguments: FxHashMap<(Block, Block), Span>,
+    /// For each block, the number of edges into it.
+    ways_in: Vec<u32>,
     substitutes: Vec<Value>,
 }
 
@@ -36,6 +40,12 @@ impl State {
     pub fn clear(&mut self) {
         self.phis.clear();
         self.entries.clear();
+        self.invokes.clear();
+        self.indirect_jumps.clear();
+        if !self.arguments.is_empty() {
+            self.arguments.clear();
+            self.arguments.shrink_to(256);
+        }
     }
 
     pub fn has_phi_in(&self, last_block: Block) -> bool {
@@ -50,6 +60,7 @@ impl Builder<'_> {
         self.state.edges.entries.push((value, from));
     }
 
+    #[inline]
     pub fn phi(&mut self, ty: Ty) -> Result<Operand> {
         let block = self.block();
         require!(block != Block::ENTRY, "the entry block cannot have a phi");
@@ -62,14 +73,11 @@ impl Builder<'_> {
 
     /// Ends the body, after a terminator. `block_of` gives a block that exists for each label that was used.
     pub fn finish(mut self, block_of: impl Fn(Label) -> Block) -> Result<()> {
-        let has_invokes = self.aim_edges(&block_of)?;
-        if has_invokes || !self.state.edges.phis.is_empty() {
-            self.link_edges();
-            self.place_phis(&block_of)?;
-        }
+        self.aim_edges(&block_of)?;
+        self.place_phis(&block_of)?;
         require!(self.undefined == 0, "a value is used and never defined");
-        if has_invokes {
-            self.finish_invokes();
+        if !(self.out.pads.is_empty() && self.state.edges.invokes.is_empty()) {
+            self.finish_invokes()?;
         }
         if !self.state.prelude.is_empty() {
             let old = self.out.begin_block(Block::ENTRY);
@@ -86,114 +94,117 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Returns whether there is any invoke.
-    fn aim_edges(&mut self, block_of: impl Fn(Label) -> Block) -> Result<bool> {
-        let out = &mut *self.out;
-        let mut has_invokes = false;
-        for block in out.blocks.indices() {
-            let terminator = out[out.terminator(block)];
-            has_invokes |= terminator.op == Op::Invoke;
-            for (position, edge) in out.blocks[block].edges.of_mut(&mut out.edges).iter_mut().enumerate() {
-                edge.target = block_of(edge.target.raw());
-                require!(edge.target != Block::ENTRY, "the entry block cannot be the target of a branch");
-                let unwinds = terminator.op == Op::Invoke && position == 1;
-                let is_pad = out.blocks[edge.target].pad != PadId::NONE;
-                require!(unwinds == is_pad, "a landingpad must start the blocks that invokes unwind to, and no others");
-                if terminator.op == Op::IndirectJump {
-                    terminator.span().of_mut(&mut out.cases)[position].value = edge.target.raw().into();
-                }
+    /// Also gives each edge into a block with phis room for its arguments.
+    fn aim_edges(&mut self, block_of: impl Fn(Label) -> Block) -> Result<()> {
+        let (out, state) = (&mut *self.out, &mut self.state.edges);
+        let (blocks, mut end) = (&out.blocks.raw[..], out.lists.len());
+        state.ways_in.clear();
+        state.ways_in.resize(blocks.len(), 0);
+        let ways_in = &mut state.ways_in[..blocks.len()];
+        for edge in &mut out.edges {
+            edge.target = block_of(edge.target.raw());
+            let parameters = blocks[edge.target.index()].parameters.len();
+            ways_in[edge.target.index()] += 1;
+            edge.arguments = Span::new(end, end + parameters);
+            end += parameters;
+        }
+        require!(ways_in[0] == 0, "the entry block cannot be the target of a branch");
+        for &block in &state.indirect_jumps {
+            let cases = out[out.terminator(block)].span().of_mut(&mut out.cases);
+            for (case, edge) in cases.iter_mut().zip(blocks[block.index()].edges.of(&out.edges)) {
+                case.value = edge.target.raw().into();
             }
         }
-        Ok(has_invokes)
-    }
-
-    fn link_edges(&mut self) {
-        let State { last_edge, links, edge_from, .. } = &mut self.state.edges;
-        for per_block in [&mut *last_edge, edge_from] {
-            per_block.clear();
-            per_block.resize(self.out.blocks.len(), NONE);
-        }
-        links.clear();
-        for source in self.out.blocks.indices() {
-            for edge in self.out.edges_of(source) {
-                let previous = std::mem::replace(&mut last_edge[edge.target.index()], links.len() as u32);
-                links.push((previous, source));
-            }
-        }
-    }
-
-    fn place_phis(&mut self, block_of: impl Fn(Label) -> Block) -> Result<()> {
-        let (mut block, mut edge_count) = (Block::NONE, 0);
-        for index in 0..self.state.edges.phis.len() {
-            let phi = self.state.edges.phis[index];
-            if phi.block != block {
-                block = phi.block;
-                edge_count = self.make_room(block)?;
-            }
-            let (leaves, mut filled) = (self.leaf_count(phi.ty), 0);
-            for entry in phi.entries.range() {
-                let (reference, label) = self.state.edges.entries[entry];
-                let operand = self.resolve(reference, phi.ty)?;
-                let edge = self.out.edges.get(self.state.edges.edge_from[block_of(label).index()] as usize);
-                // An invoke of a hint has lost its unwind edge, so an entry may have none.
-                let Some(edge) = edge.filter(|edge| edge.target == block && leaves > 0) else { continue };
-                let first = (edge.arguments.start + phi.parameter) as usize;
-                if self.out.lists[first] == Value::NONE {
-                    filled += 1;
-                    for leaf in 0..leaves {
-                        self.out.lists[first + leaf] = self.leaf(operand, leaf);
-                    }
-                } else if let Reference::Slot(_) = reference {
-                    require!(self.out.lists[first] == self.leaf(operand, 0), "a phi has two values for one block");
-                }
-            }
-            if filled < edge_count && leaves > 0 {
-                let message = format_args!("a phi in block {} has no value for one of its predecessors", block.raw());
-                return Err(Error::malformed(message));
-            }
-        }
+        self.spend((end - self.out.lists.len()) as u64)?;
+        self.out.lists.resize(end, Value::NONE);
         Ok(())
     }
 
-    /// Gives each edge into `block` its list of arguments, and returns the number of those edges.
-    fn make_room(&mut self, block: Block) -> Result<usize> {
-        let parameters = self.out.blocks[block].parameters.len();
-        let (mut edge, mut count) = (self.state.edges.last_edge[block.index()], 0);
-        while edge != NONE {
-            self.spend(parameters as u64)?;
-            let (previous, source) = self.state.edges.links[edge as usize];
-            self.state.edges.edge_from[source.index()] = edge;
-            let arguments = Span::append(&mut self.out.lists, std::iter::repeat_n(Value::NONE, parameters));
-            self.out.edges[edge as usize].arguments = arguments;
-            (edge, count) = (previous, count + 1);
+    fn place_phis(&mut self, block_of: impl Fn(Label) -> Block) -> Result<()> {
+        let (phis, entries) =
+            (std::mem::take(&mut self.state.edges.phis), std::mem::take(&mut self.state.edges.entries));
+        for phi in &phis {
+            let mut filled = 0;
+            for &(reference, label) in phi.entries.of(&entries) {
+                let operand = self.resolve(reference, phi.ty)?;
+                // An invoke of a hint has lost its unwind edge, so an entry may have none.
+                let Some(arguments) = self.arguments_between(block_of(label), phi.block) else { continue };
+                let first = (arguments.start + phi.parameter) as usize;
+                filled += u32::from(match self.out.lists.get_mut(first) {
+                    Some(argument) if phi.ty.is_leaf() && *argument == Value::NONE => {
+                        *argument = operand.value;
+                        true
+                    }
+                    _ => self.place_leaves(reference, operand, first)?,
+                });
+            }
+            if filled < self.state.edges.ways_in[phi.block.index()] {
+                let block = phi.block.raw();
+                return Err(Error::malformed(format_args!("a phi in block {block} has no value for a predecessor")));
+            }
         }
-        Ok(count)
+        (self.state.edges.phis, self.state.edges.entries) = (phis, entries);
+        Ok(())
+    }
+
+    /// Places an aggregate or a repeated entry, and returns whether it is the first for its edge.
+    #[inline(never)]
+    fn place_leaves(&mut self, reference: Reference, operand: Operand, first: usize) -> Result<bool> {
+        let leaves = self.leaf_count(operand.ty);
+        if leaves > 0 && self.out.lists[first] != Value::NONE {
+            let agree = self.as_constant(reference).is_some() || self.out.lists[first] == self.leaf(operand, 0);
+            require!(agree, "a phi has two values for one block");
+            return Ok(false);
+        }
+        for leaf in 0..leaves {
+            self.out.lists[first + leaf] = self.leaf(operand, leaf);
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn arguments_between(&mut self, source: Block, target: Block) -> Option<Span> {
+        let edges = self.out.edges_of(source);
+        if edges.len() <= FEW_EDGES {
+            return edges.iter().find(|edge| edge.target == target).map(|edge| edge.arguments);
+        }
+        self.arguments_among_many(source, target)
+    }
+
+    #[inline(never)]
+    fn arguments_among_many(&mut self, source: Block, target: Block) -> Option<Span> {
+        let (edges, known) = (self.out.edges_of(source), &mut self.state.edges.arguments);
+        // No edge leads to the entry block, so that key can say that the source's edges are there.
+        if known.insert((source, Block::ENTRY), Span::EMPTY).is_none() {
+            let with_arguments = edges.iter().filter(|edge| !edge.arguments.is_empty());
+            known.extend(with_arguments.map(|edge| ((source, edge.target), edge.arguments)));
+        }
+        known.get(&(source, target)).copied().or(self.out.parameters(target).is_empty().then_some(Span::EMPTY))
     }
 
     /// Passes the exception along each unwind edge, and gives the results of each invoke a block to appear in.
-    fn finish_invokes(&mut self) {
+    fn finish_invokes(&mut self) -> Result<()> {
         let (out, state) = (&mut *self.out, &self.state.edges);
-        for block in out.blocks.indices() {
-            let invoke = out.terminator(block);
-            if out[invoke].op != Op::Invoke {
-                continue;
-            }
+        let is_pad = |block: &skelp_ir::BlockData| block.pad != PadId::NONE;
+        let into_pads = out.blocks.iter().zip(&state.ways_in).filter(|(block, _)| is_pad(block)).map(|(_, ways)| ways);
+        let only_unwinding = into_pads.sum::<u32>() as usize == state.invokes.len();
+        require!(only_unwinding, "a landingpad must start the blocks that invokes unwind to, and no others");
+        for &block in &state.invokes {
             let normal = out.blocks[block].edges.start as usize;
+            let (edge, unwind) = (out.edges[normal], out.edges[normal + 1]);
+            require!(is_pad(&out.blocks[unwind.target]), "an invoke unwinds to a block that has no landingpad");
             let exception = [(0, out.pointer), (1, Type::I32)];
             let exception = exception.map(|(part, ty)| out.add(Instruction::new(Op::Exception(part), ty, [])));
-            match out.edges[normal + 1].arguments {
-                Span::EMPTY => out.edges[normal + 1].arguments = out.list(&exception),
-                arguments => out.lists[arguments.end as usize - 2..][..2].copy_from_slice(&exception),
-            }
-            let edge = out.edges[normal];
-            let is_alone = state.links[state.last_edge[edge.target.index()] as usize].0 == NONE;
-            if !(out.call_site(invoke).results.is_empty() || is_alone && edge.arguments.is_empty()) {
+            out.lists[unwind.arguments.end as usize - 2..][..2].copy_from_slice(&exception);
+            let is_private = state.ways_in[edge.target.index()] == 1 && edge.arguments.is_empty();
+            if !(is_private || out.call_site(out.terminator(block)).results.is_empty()) {
                 let between = out.new_block();
                 out.begin_block(between);
                 out.terminate(between, Instruction::new(Op::Jump, Type::VOID, []), [Edge { weight: 0, ..edge }]);
                 out.edges[normal] = Edge { weight: edge.weight, ..Edge::to(between) };
             }
         }
+        Ok(())
     }
 
     /// One stand-in may be replaced by another, and in unreachable code by itself, so this is a union-find.
@@ -212,7 +223,15 @@ impl Builder<'_> {
             self.out[stand_in].op = Op::Undefined;
             substitutes[stand_in.index()] = find(substitutes, value);
         }
-        self.out.substitute(|value| find(substitutes, value));
+        for &(stand_in, _) in &self.state.replacements {
+            substitutes[stand_in.index()] = find(substitutes, stand_in);
+        }
+        // Straight through both tables, which is quicker than block by block.
+        let substitute = |value: &mut Value| *value = substitutes[value.index()];
+        self.out.lists.iter_mut().for_each(substitute);
+        for row in self.out.values.iter_mut().filter(|row| row.list().is_none()) {
+            row.operands_mut(&mut []).iter_mut().for_each(substitute);
+        }
     }
 
     fn drop_lifetimes(&mut self) {

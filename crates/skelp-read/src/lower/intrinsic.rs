@@ -11,10 +11,11 @@ use crate::program::attributes::text;
 use crate::program::{Constant, Ty};
 
 impl Builder<'_> {
+    #[inline(never)]
     pub(super) fn call_intrinsic(
         &mut self,
         global: GlobalId,
-        intrinsic: Intrinsic,
+        intrinsic: &Intrinsic,
         call: &Call<'_>,
     ) -> Result<Operand> {
         let program = self.program;
@@ -27,8 +28,9 @@ impl Builder<'_> {
         let first = self.state.arguments.first().copied();
         let result = match (intrinsic.lowering, first) {
             (Lowering::Unknown, _) => return Err(Error::unsupported(format_args!("the intrinsic {}", name()))),
-            (Lowering::Lifetime(_), _) if !program.options.optimize && call.result == Ty::VOID => Some(Operand::VOID),
-            (Lowering::Hint, _) if call.result == Ty::VOID => Some(Operand::VOID),
+            _ if intrinsic.is_ignored(program.options.optimize) && call.result == Ty::VOID => Some(Operand::VOID),
+            (Lowering::Lifetime(op), _) if call.result == Ty::VOID => self.lifetime(op)?,
+            (Lowering::Memory(transfer), _) if call.result == Ty::VOID => self.transfer(transfer, call)?,
             (Lowering::Hint, _) => Some(self.build(call.result, |this, _, ty, _| this.out.undefined(ty))?),
             (Lowering::Identity, Some(first)) => Some(self.resolve(first.reference, call.result)?),
             (Lowering::Number(number), _) => self.number(call.result, number),
@@ -45,13 +47,13 @@ impl Builder<'_> {
 
     fn is_manifest(&self, reference: Reference) -> bool {
         use Constant::*;
-        let Reference::Constant(id) = reference else { return false };
+        let Some(id) = self.as_constant(reference) else { return false };
         matches!(self.scope.constant(id), Ok((_, Zero | Undefined | Number(_) | Wide { .. } | Elements(_))))
     }
 
     /// Computes the address here, rather than in the entry block as a direct use of the global would.
     fn thread_local(&mut self, argument: Argument, ty: Ty) -> Result<Operand> {
-        if let Reference::Constant(id) = argument.reference
+        if let Some(id) = self.as_constant(argument.reference)
             && let (stated, Constant::Global(global)) = self.scope.constant(id)?
             && stated == ty
         {
@@ -61,20 +63,22 @@ impl Builder<'_> {
     }
 
     /// Returns `None` if the types do not fit the intrinsic's signature.
-    fn lower_checked(&mut self, intrinsic: Intrinsic, call: &Call<'_>) -> Result<Option<Operand>> {
-        for &Argument { ty, .. } in &self.state.arguments {
-            // Spaces from 256 on are x86's segments; the operations that intrinsics become cannot name them.
-            refuse!(ty.has_pointers() && ty.address_space() >= 256, "an intrinsic applied to {ty}");
+    #[inline(never)]
+    fn lower_checked(&mut self, intrinsic: &Intrinsic, call: &Call<'_>) -> Result<Option<Operand>> {
+        let (mut arguments, mut types) = (SmallVec::<[Value; 4]>::new(), SmallVec::<[Type; 4]>::new());
+        for index in 0..self.state.arguments.len() {
+            let argument = self.state.arguments[index];
+            if argument.reference != Reference::Metadata {
+                arguments.push(self.intrinsic_argument(argument)?);
+                types.push(argument.ty.ir);
+            }
         }
-        self.resolve_arguments(true)?;
-        let arguments = SmallVec::<[Value; 4]>::from_slice(&self.state.values);
-        let types: SmallVec<[Type; 4]> = arguments.iter().map(|&value| self.out.type_of(value)).collect();
         let mut results = SmallVec::<[Type; 2]>::new();
         if call.result != Ty::VOID {
             self.flatten(call.result)?;
             results.extend(self.state.flattened.iter().map(|leaf| leaf.0));
         }
-        if !intrinsic.accepts(&results, &types, self.out.pointer) {
+        if types.contains(&Type::VOID) || !intrinsic.accepts(&results, &types, self.out.pointer) {
             return Ok(None);
         }
         let mut flags = if intrinsic.is_constrained { Flags::PINNED } else { Flags::empty() };
@@ -95,8 +99,6 @@ impl Builder<'_> {
                 smallvec![self.out.append(row(op, ty, &arguments[..last]).with_index(index))]
             }
             Lowering::Masked(access) => smallvec![self.masked(access, &invocation)],
-            Lowering::Memory(transfer) => smallvec![self.transfer(transfer, &invocation, call)?],
-            Lowering::Lifetime(op) => self.lifetime(op, arguments[arguments.len() - 1]),
             Lowering::FixedPoint(op, sign, saturates) => rewrite::fixed_point(self, &invocation, op, sign, saturates)?,
             Lowering::Custom(rewrite) | Lowering::Described(rewrite) => {
                 self.spend(results.iter().chain(&types).map(|ty| u64::from(ty.lanes() + ty.bits() / 64)).sum())?;
@@ -118,29 +120,46 @@ impl Builder<'_> {
         self.out.append(Instruction::from_slice(Op::Masked(access), invocation.ty, &operands))
     }
 
-    fn transfer(&mut self, transfer: Transfer, invocation: &Invocation<'_>, call: &Call<'_>) -> Result<Value> {
-        let [destination, source] = call.attributes.alignments;
-        let (op, inline) = match transfer {
-            Transfer::Copy { inline } => (Op::MemoryCopy(destination.min(source)), inline),
-            Transfer::Move => (Op::MemoryMove(destination.min(source)), false),
-            Transfer::Set { inline } => (Op::MemorySet(destination), inline),
+    #[inline(always)]
+    fn intrinsic_argument(&mut self, Argument { reference, ty }: Argument) -> Result<Value> {
+        // Spaces from 256 on are x86's segments; the operations that intrinsics become cannot name them.
+        refuse!(ty.has_pointers() && ty.address_space() >= 256, "an intrinsic applied to {}", { ty });
+        Ok(self.resolve(reference, ty)?.value)
+    }
+
+    fn transfer(&mut self, transfer: Transfer, call: &Call<'_>) -> Result<Option<Operand>> {
+        let &[destination, source, length, volatile] = &self.state.arguments[..] else { return Ok(None) };
+        let [to, from] = call.attributes.alignments;
+        let (op, inline, source_fits) = match transfer {
+            Transfer::Copy { inline } => (Op::MemoryCopy(to.min(from)), inline, source.ty.is_pointer()),
+            Transfer::Move => (Op::MemoryMove(to.min(from)), false, source.ty.is_pointer()),
+            Transfer::Set { inline } => (Op::MemorySet(to), inline, source.ty == Ty::I8),
         };
+        if !(destination.ty.is_pointer() && source_fits && length.ty.is_integer()) {
+            return Ok(None);
+        }
+        let volatile = self.resolve(volatile.reference, Ty::I1)?.value;
         let mut flags = Flags::empty();
         flags.set(Flags::INLINE, inline);
         flags.set(Flags::TAIL, call.flags.contains(CallFlags::TAIL));
-        flags.set(Flags::PINNED, invocation.immediate(self, 3)? != 0);
-        let arguments = invocation.arguments;
-        let operands = [arguments[0], arguments[1], self.resize(arguments[2], Sign::Unsigned, self.out.pointer)];
-        Ok(self.out.append(Instruction::new(op, Type::VOID, operands).with_flags(flags)))
+        flags.set(Flags::PINNED, self.out.as_constant(volatile) != Some(0));
+        let (destination, source) = (self.intrinsic_argument(destination)?, self.intrinsic_argument(source)?);
+        let length = self.resolve(length.reference, length.ty)?.value;
+        let operands = [destination, source, self.resize(length, Sign::Unsigned, self.out.pointer)];
+        self.out.append(Instruction::new(op, Type::VOID, operands).with_flags(flags));
+        Ok(Some(Operand::VOID))
     }
 
-    fn lifetime(&mut self, op: Op, pointer: Value) -> Leaves {
+    /// Before LLVM 22, a size came before the pointer.
+    fn lifetime(&mut self, op: Op) -> Result<Option<Operand>> {
+        let Some(&pointer) = self.state.arguments.last().filter(|last| last.ty.is_pointer()) else { return Ok(None) };
+        let pointer = self.intrinsic_argument(pointer)?;
         let pointer = self.out[pointer];
         match pointer.op {
             Op::Local => _ = self.out.append(Instruction::new(op, Type::VOID, []).with_index(pointer.index())),
             Op::Undefined | Op::Allocate(_) => {}
             _ => self.lifetimes_are_unclear = true,
         }
-        Leaves::new()
+        Ok(Some(Operand::VOID))
     }
 }

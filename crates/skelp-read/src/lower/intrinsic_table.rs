@@ -1,7 +1,7 @@
 //! What each intrinsic becomes, and the types that it may have.
 //!
 //! A signature lists the leaves of the result, a colon, and the arguments; `|` separates alternatives. One type, T, is
-//! overloaded, and is that of the first letter to name it.
+//! overloaded, and is that of the first letter to name it. The commonest intrinsics check their own types instead.
 //!
 //! | Letters | Type |
 //! |---|---|
@@ -76,6 +76,12 @@ impl Intrinsic {
 
     pub fn is_hint(self) -> bool {
         matches!(self.lowering, Lowering::Hint)
+    }
+
+    /// Whether a call without a result makes no code.
+    #[inline]
+    pub fn is_ignored(self, optimize: bool) -> bool {
+        self.is_hint() || !optimize && matches!(self.lowering, Lowering::Lifetime(_))
     }
 
     pub fn is_of_target(self) -> bool {
@@ -233,8 +239,8 @@ fn row(name: &str) -> (Lowering, &'static str) {
         "get.dynamic.area.offset" | "readsteadycounter" => (Number(0), ""),
         "is.constant" => (IsConstant, ""),
         "objectsize" => (Custom(rewrite::object_size), "n:pbbb"),
-        "lifetime.start" => (Lifetime(Op::LifetimeStart), ":p|:np"),
-        "lifetime.end" => (Lifetime(Op::LifetimeEnd), ":p|:np"),
+        "lifetime.start" => (Lifetime(Op::LifetimeStart), ""),
+        "lifetime.end" => (Lifetime(Op::LifetimeEnd), ""),
 
         "smin" => (One(Op::Minimum(Signed)), "i:ii"),
         "smax" => (One(Op::Maximum(Signed)), "i:ii"),
@@ -316,11 +322,11 @@ fn row(name: &str) -> (Lowering, &'static str) {
         "masked.scatter" => (Masked(MaskedAccess::Scatter), ":VPm|:VPwm"),
         "masked.expandload" => (Masked(MaskedAccess::ExpandLoad), "V:pmV"),
         "masked.compressstore" => (Masked(MaskedAccess::CompressStore), ":Vpm"),
-        "memcpy" => (Memory(Transfer::Copy { inline: false }), ":ppnb"),
-        "memcpy.inline" => (Memory(Transfer::Copy { inline: true }), ":ppnb"),
-        "memmove" => (Memory(Transfer::Move), ":ppnb"),
-        "memset" => (Memory(Transfer::Set { inline: false }), ":pBnb"),
-        "memset.inline" => (Memory(Transfer::Set { inline: true }), ":pBnb"),
+        "memcpy" => (Memory(Transfer::Copy { inline: false }), ""),
+        "memcpy.inline" => (Memory(Transfer::Copy { inline: true }), ""),
+        "memmove" => (Memory(Transfer::Move), ""),
+        "memset" => (Memory(Transfer::Set { inline: false }), ""),
+        "memset.inline" => (Memory(Transfer::Set { inline: true }), ""),
         "prefetch" => (Custom(rewrite::prefetch), ":pwww"),
         "load.relative" => (Custom(rewrite::load_relative), "p:pn"),
 

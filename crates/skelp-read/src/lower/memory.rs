@@ -36,18 +36,22 @@ pub struct Address {
 }
 
 impl Builder<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn begin_address(&mut self, source: Ty, base: Operand) -> Result<Address> {
         expect_that(base, Ty::has_pointers, "a pointer")?;
         Ok(Address { source, inside: None, base, offset: 0 })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn index(&mut self, address: &mut Address, index: Operand) -> Result<()> {
         expect_that(index, Ty::has_integers, "an integer")?;
-        let number = match index.ty.ir.is_vector() {
-            true => self.vector_index(address, index)?,
-            false => self.out.as_signed_constant(index.value),
+        let number = if index.ty.ir.is_vector() {
+            let number;
+            (address.base, number) = self.vector_index(address.base, index)?;
+            number
+        } else {
+            let row = &self.out[index.value];
+            (row.op == Op::Constant).then(|| index.ty.ir.signed(row.immediate()))
         };
         let (inside, step) = self.scope.step(address.source, address.inside, number)?;
         address.inside = Some(inside);
@@ -62,22 +66,23 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Makes the address a vector, and returns the number that every lane of `index` holds, if there is one.
+    /// The base as a vector, and the number that every lane of `index` holds, if there is one.
     #[cold]
-    fn vector_index(&mut self, address: &mut Address, index: Operand) -> Result<Option<i64>> {
-        let ty = address.base.ty.lane().shaped_as(index.ty.ir);
-        if !address.base.ty.ir.is_vector() {
-            address.base = Operand { ty, value: self.out.unary(Op::Splat, ty.ir, address.base.value) };
+    fn vector_index(&mut self, mut base: Operand, index: Operand) -> Result<(Operand, Option<i64>)> {
+        let ty = base.ty.lane().shaped_as(index.ty.ir);
+        if !base.ty.ir.is_vector() {
+            base = Operand { ty, value: self.out.unary(Op::Splat, ty.ir, base.value) };
         }
-        expect(address.base, ty)?;
+        expect(base, ty)?;
         self.spend(ty.ir.lanes().into())?;
         if self.out[index.value].op != Op::Words || index.ty.ir.lane_bits() > 64 {
-            return Ok(None);
+            return Ok((base, None));
         }
         let words = self.out.words_of(index.value);
-        Ok(words.iter().all(|&word| word == words[0]).then(|| index.ty.ir.signed(words[0])))
+        Ok((base, words.iter().all(|&word| word == words[0]).then(|| index.ty.ir.signed(words[0]))))
     }
 
+    #[inline(never)]
     fn add_scaled(&mut self, base: Operand, index: Operand, stride: u64) -> Result<Value> {
         let (ty, pointer) = (base.ty.ir, self.out.pointer);
         let mut scaled = self.out.resize(index.value, Sign::Signed, index.ty.ir.with_lane(pointer));
@@ -94,37 +99,43 @@ impl Builder<'_> {
         Ok(self.out.binary(Op::Add, base.value, scaled))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn end_address(&mut self, Address { base, offset, .. }: Address) -> Operand {
-        let offset = self.out.pointer.signed(offset as u64);
-        let value = match base.ty.ir.is_vector() {
-            _ if offset == 0 => base.value,
-            true => {
-                let offset = self.out.constant(self.out.pointer, offset as u64);
-                let offset = self.out.unary(Op::Splat, base.ty.ir, offset);
-                self.out.binary(Op::Add, base.value, offset)
-            }
-            false => self.offset(base.value, offset),
-        };
-        Operand { ty: base.ty, value }
+        let offset = if self.out.pointer == Type::I32 { (offset as i32).into() } else { offset };
+        Operand { ty: base.ty, value: self.offset(base.value, offset) }
     }
 
-    /// As `Function::offset`, but a constant address stays a constant.
-    #[inline]
+    /// As `Function::offset`, but a constant address stays a constant, and a vector of addresses will do.
+    #[inline(always)]
     fn offset(&mut self, base: Value, offset: i64) -> Value {
-        let row = self.out[base];
-        if offset != 0 && matches!(row.op, Op::Global | Op::Constant) {
-            let sum = row.immediate().wrapping_add(offset as u64);
-            if row.op == Op::Constant {
-                return self.out.constant(row.ty, sum);
-            } else if i32::try_from(sum as i64).is_ok() {
-                return self.out.add(row.with_immediate(sum));
-            }
+        if offset == 0 {
+            return base;
+        }
+        let row = &self.out[base];
+        if matches!(row.op, Op::Global | Op::Constant) || row.ty.is_vector() {
+            return self.unusual_offset(base, offset);
         }
         self.out.offset(base, offset)
     }
 
+    #[inline(never)]
+    fn unusual_offset(&mut self, base: Value, offset: i64) -> Value {
+        let row = self.out[base];
+        if row.ty.is_vector() {
+            let offset = self.out.constant(self.out.pointer, offset as u64);
+            let offset = self.out.unary(Op::Splat, row.ty, offset);
+            return self.out.binary(Op::Add, base, offset);
+        }
+        let sum = row.immediate().wrapping_add(offset as u64);
+        match row.op {
+            Op::Constant => self.out.constant(row.ty, sum),
+            _ if i32::try_from(sum as i64).is_ok() => self.out.add(row.with_immediate(sum)),
+            _ => self.out.offset(base, offset),
+        }
+    }
+
     /// `count` is `None` for one element.
+    #[inline]
     pub fn allocate(
         &mut self,
         element: Ty,
@@ -163,7 +174,7 @@ impl Builder<'_> {
         program.sets[list.set as usize].buffer_size.unwrap_or(8)
     }
 
-    #[inline]
+    #[inline(always)]
     fn access(&self, ty: Ty, pointer: Operand, order: MemoryOrder) -> Result<Access> {
         expect_pointer(pointer)?;
         let is_atomic = order.ordering != Ordering::None;
@@ -173,38 +184,55 @@ impl Builder<'_> {
         let alignment = match order.alignment {
             Some(alignment) => alignment,
             None if is_atomic => Alignment::at_least(ty.ir.bytes().into()),
-            None => self.scope.measure(ty)?.alignments.required,
+            None => self.usual_alignment(ty)?,
         };
         Ok(Access { alignment, ordering: order.ordering, address_space: pointer.ty.address_space() })
     }
 
-    #[inline]
-    pub fn load(&mut self, ty: Ty, pointer: Operand, order: MemoryOrder) -> Result<Operand> {
-        require!(!matches!(order.ordering, Ordering::Release | Ordering::AcquireRelease), "a load cannot release");
-        let access = self.access(ty, pointer, order)?;
-        let load = |ty, address| Instruction::new(Op::Load, ty, [address]).with_flags(order.flags());
-        if ty.is_leaf() {
-            return self.emit(ty, load(ty.ir, pointer.value).with_access(access));
-        }
-        self.build_aggregate(ty, &mut |this, _, ty, offset| {
-            let address = this.offset(pointer.value, offset as i64);
-            this.out.append(load(ty, address).with_access(at_offset(access, offset)))
-        })
+    #[cold]
+    fn usual_alignment(&self, ty: Ty) -> Result<Alignment> {
+        Ok(self.scope.measure(ty)?.alignments.required)
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn load(&mut self, ty: Ty, pointer: Operand, order: MemoryOrder) -> Result<Operand> {
+        require!(!matches!(order.ordering, Ordering::Release | Ordering::AcquireRelease), "a load cannot release");
+        let (access, flags) = (self.access(ty, pointer, order)?, order.flags());
+        let load = Instruction::new(Op::Load, ty.ir, [pointer.value]).with_flags(flags).with_access(access);
+        if ty.is_leaf() {
+            return self.emit(ty, load);
+        }
+        Ok(Operand { ty, value: self.load_aggregate(ty, pointer.value, access, flags)? })
+    }
+
+    #[cold]
+    fn load_aggregate(&mut self, ty: Ty, pointer: Value, access: Access, flags: Flags) -> Result<Value> {
+        let loaded = self.build_aggregate(ty, &mut |this, _, ty, offset| {
+            let load = Instruction::new(Op::Load, ty, [this.offset(pointer, offset as i64)]);
+            this.out.append(load.with_flags(flags).with_access(at_offset(access, offset)))
+        });
+        Ok(loaded?.value)
+    }
+
+    #[inline(always)]
     pub fn store(&mut self, stored: Operand, pointer: Operand, order: MemoryOrder) -> Result<Operand> {
         require!(!matches!(order.ordering, Ordering::Acquire | Ordering::AcquireRelease), "a store cannot acquire");
-        let access = self.access(stored.ty, pointer, order)?;
-        let store = |operands| Instruction::new(Op::Store, Type::VOID, operands).with_flags(order.flags());
+        let (access, flags) = (self.access(stored.ty, pointer, order)?, order.flags());
+        let store = Instruction::new(Op::Store, Type::VOID, [stored.value, pointer.value]);
         if stored.ty.is_leaf() {
-            return self.emit(Ty::VOID, store([stored.value, pointer.value]).with_access(access));
+            return self.emit(Ty::VOID, store.with_flags(flags).with_access(access));
         }
-        self.build_aggregate(stored.ty, &mut |this, index, _, offset| {
-            let operands = [this.leaf(stored, index), this.offset(pointer.value, offset as i64)];
-            this.out.append(store(operands).with_access(at_offset(access, offset)))
-        })?;
-        Ok(Operand::VOID)
+        self.store_aggregate(stored.ty, [stored.value, pointer.value], access, flags).map(|()| Operand::VOID)
+    }
+
+    #[cold]
+    fn store_aggregate(&mut self, ty: Ty, [value, pointer]: [Value; 2], access: Access, flags: Flags) -> Result<()> {
+        let stores = self.build_aggregate(ty, &mut |this, index, _, offset| {
+            let operands = [this.leaf(Operand { ty, value }, index), this.offset(pointer, offset as i64)];
+            let store = Instruction::new(Op::Store, Type::VOID, operands);
+            this.out.append(store.with_flags(flags).with_access(at_offset(access, offset)))
+        });
+        stores.map(drop)
     }
 
     pub fn atomic(&mut self, op: AtomicOp, pointer: Operand, operand: Operand, order: MemoryOrder) -> Result<Operand> {

@@ -14,6 +14,7 @@ mod intrinsic;
 mod intrinsic_table;
 mod memory;
 mod rewrite;
+mod slots;
 
 use skelp_ir::{Block, Function, GlobalId, Instruction, Op, PadId, Result, Signature, Span, Type, Value};
 
@@ -47,19 +48,12 @@ pub enum Reference {
     Metadata,
 }
 
-#[derive(Clone, Copy)]
-struct Slot {
-    /// `VOID` until the value is defined or used.
-    operand: Operand,
-    is_defined: bool,
-}
-
 #[derive(Default)]
 pub struct State {
     /// Tells this body's entries in `constants` and `label_edges` from stale ones.
     stamp: u64,
     constants: Vec<(u64, Operand)>,
-    slots: Vec<Slot>,
+    slots: slots::Slots,
     leaves: Vec<Value>,
     /// What `flatten` last found.
     flattened: Vec<(Type, u64)>,
@@ -74,8 +68,7 @@ pub struct State {
     numbers: Vec<u64>,
     /// The arguments of the call being read.
     arguments: Vec<Argument>,
-    /// The leaves of those, and the position of each argument's first.
-    values: Vec<Value>,
+    /// The position of each argument's first leaf; empty if every argument is one leaf.
     positions: Vec<u32>,
     edges: edges::State,
 }
@@ -87,9 +80,14 @@ pub struct Builder<'a> {
     state: &'a mut State,
     stamp: u64,
     result: Ty,
-    /// Where the block being read starts in `order`, and the landing pad that it is.
+    /// Where the block being read starts in `order` and in `edges`, and the landing pad that it is.
     block_start: usize,
+    first_edge: usize,
     pad: PadId,
+    /// The slots below this that nothing has defined stand for the constants of the same numbers.
+    constant_slots: u32,
+    /// More than the body could have of values or of blocks.
+    most_items: u32,
     /// How many slots are used and not yet defined.
     undefined: u32,
     /// What is left of `limits::EXPANSION`.
@@ -111,13 +109,12 @@ impl<'a> Builder<'a> {
         let ty = program.pool.function_type(symbol.ty)?;
         out.reset(function, program.layout.pointer);
         state.stamp += 1;
-        state.slots.clear();
+        state.slots.reset(program.first_slot);
         state.leaves.clear();
         state.prelude.clear();
         state.replacements.clear();
         state.parameters.clear();
         state.arguments.clear();
-        state.positions.clear();
         state.edges.clear();
         let mut builder = Self {
             program,
@@ -127,20 +124,23 @@ impl<'a> Builder<'a> {
             state,
             result: ty.result,
             block_start: 0,
+            first_edge: 0,
             pad: PadId::NONE,
+            constant_slots: program.first_slot,
+            most_items: (2 * symbol.extent.len() + ty.parameters.len()).try_into().unwrap_or(u32::MAX),
             undefined: 0,
             budget: limits::EXPANSION + limits::EXPANSION_PER_BYTE * symbol.extent.len() as u64,
             lifetimes_are_unclear: false,
         };
 
-        for (slot, &parameter) in ty.parameters.iter().enumerate() {
-            builder.state.positions.push(builder.state.parameters.len() as u32);
+        for (slot, &parameter) in (program.first_slot..).zip(ty.parameters) {
             let operand = builder.parameter(parameter)?;
-            builder.define(slot as u32, operand)?;
+            builder.define(slot, operand)?;
         }
+        builder.find_positions(ty.parameters.iter().copied());
         let list = &program.lists[symbol.attributes as usize];
         let passing = builder.plain_passing(builder.state.parameters.len());
-        builder.apply_passing(passing, list, |position| ty.parameters.get(position).copied())?;
+        builder.apply_passing(passing, list, |_, position| ty.parameters.get(position).copied())?;
         let mut results = std::mem::take(&mut builder.out.signature.results);
         if ty.result != Ty::VOID {
             builder.flatten(ty.result)?;
@@ -169,84 +169,16 @@ impl<'a> Builder<'a> {
     }
 
     /// The instruction placed last.
+    #[inline]
     pub fn last_instruction(&self) -> Option<Value> {
         self.out.order.last().copied()
     }
 
-    /// The type of a constant, or of a slot that has been defined.
-    #[inline]
-    pub fn type_of(&self, reference: Reference) -> Result<Ty> {
-        match reference {
-            Reference::Constant(id) => Ok(self.scope.constant(id)?.0),
-            Reference::Slot(slot) => Ok(self.state.slots.get(slot as usize).map_or(Ty::VOID, |slot| slot.operand.ty)),
-            Reference::Metadata => Ok(Ty::METADATA),
-        }
-    }
-
-    /// A slot that is known to have been defined.
-    #[inline]
-    pub fn slot(&self, slot: u32) -> Operand {
-        self.state.slots[slot as usize].operand
-    }
-
-    pub fn is_defined(&self, slot: u32) -> bool {
-        self.state.slots.get(slot as usize).is_some_and(|slot| slot.is_defined)
-    }
-
-    /// The value that `reference` names, which must have the type `ty`.
-    #[inline]
-    pub fn resolve(&mut self, reference: Reference, ty: Ty) -> Result<Operand> {
-        let operand = match reference {
-            Reference::Constant(id) => self.constant(id)?,
-            Reference::Slot(slot) => match self.state.slots.get(slot as usize) {
-                Some(slot) if slot.operand.ty != Ty::VOID => slot.operand,
-                _ => self.stand_in(slot, ty)?,
-            },
-            Reference::Metadata => return Err(Ty::METADATA.unexpected("a value")),
-        };
-        expect(operand, ty)?;
-        Ok(operand)
-    }
-
-    #[cold]
-    fn stand_in(&mut self, slot: u32, ty: Ty) -> Result<Operand> {
-        // A parameter, because nothing is folded through one.
-        let operand = self.build(ty, |this, _, ty, _| this.out.add(Instruction::new(Op::Parameter, ty, [])))?;
-        self.undefined += 1;
-        self.slot_mut(slot).operand = operand;
-        Ok(operand)
-    }
-
-    fn slot_mut(&mut self, slot: u32) -> &mut Slot {
-        if self.state.slots.len() <= slot as usize {
-            self.state.slots.resize(slot as usize + 1, Slot { operand: Operand::VOID, is_defined: false });
-        }
-        &mut self.state.slots[slot as usize]
+    pub fn most_items(&self) -> u32 {
+        self.most_items
     }
 
     #[inline]
-    pub fn define(&mut self, slot: u32, operand: Operand) -> Result<()> {
-        if slot as usize == self.state.slots.len() {
-            self.state.slots.push(Slot { operand, is_defined: true });
-            return Ok(());
-        }
-        self.define_out_of_order(slot, operand)
-    }
-
-    fn define_out_of_order(&mut self, slot: u32, operand: Operand) -> Result<()> {
-        let earlier = std::mem::replace(self.slot_mut(slot), Slot { operand, is_defined: true });
-        require!(!earlier.is_defined, "a value is defined twice");
-        if earlier.operand.ty != Ty::VOID {
-            require!(earlier.operand.ty == operand.ty, "a value of {} was used as {}", operand.ty, earlier.operand.ty);
-            self.undefined -= 1;
-            for index in 0..self.leaf_count(operand.ty) {
-                let pair = (self.leaf(earlier.operand, index), self.leaf(operand, index));
-                self.state.replacements.push(pair);
-            }
-        }
-        Ok(())
-    }
-
     fn spend(&mut self, amount: u64) -> Result<()> {
         refuse!(amount > self.budget, "aggregates and constants that expand to so many values");
         self.budget -= amount;
@@ -278,6 +210,7 @@ impl<'a> Builder<'a> {
         self.build_aggregate(ty, &mut make)
     }
 
+    #[inline(never)]
     fn build_aggregate(
         &mut self,
         ty: Ty,
@@ -304,20 +237,26 @@ impl<'a> Builder<'a> {
         if operand.ty.is_leaf() { operand.value } else { self.state.leaves[operand.value.index() + index] }
     }
 
-    /// Appends the leaves of `operand` to `State::values`.
-    #[inline]
-    fn push_leaves(&mut self, operand: Operand) -> Result<()> {
+    /// Appends the leaves of `operand` to the function's `lists`.
+    #[inline(always)]
+    fn list_leaves(&mut self, operand: Operand) -> Result<()> {
         if operand.ty.is_leaf() {
-            self.state.values.push(operand.value);
+            self.out.lists.push(operand.value);
             return Ok(());
         }
+        self.list_aggregate(operand)
+    }
+
+    #[inline(never)]
+    fn list_aggregate(&mut self, operand: Operand) -> Result<()> {
         self.charge(operand.ty)?;
         let leaves = Span::new(operand.value.index(), operand.value.index() + self.leaf_count(operand.ty));
-        self.state.values.extend_from_slice(leaves.of(&self.state.leaves));
+        self.out.lists.extend_from_slice(leaves.of(&self.state.leaves));
         Ok(())
     }
 
     /// New parameters of the block being read.
+    #[inline]
     fn parameter(&mut self, ty: Ty) -> Result<Operand> {
         self.build(ty, |this, _, ty, _| {
             let value = this.out.add(Instruction::new(Op::Parameter, ty, []));
@@ -326,7 +265,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn emit(&mut self, ty: Ty, instruction: Instruction) -> Result<Operand> {
         Ok(Operand { ty, value: self.out.append(instruction) })
     }

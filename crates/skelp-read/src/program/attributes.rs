@@ -206,6 +206,8 @@ pub struct AttributeList {
     /// A position in the program's sets; the first set is empty.
     pub set: u32,
     pub call: CallFlags,
+    /// Its set has a reason why such a function cannot be called.
+    pub forbids_calls: bool,
     pub result_extension: Option<Sign>,
     /// Only the parameters that are passed in some special way, by position.
     pub parameters: SmallVec<[(u32, Passing); 2]>,

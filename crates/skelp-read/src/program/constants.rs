@@ -147,6 +147,13 @@ impl Scope<'_> {
         append(&self.outer.bytes, &mut self.inner.bytes, bytes)
     }
 
+    /// As `add_bytes`, for those that `write` appends.
+    pub fn write_bytes(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> Span {
+        let start = self.outer.bytes.len() + self.inner.bytes.len();
+        write(&mut self.inner.bytes);
+        Span::new(start, self.outer.bytes.len() + self.inner.bytes.len())
+    }
+
     pub fn bytes(&self, span: Span) -> &[u8] {
         items(&self.outer.bytes, &self.inner.bytes, span)
     }

@@ -125,31 +125,26 @@ impl Scope<'_> {
     }
 
     /// One index of a `getelementptr` into `source`, which has reached `inside` unless this index is the first.
-    #[inline]
+    #[inline(always)]
     pub fn step(&self, source: Ty, inside: Option<Ty>, index: Option<i64>) -> Result<(Ty, Step)> {
-        let element = match inside {
-            None => source,
+        match inside {
+            None if source == Ty::I8 || index == Some(0) => Ok((source, Step::Stride(1))),
+            None => Ok((source, Step::Stride(self.measure(source)?.size))),
             Some(vector) if vector.ir.is_vector() => {
                 let lane = vector.lane();
-                refuse!(lane.ir.bits() % 8 != 0, "getelementptr into {vector}");
-                return Ok((lane, Step::Stride(lane.ir.bytes().into())));
+                refuse!(lane.ir.bits() % 8 != 0, "getelementptr into {}", { vector });
+                Ok((lane, Step::Stride(lane.ir.bytes().into())))
             }
             Some(aggregate) => {
                 let composite = self.aggregate(aggregate)?;
-                if let Form::Structure { .. } = composite.shape.form {
-                    let Some(index) = index else { malformed!("an index into a structure must be constant") };
-                    let member = composite.member(index as u64)?;
-                    return Ok((member.ty, Step::Offset(member.offset)));
+                if let Some(second) = composite.second_element() {
+                    return Ok((second.ty, Step::Stride(second.offset)));
                 }
-                composite.shape.parts[0]
+                let Some(index) = index else { malformed!("an index into a structure must be constant") };
+                let member = composite.member(index as u64)?;
+                Ok((member.ty, Step::Offset(member.offset)))
             }
-        };
-        let stride = match index {
-            Some(0) => 0,
-            _ if element == Ty::I8 => 1,
-            _ => self.measure(element)?.size,
-        };
-        Ok((element, Step::Stride(stride)))
+        }
     }
 }
 

@@ -31,6 +31,8 @@ pub struct Layout {
     odd_spaces: Vec<u32>,
     /// In order of width.
     rules: Vec<Rule>,
+    /// Of the integers of 1, 2, 4... 128 bits, which are asked for most.
+    integers: [Alignments; 8],
 }
 
 /// What LangRef says holds unless the layout string says otherwise.
@@ -47,6 +49,7 @@ impl Layout {
             aggregate: Alignments::default(),
             odd_spaces: Vec::new(),
             rules: Vec::new(),
+            integers: Default::default(),
         };
         let mut widths = Vec::new();
         for (count, entry) in IMPLIED.split('-').chain(text.split('-')).enumerate() {
@@ -58,6 +61,7 @@ impl Layout {
         refuse!(bits != 32 && bits != 64, "pointers of {bits} bits");
         layout.odd_spaces.extend(widths.iter().filter(|(_, width)| *width != bits).map(|(space, _)| *space));
         layout.rules.sort_by_key(|rule| rule.bits);
+        layout.integers = std::array::from_fn(|exponent| layout.search(Type::integer(1 << exponent)));
         Ok(layout)
     }
 
@@ -88,7 +92,16 @@ impl Layout {
     }
 
     /// For a scalar that is not a pointer, or a vector.
+    #[inline]
     pub fn alignments(&self, ty: Type) -> Alignments {
+        let exponent = ty.bits().trailing_zeros();
+        match self.integers.get(exponent as usize) {
+            Some(&alignments) if ty == Type::integer(1 << exponent) => alignments,
+            _ => self.search(ty),
+        }
+    }
+
+    fn search(&self, ty: Type) -> Alignments {
         let letter = match ty.kind() {
             _ if ty.is_vector() => b'v',
             Kind::Integer => b'i',

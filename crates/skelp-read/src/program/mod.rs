@@ -29,6 +29,8 @@ pub struct Program {
     /// The first of each of these two is empty.
     pub sets: Vec<AttributeSet>,
     pub lists: Vec<AttributeList>,
+    /// The slot of a function's first parameter. The slots before it stand for the constants of the same numbers.
+    pub first_slot: u32,
     processors: FxHashMap<(String, String), u32>,
     /// Stands outside `pool` while that is being filled.
     empty: Pool,
@@ -62,6 +64,7 @@ impl Program {
             symbols: IndexVec::new(),
             sets: vec![AttributeSet::default()],
             lists: vec![AttributeList::default()],
+            first_slot: 0,
             processors: [(Default::default(), 0)].into_iter().collect(),
             empty: Pool::default(),
         }
@@ -99,7 +102,8 @@ impl Program {
     }
 
     pub fn add_list(&mut self, mut list: AttributeList) -> u32 {
-        list.call = self.sets[list.set as usize].call;
+        let set = &self.sets[list.set as usize];
+        (list.call, list.forbids_calls) = (set.call, set.forbidden.is_some());
         self.lists.push(list);
         self.lists.len() as u32 - 1
     }

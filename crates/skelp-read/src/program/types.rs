@@ -201,8 +201,8 @@ pub struct Composite {
     pub shape: Shape,
     /// The measure, or the part that has none.
     measure: Result<Measure, Ty>,
-    /// The offset and the first leaf of each member of a structure; those of an array's second element.
-    places: Vec<(u64, u32)>,
+    /// Each member of a structure, or the second element of an array.
+    members: Vec<Member>,
 }
 
 /// One member of a structure or array.
@@ -218,20 +218,21 @@ impl Composite {
     pub fn length(&self) -> u64 {
         match self.shape.form {
             Form::Array { length } => length,
-            _ => self.places.len() as u64,
+            _ => self.members.len() as u64,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn member(&self, index: u64) -> Result<Member> {
-        require!(index < self.length(), "the aggregate has no member {index}");
-        if let Form::Array { .. } = self.shape.form {
-            let (stride, leaves) = self.places[0];
-            let first_leaf = leaves.wrapping_mul(index as u32);
-            return Ok(Member { ty: self.shape.parts[0], offset: stride * index, first_leaf });
-        }
-        let (offset, first_leaf) = self.places[index as usize];
-        Ok(Member { ty: self.shape.parts[index as usize], offset, first_leaf })
+        require!(index < self.length(), "the aggregate has no member {}", { index });
+        let Some(second) = self.second_element() else { return Ok(self.members[index as usize]) };
+        Ok(Member { offset: second.offset * index, first_leaf: second.first_leaf.wrapping_mul(index as u32), ..second })
+    }
+
+    /// If this is an array.
+    #[inline(always)]
+    pub fn second_element(&self) -> Option<Member> {
+        matches!(self.shape.form, Form::Array { .. }).then(|| self.members[0])
     }
 }
 
@@ -259,26 +260,26 @@ impl Scope<'_> {
             return Ok(ty);
         }
         let ty = Ty::special((SPECIAL.len() + self.outer.composites.len() + self.inner.composites.len()) as u32);
-        let mut places = Vec::new();
+        let mut members = Vec::new();
         let measure = match (shape.form, shape.parts.iter().find_map(|&part| self.try_measure(part).err())) {
             (Form::Function { .. }, _) => Err(ty),
             (_, Some(part)) => Err(part),
-            (Form::Array { length }, None) => Ok(self.measure_array(shape.parts[0], length, &mut places)?),
-            (Form::Structure { packed }, None) => Ok(self.measure_structure(&shape.parts, packed, &mut places)?),
+            (Form::Array { length }, None) => Ok(self.measure_array(shape.parts[0], length, &mut members)?),
+            (Form::Structure { packed }, None) => Ok(self.measure_structure(&shape.parts, packed, &mut members)?),
         };
         if let Ok(measure) = measure {
             refuse!(measure.size > limits::TYPE_BYTES, "a type of more than {} bytes", limits::TYPE_BYTES);
             refuse!(measure.depth > limits::NESTING, "types nested more than {} deep", limits::NESTING);
         }
         self.inner.shapes.insert(shape.clone(), ty);
-        self.inner.composites.push(Composite { shape, measure, places });
+        self.inner.composites.push(Composite { shape, measure, members });
         Ok(ty)
     }
 
-    fn measure_array(&self, element: Ty, length: u64, places: &mut Vec<(u64, u32)>) -> Result<Measure> {
+    fn measure_array(&self, element: Ty, length: u64, members: &mut Vec<Member>) -> Result<Measure> {
         let one = self.measure(element)?;
         let count = u32::try_from(length).unwrap_or(u32::MAX);
-        places.push((one.size, one.leaves));
+        members.push(Member { ty: element, offset: one.size, first_leaf: one.leaves });
         Ok(Measure {
             size: one.size.saturating_mul(length),
             alignments: one.alignments,
@@ -289,17 +290,17 @@ impl Scope<'_> {
         })
     }
 
-    fn measure_structure(&self, parts: &[Ty], packed: bool, places: &mut Vec<(u64, u32)>) -> Result<Measure> {
+    fn measure_structure(&self, parts: &[Ty], packed: bool, members: &mut Vec<Member>) -> Result<Measure> {
         let mut whole = Measure { members: 1, ..Measure::default() };
         let mut alignment = Alignment::BYTE;
-        places.reserve_exact(parts.len());
+        members.reserve_exact(parts.len());
         for &part in parts {
             let one = self.measure(part)?;
             if !packed {
                 alignment = alignment.max(one.alignments.required);
                 whole.size = one.alignments.required.round_up(whole.size);
             }
-            places.push((whole.size, whole.leaves));
+            members.push(Member { ty: part, offset: whole.size, first_leaf: whole.leaves });
             whole.size = (whole.size + one.size).min(limits::TYPE_BYTES + 1);
             whole.leaves = whole.leaves.saturating_add(one.leaves);
             whole.members = whole.members.saturating_add(one.members);
@@ -312,14 +313,14 @@ impl Scope<'_> {
         Ok(whole)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn composite(&self, ty: Ty) -> Option<&Composite> {
         let number = ty.composite_number()?;
         self.outer.composites.get(number).or_else(|| self.inner.composites.get(number - self.outer.composites.len()))
     }
 
     /// A structure or array that has a size.
-    #[inline]
+    #[inline(always)]
     pub fn aggregate(&self, ty: Ty) -> Result<&Composite> {
         match self.composite(ty) {
             Some(composite @ Composite { measure: Ok(_), .. }) => Ok(composite),
@@ -333,7 +334,7 @@ impl Scope<'_> {
         self.composite(ty).and_then(Composite::as_function).ok_or_else(|| ty.unexpected("a function type"))
     }
 
-    #[inline]
+    #[inline(always)]
     fn try_measure(&self, ty: Ty) -> Result<Measure, Ty> {
         if !ty.is_leaf() {
             return self.composite(ty).ok_or(ty)?.measure;
@@ -343,7 +344,7 @@ impl Scope<'_> {
         Ok(Measure { size, alignments, leaves: 1, members: 1, depth: 0, buffer: None })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn measure(&self, ty: Ty) -> Result<Measure> {
         self.try_measure(ty).map_err(|part| part.unexpected("a type with a size"))
     }
