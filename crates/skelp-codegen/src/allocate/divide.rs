@@ -31,7 +31,7 @@ pub struct Divider {
 }
 
 /// Whether `operand` is what `served`, a use of `web` in the same instruction, stands for.
-pub fn is_operand_of(ranges: &Ranges, web: RangeId, served: &Use, operand: &Operand) -> bool {
+fn is_operand_of(ranges: &Ranges, web: RangeId, served: &Use, operand: &Operand) -> bool {
     let has_role = match operand.role {
         Role::Use => !served.is_definition,
         Role::Definition | Role::EarlyDefinition | Role::TiedDefinition => served.is_definition,

@@ -8,8 +8,7 @@ use std::collections::BinaryHeap;
 use skelp_ir::index_vec::IndexVec;
 use skelp_ir::{Alignment, Span};
 
-use super::divide::is_operand_of;
-use super::position::{Position, Segment, covers, instruction_at};
+use super::position::{Position, Segment, covers};
 use super::ranges::{END, RangeId, Ranges, Stage};
 use crate::machine::{Frame, FrameNeeds, Function, Register, SlotId, SlotKind, Virtual, Width};
 use crate::{Context, Mechanism};
@@ -59,7 +58,7 @@ pub fn add_spill_slot(frame: &mut Frame, width: Width) -> SlotId {
 }
 
 impl Places {
-    /// Collects the pieces of the divided webs, gives them slots, and writes the temporaries into their operands.
+    /// Collects the pieces of the divided webs and gives them slots.
     pub fn settle(&mut self, context: &Context, function: &mut Function, ranges: &Ranges) {
         self.divided.clear();
         self.pieces.clear();
@@ -69,15 +68,7 @@ impl Places {
         let virtuals = function.virtuals.len();
         for (id, range) in ranges.all.iter_enumerated().skip(virtuals) {
             let (web, register) = (range.web, range.register);
-            if range.stage == Stage::Temporary {
-                let served = &ranges.uses_of(id)[0];
-                let operands = function.instructions[instruction_at(range.hull.start) as usize].operands();
-                for operand in operands.of_mut(&mut function.operands) {
-                    if is_operand_of(ranges, web, served, operand) {
-                        operand.register = register;
-                    }
-                }
-            } else if register != Register::NONE {
+            if register != Register::NONE {
                 self.pieces.extend(ranges.segments_of(id).iter().map(|&segment| Piece { web, segment, register }));
             }
         }

@@ -16,7 +16,7 @@ use super::intervals::is_self_operation;
 use super::moves::{Move, Resolver, registers_of};
 use super::occupancy::Matrix;
 use super::places::{Place, Places};
-use super::position::{AFTER, BEFORE, Position, READ, Segment, WRITE, at, covers};
+use super::position::{AFTER, BEFORE, Position, READ, Segment, WRITE, at};
 use super::ranges::Ranges;
 use crate::Mechanism;
 use crate::machine::{Argument, Block, Exit, Instruction, Opcode, Operand, Register, Role, Traits, Virtual};
@@ -142,19 +142,11 @@ impl<'a> Rewriter<'a> {
                 self.inserter.function.operands[slot].register = self.inserter.function.operands[slot - 1].register;
                 return;
             }
-            // The operand is fixed, or has a temporary.
-            _ if register != Register::NONE => {
-                if role.is_definition() {
-                    needs.has_moves_after = true;
-                } else {
-                    self.resolver.add(self.copy_of(
-                        value,
-                        self.place(value, at(index, BEFORE)),
-                        Place::Register(register),
-                    ));
-                }
-                return;
+            Role::FixedUse => {
+                let from = self.place(value, at(index, BEFORE));
+                return self.resolver.add(self.copy_of(value, from, Place::Register(register)));
             }
+            Role::FixedDefinition => return needs.has_moves_after = true,
             Role::Use => READ,
             _ => WRITE,
         };
@@ -208,19 +200,11 @@ impl<'a> Rewriter<'a> {
         self.inserter.push_folded(instruction, position, home);
     }
 
-    /// Takes fixed definitions and temporaries to where their values live.
+    /// Takes fixed definitions to where their values live.
     fn add_moves_after(&mut self, index: u32, instruction: &Instruction) {
-        for slot in instruction.operands().range() {
-            let Operand { value, role, register } = self.inserter.function.operands[slot];
-            if value == Virtual::NONE || !role.is_definition() || register == Register::NONE {
-                continue;
-            }
-            let to = self.place(value, at(index, AFTER));
-            let is_due = role == Role::FixedDefinition
-                || !matches!(self.place(value, at(index, WRITE)), Place::Register(_))
-                    && covers(self.ranges.segments_of(self.ranges.web_of(value)), at(index, AFTER));
-            if is_due {
-                self.resolver.add(self.copy_of(value, Place::Register(register), to));
+        for &Operand { value, role, register } in self.inserter.function.operands_of(instruction) {
+            if role == Role::FixedDefinition && value != Virtual::NONE {
+                self.resolver.add(self.copy_of(value, Place::Register(register), self.place(value, at(index, AFTER))));
             }
         }
     }
