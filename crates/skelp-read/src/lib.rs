@@ -32,10 +32,9 @@ macro_rules! refuse {
 
 mod bitcode;
 pub mod limits;
-#[doc(hidden)]
-pub mod lower;
-#[doc(hidden)]
-pub mod program;
+mod lower;
+mod program;
+mod text;
 
 use skelp_ir::{Data, Error, Function, GlobalId, Module, Result};
 
@@ -64,6 +63,7 @@ pub struct Source<'a> {
 
 enum Format<'a> {
     Bitcode(Box<bitcode::Index<'a>>),
+    Text(Box<text::Index<'a>>),
 }
 
 /// The buffers of one worker, to be reused from one body to the next, and from one module to the next.
@@ -72,6 +72,7 @@ pub struct Scratch {
     pool: Pool,
     builder: lower::State,
     bitcode: bitcode::Scratch,
+    text: text::Scratch,
 }
 
 /// Reads the top level of a module in either format.
@@ -81,7 +82,8 @@ pub fn read(input: &[u8], options: ReadOptions) -> Result<Source<'_>> {
         let (program, index) = bitcode::read(input, options)?;
         Source { program, format: Format::Bitcode(Box::new(index)) }
     } else {
-        return Err(Error::unsupported("textual IR"));
+        let (program, index) = text::read(input, options)?;
+        Source { program, format: Format::Text(Box::new(index)) }
     })
 }
 
@@ -100,6 +102,7 @@ impl Source<'_> {
         let bytes = self.program.symbols[function].extent.len();
         match self.format {
             Format::Bitcode(_) => bytes,
+            Format::Text(_) => bytes / text::BYTES_PER_BITCODE_BYTE,
         }
     }
 
@@ -114,6 +117,7 @@ impl Source<'_> {
         let builder = Builder::new(&self.program, function, &mut scratch.pool, &mut scratch.builder, out)?;
         match &self.format {
             Format::Bitcode(index) => index.read_body(symbol, builder, &mut scratch.bitcode),
+            Format::Text(index) => index.read_body(builder, &mut scratch.text),
         }
     }
 
@@ -124,11 +128,14 @@ impl Source<'_> {
 
     fn decode_data(&self, global: GlobalId, which: DataKind, scratch: &mut Scratch, out: &mut Data) -> Result<()> {
         let symbol = &self.program.symbols[global];
-        let scope = self.program.inner_scope(&mut scratch.pool);
+        let mut scope = self.program.inner_scope(&mut scratch.pool);
         let constant = match (which, &self.format) {
             (DataKind::Prefix, _) => symbol.prefix,
             (DataKind::Prologue, _) => symbol.prologue,
             _ if symbol.kind != SymbolKind::Variable => None,
+            (_, Format::Text(index)) if !symbol.extent.is_empty() => {
+                Some(index.read_initializer(&self.program, global, &mut scope)?)
+            }
             _ => symbol.contents,
         };
         let Some(constant) = constant else { malformed!("it has no such data") };
@@ -141,9 +148,9 @@ impl Source<'_> {
 
     #[cold]
     fn blame(&self, error: Error, global: GlobalId) -> Error {
-        let error = match &self.format {
-            Format::Bitcode(index) => index.explain(error),
-        };
-        error.in_symbol(self.module().name_of(global))
+        match &self.format {
+            Format::Bitcode(index) => index.explain(error).in_symbol(self.module().name_of(global)),
+            Format::Text(index) => index.blame(error, global),
+        }
     }
 }

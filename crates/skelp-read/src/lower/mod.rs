@@ -20,7 +20,7 @@ use skelp_ir::{Block, Function, GlobalId, Instruction, Op, PadId, Result, Signat
 
 pub use call::{Argument, Call, Exit};
 pub use intrinsic_table::Intrinsic;
-pub use memory::{Address, MemoryOrder};
+pub use memory::MemoryOrder;
 
 use crate::limits;
 use crate::program::{ConstantId, Pool, Program, Scope, Ty, attributes};

@@ -82,16 +82,6 @@ impl Builder<'_> {
         self.defined(slot).is_some()
     }
 
-    /// The type of a constant, or of a slot that has been defined or used.
-    #[inline]
-    pub fn type_of(&self, reference: Reference) -> Result<Ty> {
-        match reference {
-            Reference::Constant(id) => Ok(self.scope.constant(id)?.0),
-            Reference::Slot(slot) => Ok(self.state.slots.table.get(slot as usize).unwrap_or(&EMPTY).operand.ty),
-            Reference::Metadata => Ok(Ty::METADATA),
-        }
-    }
-
     /// The value that `reference` names, which must have the type `ty`.
     #[inline(always)]
     pub fn resolve(&mut self, reference: Reference, ty: Ty) -> Result<Operand> {

@@ -7,7 +7,7 @@ use super::{Scope, Ty};
 /// A position in the constants of a [`Scope`]. The first are the addresses of the globals, in order.
 pub type ConstantId = u32;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Constant {
     Zero,
     Undefined,
@@ -33,7 +33,7 @@ pub enum Constant {
     Refused(&'static str),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
     Cast(Cast),
     Binary(Binary),
@@ -45,7 +45,7 @@ pub enum Operator {
     Shuffle,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cast {
     Truncate,
     ZeroExtend,
@@ -63,7 +63,7 @@ pub enum Cast {
 }
 
 /// As in bitcode, floats share these with integers, and divide as the signed ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Binary {
     Add,
     Subtract,
@@ -80,7 +80,7 @@ pub enum Binary {
     Xor,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Predicate {
     Integer(Condition),
     Float(FloatCondition),
@@ -126,6 +126,11 @@ impl Scope<'_> {
     pub fn add_constant(&mut self, ty: Ty, constant: Constant) -> ConstantId {
         self.inner.constants.push((ty, constant));
         self.constant_count() - 1
+    }
+
+    /// For a constant of this scope's own that had to be added before its type was known.
+    pub fn set_type_of_constant(&mut self, id: ConstantId, ty: Ty) {
+        self.inner.constants[id as usize - self.outer.constants.len()].0 = ty;
     }
 
     #[inline]

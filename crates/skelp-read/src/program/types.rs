@@ -366,7 +366,7 @@ impl Scope<'_> {
 
 impl Composite {
     #[inline]
-    fn as_function(&self) -> Option<FunctionType<'_>> {
+    pub fn as_function(&self) -> Option<FunctionType<'_>> {
         let Form::Function { variadic } = self.shape.form else { return None };
         let (&result, parameters) = self.shape.parts.split_first()?;
         Some(FunctionType { result, parameters, variadic })

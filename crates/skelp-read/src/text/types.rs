@@ -1,0 +1,197 @@
+//! Types. A typed pointer is read as `ptr`, so what it points to need not be known yet.
+
+use skelp_ir::{Error, Result, Type};
+use smallvec::{SmallVec, smallvec};
+
+use super::{Host, Index, Parser};
+use crate::program::{Form, Scope, Shape, Ty};
+
+/// Stands for a type that depends on one of `Parser::missing_types`.
+const PENDING: Ty = Ty::EXTENSION;
+
+impl Index<'_> {
+    /// Parses the named types, given where the name and the body of each is. One that needs others is tried again
+    /// after them, so none is parsed more than twice.
+    pub(super) fn define_types(&mut self, definitions: &[(usize, usize)], scope: &mut Scope<'_>) -> Result<()> {
+        self.types = vec![None; definitions.len()];
+        let mut was_tried = vec![false; definitions.len()];
+        // LLVM prints a type before those in it, so the last are the best to start with.
+        let mut work: Vec<u32> = (0..definitions.len() as u32).collect();
+        while let Some(number) = work.pop() {
+            if self.types[number as usize].is_some() {
+                continue;
+            }
+            let (name, body) = definitions[number as usize];
+            let mut parser = self.parser(body, &mut *scope);
+            let ty = if parser.text.eat_word(b"opaque") { Ty::OPAQUE } else { parser.ty()? };
+            if parser.missing_types.is_empty() {
+                parser.text.expect_end_of_definition()?;
+                self.types[number as usize] = Some(ty);
+            } else if std::mem::replace(&mut was_tried[number as usize], true) {
+                return Err(parser.text.name_error(name, "contains itself"));
+            } else {
+                work.push(number);
+                work.extend(parser.missing_types);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'s, H: Host<'s>> Parser<'_, H> {
+    #[inline]
+    pub(super) fn ty(&mut self) -> Result<Ty> {
+        let before = self.text;
+        let ty = if self.text.eat_word(b"ptr") {
+            self.host.scope().pointer(0)?
+        } else if let (b'i', (bits @ 1..=128, end)) = (self.text.peek(), self.text.peek_digits(before.position() + 1))
+            && end - before.position() <= 4
+        {
+            self.text.move_to(end);
+            Ty::plain(Type::integer(bits as u32))
+        } else {
+            return self.nested(Self::any_type);
+        };
+        if self.is_at_type_suffix() {
+            self.text = before;
+            return self.nested(Self::any_type);
+        }
+        Ok(ty)
+    }
+
+    #[inline(always)]
+    fn is_at_type_suffix(&self) -> bool {
+        matches!(self.text.peek(), b'*' | b'(') || self.text.is_at(b"addrspace")
+    }
+
+    fn any_type(&mut self) -> Result<Ty> {
+        let missing = self.missing_types.len();
+        let mut ty = self.base_type()?;
+        while self.is_at_type_suffix() {
+            if self.text.eat(b'(') {
+                ty = self.function_type(ty)?;
+            } else {
+                let space = self.address_space()?;
+                self.text.expect(b'*')?;
+                self.missing_types.truncate(missing);
+                ty = self.host.scope().pointer(space)?;
+            }
+        }
+        Ok(ty)
+    }
+
+    fn base_type(&mut self) -> Result<Ty> {
+        match self.text.peek() {
+            b'%' => self.named_type(),
+            b'{' => self.structure_type(false),
+            b'[' => {
+                self.text.advance();
+                let (length, element) = self.counted_type(b']')?;
+                self.composite(Form::Array { length }, smallvec![element])
+            }
+            b'<' => {
+                self.text.advance();
+                if self.text.peek() == b'{' {
+                    let ty = self.structure_type(true)?;
+                    return self.text.expect(b'>').map(|()| ty);
+                }
+                let is_scalable = self.text.eat_word(b"vscale") && self.text.eat_word(b"x");
+                let (lanes, lane) = self.counted_type(b'>')?;
+                if is_scalable { Ok(Ty::SCALABLE) } else { lane.vector(lanes) }
+            }
+            _ if self.text.eat_word(b"ptr") => {
+                let space = self.address_space()?;
+                self.host.scope().pointer(space)
+            }
+            _ if self.text.eat_word(b"target") => self.text.skip_group().map(|()| Ty::EXTENSION),
+            b'i' if self.text.peek_second().is_ascii_digit() => {
+                self.text.advance();
+                Ty::integer(self.text.number()?)
+            }
+            _ => self.text.keyword("a type", simple_type),
+        }
+    }
+
+    fn named_type(&mut self) -> Result<Ty> {
+        let start = self.text.position();
+        let Some(number) = self.index.type_names.get(&self.text.name()?) else {
+            return Err(self.text.name_error(start, "is not a type"));
+        };
+        Ok(self.index.types[number as usize].unwrap_or_else(|| {
+            self.missing_types.push(number);
+            PENDING
+        }))
+    }
+
+    /// `4 x i32`, and the closing bracket.
+    fn counted_type(&mut self, close: u8) -> Result<(u64, Ty)> {
+        let count = self.text.number()?;
+        self.text.expect_word(b"x")?;
+        let element = self.ty()?;
+        self.text.expect(close).map(|()| (count, element))
+    }
+
+    fn structure_type(&mut self, packed: bool) -> Result<Ty> {
+        let mut parts = SmallVec::new();
+        self.text.advance();
+        self.list(b'}', |this| this.ty().map(|part| parts.push(part)))?;
+        self.composite(Form::Structure { packed }, parts)
+    }
+
+    fn function_type(&mut self, result: Ty) -> Result<Ty> {
+        let (mut parts, mut variadic) = (smallvec![result], false);
+        self.list(b')', |this| {
+            variadic = this.eat_ellipsis()?;
+            if !variadic {
+                parts.push(this.ty()?);
+            }
+            Ok(())
+        })?;
+        self.composite(Form::Function { variadic }, parts)
+    }
+
+    fn composite(&mut self, form: Form, parts: SmallVec<[Ty; 6]>) -> Result<Ty> {
+        if self.missing_types.is_empty() { self.host.scope().intern(Shape { form, parts }) } else { Ok(PENDING) }
+    }
+
+    /// Passes the `...` that may end a list of parameters.
+    #[inline]
+    pub(super) fn eat_ellipsis(&mut self) -> Result<bool> {
+        let is_there = self.text.eat_word(b"...");
+        if is_there && self.text.peek() != b')' { Err(self.text.expected("`)`")) } else { Ok(is_there) }
+    }
+
+    /// `addrspace(1)`, or nothing for zero.
+    pub(super) fn address_space(&mut self) -> Result<u64> {
+        if !self.text.eat_word(b"addrspace") {
+            return Ok(0);
+        }
+        self.text.expect(b'(')?;
+        let space = match self.text.peek() {
+            // The spaces of allocas, globals and code, which are zero on every target of skelp's.
+            b'"' if matches!(*self.text.string()?, [b'A' | b'G' | b'P']) => 0,
+            b')' => return Err(Error::unsupported("a named address space")),
+            _ => self.text.number()?,
+        };
+        self.text.expect(b')').map(|()| space)
+    }
+}
+
+fn simple_type(word: &[u8]) -> Option<Ty> {
+    Some(match word {
+        b"void" => Ty::VOID,
+        b"half" => Ty::plain(Type::F16),
+        b"bfloat" => Ty::plain(Type::BF16),
+        b"float" => Ty::plain(Type::F32),
+        b"double" => Ty::plain(Type::F64),
+        b"x86_fp80" => Ty::plain(Type::F80),
+        b"fp128" => Ty::plain(Type::F128),
+        b"ppc_fp128" => Ty::DOUBLE_DOUBLE,
+        b"label" => Ty::LABEL,
+        b"metadata" => Ty::METADATA,
+        b"token" => Ty::TOKEN,
+        b"x86_mmx" => Ty::MMX,
+        b"x86_amx" => Ty::TILE,
+        _ => return None,
+    })
+}
