@@ -50,6 +50,12 @@ impl Builder<'_> {
 
     fn nested_constant(&mut self, id: ConstantId, depth: u32) -> Result<Operand> {
         let (ty, constant) = self.scope.constant(id)?;
+        // A constant that has a slot is remembered there, however it is first reached. A parameter has no type here.
+        if id < self.constant_slots && ty != Ty::VOID {
+            return self
+                .defined(id)
+                .map_or_else(|| self.make_constant(ty, constant, depth).map(|made| self.keep_constant(id, made)), Ok);
+        }
         if self.state.constants.len() <= id as usize {
             self.state.constants.resize(self.scope.constant_count() as usize, (0, Operand::VOID));
         }

@@ -111,9 +111,15 @@ impl Builder<'_> {
     #[inline(never)]
     pub fn fill_with_constant(&mut self, slot: u32) -> Result<()> {
         let operand = self.fresh_constant(slot)?;
+        self.keep_constant(slot, operand);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn keep_constant(&mut self, slot: u32, operand: Operand) -> Operand {
         self.state.slots.table[slot as usize] = Slot { operand, is_defined: true };
         self.state.slots.filled.push(slot);
-        Ok(())
+        operand
     }
 
     #[cold]

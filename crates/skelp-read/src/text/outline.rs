@@ -187,7 +187,9 @@ impl<'a> Skimmer<'a> {
         text.expect(b'=')?;
         let is_new = match sign {
             b'@' => {
-                return self.variable(name.clone(), start).map_err(|error| error.in_symbol(name.to_string().as_bytes()));
+                return self
+                    .variable(name.clone(), start)
+                    .map_err(|error| error.in_symbol(name.to_string().as_bytes()));
             }
             b'%' => {
                 text.expect_word(b"type")?;
