@@ -9,14 +9,14 @@ use crate::{
 
 impl Function {
     /// Adds a row without placing it in a block.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, mut instruction: Instruction) -> Value {
         instruction.location = self.location;
         self.values.push(instruction)
     }
 
     /// Adds a row and places it in the block being written.
-    #[inline]
+    #[inline(always)]
     pub fn append(&mut self, instruction: Instruction) -> Value {
         let value = self.add(instruction);
         self.order.push(value);
@@ -54,7 +54,7 @@ impl Function {
     }
 
     /// A scalar of up to 64 bits; the bits above its type are dropped.
-    #[inline]
+    #[inline(always)]
     pub fn constant(&mut self, ty: Type, bits: u64) -> Value {
         self.add(Instruction::new(Op::Constant, ty, []).with_immediate(bits & ty.mask()))
     }
@@ -93,6 +93,7 @@ impl Function {
     }
 
     /// The address of new fixed stack space.
+    #[inline]
     pub fn local(&mut self, size: u64, alignment: Alignment, contents: LocalContents) -> Value {
         self.locals.push(Local { size, alignment, contents });
         self.add(Instruction::new(Op::Local, self.pointer, []).with_index(self.locals.len() as u32 - 1))
@@ -144,7 +145,7 @@ impl Function {
         if self.type_of(value) == ty { value } else { self.unary(Op::Bitcast, ty, value) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn offset(&mut self, base: Value, bytes: i64) -> Value {
         if bytes == 0 {
             return base;

@@ -48,8 +48,10 @@ impl Module {
         self.string(self.globals[global].name)
     }
 
+    #[inline]
     pub fn intern(&mut self, text: &[u8]) -> Name {
-        Span::append(&mut self.strings, text.iter().copied())
+        self.strings.extend_from_slice(text);
+        Span::new(self.strings.len() - text.len(), self.strings.len())
     }
 }
 

@@ -2,7 +2,8 @@
 
 use crate::Alignment;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq, Hash)]
+#[expect(clippy::derived_hash_with_manual_eq, reason = "equality means what the derived one would")]
 pub enum Op {
     // Floating values, which belong to no block's instruction list.
     /// A scalar of up to 64 bits, zero-extended in `immediate`.
@@ -194,7 +195,48 @@ pub enum Op {
     Unreachable,
 }
 
+/// A derived comparison is too large to be inlined, which would make a call of every `op == Op::Load`.
+impl PartialEq for Op {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn eq(&self, other: &Self) -> bool {
+        std::mem::discriminant(self) == std::mem::discriminant(other) && self.payload() == other.payload()
+    }
+}
+
 impl Op {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn payload(self) -> u8 {
+        use Op::*;
+        match self {
+            Constant | Words | Undefined | Global | External | Label | Local | Parameter | Result | Add | Subtract => 0,
+            Multiply | And | Or | Xor | ShiftLeft | FunnelShiftLeft | FunnelShiftRight | Absolute | CountOnes => 0,
+            CountLeadingZeros | CountTrailingZeros | SwapBytes | ReverseBits | Offset | Index | FloatAdd => 0,
+            FloatSubtract | FloatMultiply | FloatDivide | FloatNegate | FloatClass | Truncate | FloatConvert => 0,
+            Bitcast | Freeze | Select | Splat | ExtractLane | InsertLane | Shuffle | SignBits | Concatenate | Half => 0,
+            Load | Store | StackSave | StackRestore | LifetimeStart | LifetimeEnd | FrameAddress | ReturnAddress => 0,
+            AddressOfReturnAddress | CallFrameAddress | StackGuard | ThreadPointer | ThreadLocal | VariadicStart => 0,
+            VariadicCopy | VariadicArgument | TypeSelector | Call | Jump | Branch | Switch | JumpTable => 0,
+            IndirectJump | Invoke | Return | Unreachable => 0,
+            Exception(byte) | Prefetch(byte) => byte,
+            MultiplyHigh(sign) | Divide(sign) | Remainder(sign) | ShiftRight(sign) | Minimum(sign) => sign as u8,
+            Maximum(sign) | AddSaturating(sign) | SubtractSaturating(sign) | ShiftLeftSaturating(sign) => sign as u8,
+            ThreeWayCompare(sign) | Extend(sign) | FloatToInteger(sign) | FloatToIntegerSaturating(sign) => sign as u8,
+            IntegerToFloat(sign) | ExtendLanes(sign) => sign as u8,
+            Overflows(kind) => kind as u8,
+            Compare(kind) => kind as u8,
+            FloatCompare(condition) => condition.bits(),
+            Math(kind) => kind as u8,
+            Reduce(kind) => kind as u8,
+            Masked(kind) => kind as u8,
+            Pack(kind) => kind as u8,
+            ConvertLow(kind) => kind as u8,
+            Atomic(kind) => kind as u8,
+            CompareExchange(kind) | Fence(kind) => kind as u8,
+            MemoryCopy(alignment) | MemoryMove(alignment) | MemorySet(alignment) | Allocate(alignment) => alignment.0,
+            System(kind) => kind as u8,
+        }
+    }
+
     /// Whether values of this kind stand outside the blocks' instruction lists.
     #[inline]
     pub fn is_floating(self) -> bool {

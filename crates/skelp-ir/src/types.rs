@@ -66,8 +66,16 @@ impl Type {
     /// The kind of this scalar, or of this vector's lanes.
     #[inline]
     pub const fn kind(self) -> Kind {
-        use Kind::*;
-        [Void, Integer, Half, BFloat, Float, Double, Extended, Quad][(self.0 & KIND_MASK) as usize]
+        match self.0 & KIND_MASK {
+            0 => Kind::Void,
+            1 => Kind::Integer,
+            2 => Kind::Half,
+            3 => Kind::BFloat,
+            4 => Kind::Float,
+            5 => Kind::Double,
+            6 => Kind::Extended,
+            _ => Kind::Quad,
+        }
     }
 
     #[inline]

@@ -40,12 +40,15 @@ use skelp_ir::{Data, Error, Function, GlobalId, Module, Result};
 
 use crate::lower::Builder;
 use crate::program::data::DataWriter;
+pub use crate::program::layout::usual_layout;
 use crate::program::{Pool, Program, SymbolKind};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ReadOptions {
     /// Keep what only optimisation uses: lifetime markers, branch weights and `!unpredictable`.
     pub optimize: bool,
+    /// For a module that states no data layout, in the place of the one that is usual for its triple.
+    pub default_layout: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,6 +133,9 @@ impl Source<'_> {
         let symbol = &self.program.symbols[global];
         let mut scope = self.program.inner_scope(&mut scratch.pool);
         let constant = match (which, &self.format) {
+            (DataKind::Prefix, _) if let Some(&signature) = self.program.signatures.get(&global) => {
+                return DataWriter { program: &self.program, scope, out }.write(signature);
+            }
             (DataKind::Prefix, _) => symbol.prefix,
             (DataKind::Prologue, _) => symbol.prologue,
             _ if symbol.kind != SymbolKind::Variable => None,

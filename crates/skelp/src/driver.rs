@@ -18,7 +18,8 @@ pub(crate) enum Product {
 }
 
 pub(crate) fn compile(input: &[u8], options: &Options, report: &mut Report) -> Result<Product> {
-    let read_options = ReadOptions { optimize: options.level != Level::None };
+    let default_layout = options.architecture.as_deref().or(options.triple.as_deref()).map(skelp_read::usual_layout);
+    let read_options = ReadOptions { optimize: options.level != Level::None, default_layout };
     let mut source = report.time(Stage::Module, || skelp_read::read(input, read_options))?;
     let platform = Platform::of(source.module(), options)?;
     let code_model = options.code_model.or(source.module().flags.code_model).unwrap_or_default();

@@ -7,7 +7,7 @@ use skelp_ir::{Block, Result, Value};
 
 use super::codes::attachment;
 use super::metadata::{BodyMetadata, Item};
-use super::record::Record;
+use super::record::{CommonRecord, Record};
 use super::stream::Cursor;
 use crate::lower::Builder;
 
@@ -35,6 +35,10 @@ impl Attachments {
         self.weights.iter_mut().for_each(|(node, _)| *node = None);
     }
 
+    pub fn has_marks(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
     #[inline(always)]
     pub fn mark(&mut self, mark: Mark) {
         self.marks.push(mark);
@@ -47,12 +51,15 @@ impl Attachments {
         metadata: &mut BodyMetadata<'_, '_>,
         builder: &mut Builder<'_>,
     ) -> Result<()> {
-        if self.marks.is_empty() {
-            return Ok(());
-        }
-        while cursor.next_common(record)?.is_some() || cursor.next_record(record)?.is_some() {
+        let mut common = CommonRecord::new();
+        loop {
+            let fields = match cursor.next_common(&mut common) {
+                Some((_, fields)) => fields,
+                None if cursor.next_record(record)?.is_some() => record,
+                None => return Ok(()),
+            };
             // Those of the function itself have no position, and so an even length.
-            let Some((&position, pairs)) = record.split_first() else { continue };
+            let Some((&position, pairs)) = fields.split_first() else { continue };
             let (pairs, []) = pairs.as_chunks() else { continue };
             for &[kind, node] in pairs {
                 if let attachment::PROFILE | attachment::UNPREDICTABLE = kind {
@@ -60,7 +67,6 @@ impl Attachments {
                 }
             }
         }
-        Ok(())
     }
 
     #[inline(never)]

@@ -1,5 +1,7 @@
 //! Numbers at any bit of a slice. Reading past the end gives zeros, so the position need only be checked now and then.
 
+use std::num::NonZero;
+
 use skelp_ir::{Error, Result};
 
 /// How many bits of the result of [`Bits::peek`] are always right.
@@ -44,19 +46,36 @@ impl<'a> Bits<'a> {
         value
     }
 
-    /// As `variable(6)`, for numbers whose lengths cannot be predicted: up to four chunks take no branch.
-    #[inline(always)]
-    pub fn variable6(&mut self) -> u64 {
-        let word = self.peek() as u32;
-        let ends = !word & 0o40_40_40_40;
-        if ends == 0 {
-            std::hint::cold_path();
-            return self.variable(6);
+    /// Fills `numbers` as `variable(6)` would, with one load for nine chunks.
+    pub fn many_variable6(&mut self, numbers: &mut [u64]) {
+        // A one stands above the chunks that are left.
+        let (mut bits, mut word) = (*self, 1);
+        let mut next_chunk = || {
+            if word == 1 {
+                word = bits.fixed(54) | 1 << 54;
+            }
+            let chunk = word & 63;
+            word >>= 6;
+            chunk
+        };
+        for number in numbers {
+            let (mut chunk, mut shift) = (next_chunk(), 0u32);
+            let mut value = chunk;
+            while chunk >= 32 {
+                (chunk, shift) = (next_chunk(), shift.wrapping_add(5));
+                value = add_chunk(value, chunk, shift);
+            }
+            *number = value;
         }
-        self.position += ends.trailing_zeros() as usize + 1;
-        let chunks = word & (ends ^ (ends - 1));
-        let pairs = chunks & 0o00_37_00_37 | chunks >> 1 & 0o17_40_17_40;
-        (pairs & 0x3ff | pairs >> 2 & 0xffc00).into()
+        self.position = bits.position - word.ilog2() as usize;
+    }
+
+    /// The next bytes, if there are enough for any record of the common forms.
+    #[inline(always)]
+    pub fn window(&self) -> Option<Window<'a>> {
+        let byte = self.position / 8;
+        let bytes = self.bytes.get(byte..byte + WINDOW + 8)?.first_chunk()?;
+        Some(Window { bytes, position: self.position % 8 })
     }
 
     pub fn align(&mut self) {
@@ -66,11 +85,6 @@ impl<'a> Bits<'a> {
     /// A count of items that each take at least `width` bits.
     #[inline(always)]
     pub fn length(&mut self, width: u32) -> Result<usize> {
-        let chunk = self.peek() & 63;
-        if chunk < 32 {
-            self.position += 6;
-            return Ok(chunk as usize);
-        }
         let length = self.variable(6);
         let fits = length.saturating_mul(width.into()) <= (self.bytes.len() * 8).saturating_sub(self.position) as u64;
         if fits { Ok(length as usize) } else { Err(truncated()) }
@@ -84,12 +98,43 @@ impl<'a> Bits<'a> {
     }
 }
 
+/// Adds a later chunk to a number whose last chunk still has the bit that announced it; the 1 takes that away.
+#[inline(always)]
+pub fn add_chunk(value: u64, chunk: u64, shift: u32) -> u64 {
+    value.wrapping_add(chunk.wrapping_sub(1).wrapping_shl(shift))
+}
+
+const WINDOW: usize = 128;
+
+/// A stretch of the input that is read without checks. Past its end it starts again, so a reader must stay short of that.
+pub struct Window<'a> {
+    bytes: &'a [u8; WINDOW + 8],
+    /// In bits from the start of `bytes`.
+    pub position: usize,
+}
+
+impl Window<'_> {
+    #[inline(always)]
+    pub fn peek(&self) -> u64 {
+        let byte = self.position / 8 % WINDOW;
+        self.bytes[byte..].first_chunk().map_or(0, |&word| u64::from_le_bytes(word)) >> (self.position % 8)
+    }
+
+    /// A number of up to four six-bit chunks, found without a branch because their count cannot be predicted.
+    #[inline(always)]
+    pub fn variable6(&mut self) -> Option<u64> {
+        let word = self.peek() as u32;
+        let ends = NonZero::new(!word & 0o40_40_40_40)?;
+        self.position += ends.trailing_zeros() as usize + 1;
+        let chunks = word & (ends.get() ^ (ends.get() - 1));
+        let pairs = chunks & 0o00_37_00_37 | chunks >> 1 & 0o17_40_17_40;
+        Some((pairs & 0x3ff | pairs >> 2 & 0xffc00).into())
+    }
+}
+
 #[cold]
 fn last_word(bytes: &[u8], start: usize) -> u64 {
-    match (bytes.last_chunk(), (start + 8 - bytes.len()) * 8) {
-        (Some(&last), missing @ ..64) => u64::from_le_bytes(last) >> missing,
-        _ => bytes.iter().skip(start).rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-    }
+    bytes.iter().skip(start).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
 #[cold]

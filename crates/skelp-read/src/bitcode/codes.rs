@@ -46,7 +46,7 @@ codes! {
         VALUE = 2, NODE = 3, NAME = 4, DISTINCT_NODE = 5, KIND = 6, NAMED_NODE = 10, STRINGS = 35,
         GLOBAL_ATTACHMENT = 36, INDEX_OFFSET = 38, INDEX = 39,
     }
-    attachment: u64 { PROFILE = 2, UNPREDICTABLE = 15, ASSOCIATED = 22 }
+    attachment: u64 { PROFILE = 2, UNPREDICTABLE = 15, ASSOCIATED = 22, FUNCTION_SIGNATURE = 32 }
 }
 
 /// The newest LLVM whose codes are all here.

@@ -10,7 +10,7 @@ use super::Index;
 use super::attachments::{Attachments, Mark};
 use super::codes::{self, block, instruction as code, unknown};
 use super::metadata::BodyMetadata;
-use super::record::{Fields, Record, bytes_of, signed};
+use super::record::{CommonRecord, Fields, Record, bytes_of, signed};
 use super::stream::{Block, Cursor, Entry};
 use super::tables::{self, Types, id};
 use crate::lower::{Argument, Builder, Call, Exit, Label, MemoryOrder, Operand, Reference};
@@ -46,7 +46,7 @@ struct BodyReader<'r, 'a> {
 impl<'a> Index<'a> {
     pub(super) fn body(&self, function: skelp_ir::GlobalId, symbol: &Symbol) -> Block<'a> {
         let width = self.widths[function.index()].into();
-        Block { kind: block::FUNCTION, width, bytes: &self.bytes[symbol.extent.clone()] }
+        Block { kind: block::FUNCTION, width, bytes: &self.bytes[symbol.extent.start..], length: symbol.extent.len() }
     }
 
     pub fn read_body<'r>(&'r self, symbol: &Symbol, builder: Builder<'r>, scratch: &'r mut Scratch) -> Result<()> {
@@ -74,11 +74,12 @@ impl<'a> Index<'a> {
 impl<'a> BodyReader<'_, 'a> {
     #[inline(never)]
     fn read(&mut self, mut cursor: Cursor<'a, '_>, record: &mut Record) -> Result<()> {
+        let mut common = CommonRecord::new();
         loop {
-            let code = match cursor.next_common(record)? {
-                Some(code) => code,
+            let (code, fields) = match cursor.next_common(&mut common) {
+                Some(found) => found,
                 None => match cursor.next(record)? {
-                    Entry::Record(code) => code,
+                    Entry::Record(code) => (code, &record[..]),
                     Entry::Block(block) => {
                         self.read_block(block, record)?;
                         continue;
@@ -86,13 +87,13 @@ impl<'a> BodyReader<'_, 'a> {
                     Entry::End => return Ok(()),
                 },
             };
-            self.read_record(code, Fields(record))?;
+            self.read_record(code, Fields(fields))?;
         }
     }
 
     #[inline(never)]
     fn read_block(&mut self, block: Block<'a>, record: &mut Record) -> Result<()> {
-        let cursor = self.index.block_info.enter(block);
+        let cursor = || self.index.block_info.enter(block);
         match block.kind {
             block::CONSTANTS => {
                 require!(self.instructions == 0, "constants follow instructions");
@@ -100,11 +101,13 @@ impl<'a> BodyReader<'_, 'a> {
                 for _ in scope.constant_count()..self.next {
                     scope.add_constant(Ty::VOID, Constant::Refused("a parameter in a constant"));
                 }
-                tables::read_constants(cursor, &self.index.types, scope, record)?;
+                tables::read_constants(cursor(), &self.index.types, scope, record)?;
                 self.next = self.builder.give_constants_slots();
             }
             block::METADATA => self.metadata.block = Some(block),
-            block::ATTACHMENTS => self.lists.attachments.read(cursor, record, &mut self.metadata, &mut self.builder)?,
+            block::ATTACHMENTS if self.lists.attachments.has_marks() => {
+                self.lists.attachments.read(cursor(), record, &mut self.metadata, &mut self.builder)?
+            }
             _ => {}
         }
         Ok(())
@@ -440,7 +443,7 @@ impl<'a> BodyReader<'_, 'a> {
     #[cold]
     fn metadata_text(&mut self, field: u64) -> Result<&'a [u8]> {
         let number = self.number(field).into();
-        self.metadata.visible(number)?.text(number, &mut Record::default())
+        self.metadata.visible(number)?.text(number, &mut Record::new())
     }
 
     /// Notes the instruction just read, which may have ended a block.
@@ -461,7 +464,7 @@ const MUST_TAIL: u64 = 1 << 14;
 const HAS_FLOAT_FLAGS: u64 = 1 << 17;
 
 fn bundle_tag(tags: Option<Block<'_>>, number: u64) -> Option<Vec<u8>> {
-    let (mut cursor, mut record) = (Cursor::plain(tags?), Record::default());
+    let (mut cursor, mut record) = (Cursor::plain(tags?), Record::new());
     for _ in 0..=number {
         cursor.next_record(&mut record).ok()??;
     }

@@ -40,7 +40,7 @@ pub enum Item<'a> {
 impl<'a> Metadata<'a> {
     pub fn index(block: Block<'a>, first: u64) -> Result<Self> {
         let mut metadata = Self { block: Some(block), first, ..Self::default() };
-        let (mut cursor, mut record) = (Cursor::plain(block), Record::default());
+        let (mut cursor, mut record) = (Cursor::plain(block), Record::new());
         let (mut name, mut indexed_from) = (Vec::new(), 0usize);
         loop {
             let position = cursor.bits.position;
@@ -51,14 +51,14 @@ impl<'a> Metadata<'a> {
                     let [low, high] = Fields(&record).take_array()?;
                     indexed_from = cursor.bits.position;
                     cursor.bits.position =
-                        indexed_from.saturating_add((high << 32 | low) as usize).min(block.bytes.len() * 8);
+                        indexed_from.saturating_add((high << 32 | low) as usize).min(block.length * 8);
                 }
                 code::INDEX => metadata.nodes.extend(record.iter().map(|&step| {
                     indexed_from = indexed_from.saturating_add(step as usize);
                     indexed_from
                 })),
                 code::NAME => name = bytes_of(&record),
-                code::NAMED_NODE => metadata.named.push((std::mem::take(&mut name), record.to_vec())),
+                code::NAMED_NODE => metadata.named.push((std::mem::take(&mut name), record.clone())),
                 code::GLOBAL_ATTACHMENT => {
                     let mut fields = Fields(&record);
                     let global = fields.take()?;
@@ -80,7 +80,7 @@ impl<'a> Metadata<'a> {
         self.characters = characters;
         self.string_ends.clear();
         self.string_ends.extend((0..count).map(|_| {
-            end = end.saturating_add(lengths.variable6());
+            end = end.saturating_add(lengths.variable(6));
             end as u32
         }));
         require!(end <= characters.len() as u64, "the strings of the metadata are corrupt");

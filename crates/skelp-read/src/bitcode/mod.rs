@@ -5,22 +5,23 @@ mod bits;
 mod codes;
 mod function;
 mod metadata;
+mod module_metadata;
 mod record;
 mod stream;
 mod tables;
 
-use skelp_ir::{ComdatId, Error, Global, GlobalFlags, GlobalId, Name, Result, ThreadLocalModel, Visibility};
+use skelp_ir::{ComdatId, Error, Global, GlobalFlags, Name, Result, Span, ThreadLocalModel, Visibility};
 
-use self::codes::{attachment, block, module, pick, unknown};
+use self::codes::{block, module, pick, unknown};
 pub use self::function::Scratch;
-use self::metadata::{Item, Metadata, Visible};
+use self::metadata::Metadata;
 use self::record::{Fields, Record, bytes_of};
 use self::stream::{Block, BlockInfo, Cursor, Entry};
 use self::tables::{Types, id};
 use crate::ReadOptions;
 use crate::program::attributes::text;
 use crate::program::layout::Layout;
-use crate::program::{Constant, ConstantId, Declaration, FlagValue, Program, StatedLinkage, SymbolKind};
+use crate::program::{Constant, ConstantId, Declaration, Program, StatedLinkage, SymbolKind};
 
 const MAGIC: &[u8] = b"BC\xc0\xde";
 const WRAPPER_MAGIC: &[u8] = b"\xde\xc0\x17\x0b";
@@ -32,16 +33,20 @@ pub fn has_magic(input: &[u8]) -> bool {
 /// What decoding a body needs, beside the program.
 #[derive(Default)]
 pub struct Index<'a> {
-    /// The module's block, which the extents of bodies are positions in.
+    /// The file from the module's block on, which the extents of bodies are positions in.
     bytes: &'a [u8],
     producer: String,
     block_info: BlockInfo,
     types: Types,
     metadata: Metadata<'a>,
+    metadata_kinds: Option<Block<'a>>,
     bundle_tags: Option<Block<'a>>,
     /// For each global with a body, the width of that block's entry numbers.
     widths: Vec<u8>,
 }
+
+/// In `widths`, for a body that is still to come.
+const AWAITED: u8 = 1;
 
 pub fn read(input: &[u8], options: ReadOptions) -> Result<(Program, Index<'_>)> {
     let mut index = Index::default();
@@ -78,8 +83,8 @@ fn read_file<'a>(input: &'a [u8], options: ReadOptions, index: &mut Index<'a>) -
     let Some(bytes) = unwrap(input).and_then(|bytes| bytes.strip_prefix(MAGIC)) else {
         malformed!("the wrapper does not hold bitcode");
     };
-    let mut file = Cursor::plain(Block { kind: u32::MAX, width: 2, bytes });
-    let (mut record, mut module, mut strings) = (Record::default(), None, None);
+    let mut file = Cursor::plain(Block { kind: u32::MAX, width: 2, bytes, length: bytes.len() });
+    let (mut record, mut module, mut strings) = (Record::new(), None, None);
     while strings.is_none() {
         let Entry::Block(block) = file.next(&mut record)? else { malformed!("the bitcode has no string table") };
         let mut cursor = Cursor::plain(block);
@@ -95,43 +100,50 @@ fn read_file<'a>(input: &'a [u8], options: ReadOptions, index: &mut Index<'a>) -
     }
     let (Some(module), Some(strings)) = (module, strings) else { malformed!("the bitcode has no module") };
     index.bytes = module.bytes;
-    let outline = Outline::read(module, index)?;
-    let program = Program::new(options, Layout::parse(&outline.layout)?);
-    ModuleReader { index, program, strings, sections: vec![Name::EMPTY], record }.read(&outline)
+    let mut cursor = Cursor::plain(module);
+    let mut preamble = Preamble::default();
+    let first = preamble.read(&mut cursor, &mut record, &mut index.block_info)?;
+    let mut program = Program::new(options, Layout::parse(&preamble.layout, &preamble.triple, options)?);
+    program.reserve(module.length / BYTES_PER_GLOBAL, strings.len());
+    program.module.triple = text(&preamble.triple).into_owned();
+    let sections = vec![Name::EMPTY];
+    ModuleReader { index, program, strings, sections, last_body: 0, record }.read(&preamble, first, cursor)
 }
 
-/// The entries of the module's block, sorted so that they can be read in the order in which they need each other.
+/// Few modules have more globals than this suggests, and room that is not used costs nothing.
+const BYTES_PER_GLOBAL: usize = 256;
+
+/// The entries before the first global. They wait for the data layout, which is among the last of them.
 #[derive(Default)]
-struct Outline<'a> {
+struct Preamble<'a> {
+    triple: Vec<u8>,
     layout: Vec<u8>,
-    records: Vec<(u64, skelp_ir::Span)>,
+    records: Vec<(u64, Span)>,
     fields: Vec<u64>,
     blocks: Vec<Block<'a>>,
-    /// With the position at which each ends.
-    bodies: Vec<(Block<'a>, usize)>,
 }
 
-impl<'a> Outline<'a> {
-    fn read(module: Block<'a>, index: &mut Index<'a>) -> Result<Self> {
-        let (mut outline, mut cursor, mut record) = (Self::default(), Cursor::plain(module), Record::default());
+impl<'a> Preamble<'a> {
+    /// Returns the first entry that is not part of it.
+    fn read(&mut self, cursor: &mut Cursor<'a, '_>, record: &mut Record, info: &mut BlockInfo) -> Result<Entry<'a>> {
         loop {
-            match cursor.next(&mut record)? {
-                Entry::End => return Ok(outline),
+            match cursor.next(record)? {
                 Entry::Block(block) => match block.kind {
-                    block::INFO => index.block_info.read(block, &mut record)?,
-                    block::FUNCTION => outline.bodies.push((block, cursor.bits.position / 8)),
-                    _ => outline.blocks.push(block),
+                    block::INFO => info.read(block, record)?,
+                    block::TYPES | block::ATTRIBUTE_GROUPS | block::ATTRIBUTE_LISTS => self.blocks.push(block),
+                    _ => return Ok(Entry::Block(block)),
                 },
-                Entry::Record(module::DATA_LAYOUT) => outline.layout = bytes_of(&record),
+                Entry::Record(module::TRIPLE) => self.triple = bytes_of(record),
+                Entry::Record(module::DATA_LAYOUT) => self.layout = bytes_of(record),
+                entry @ (Entry::End
+                | Entry::Record(module::VARIABLE | module::FUNCTION | module::ALIAS | module::IFUNC)) => {
+                    return Ok(entry);
+                }
                 Entry::Record(code) => {
-                    outline.records.push((code, skelp_ir::Span::append(&mut outline.fields, record.iter().copied())));
+                    self.records.push((code, Span::append(&mut self.fields, record.iter().copied())))
                 }
             }
         }
-    }
-
-    fn block(&self, kind: u32) -> Option<Block<'a>> {
-        self.blocks.iter().copied().find(|block| block.kind == kind)
     }
 }
 
@@ -141,50 +153,75 @@ struct ModuleReader<'a, 'i> {
     strings: &'a [u8],
     /// The first stands for no section.
     sections: Vec<Name>,
+    /// No global before this one is waiting for its body.
+    last_body: usize,
     record: Record,
 }
 
 impl<'a> ModuleReader<'a, '_> {
-    fn read(mut self, outline: &Outline<'a>) -> Result<Program> {
+    fn read(mut self, preamble: &Preamble<'a>, mut entry: Entry<'a>, mut cursor: Cursor<'a, '_>) -> Result<Program> {
         let Index { block_info, types, .. } = self.index;
-        let enter = |kind| outline.block(kind).map(|block| block_info.enter(block));
+        let enter =
+            |kind| preamble.blocks.iter().find(|block| block.kind == kind).map(|&block| block_info.enter(block));
         if let Some(cursor) = enter(block::TYPES) {
             *types = Types::read(cursor, &mut self.program.scope())?;
         }
         if let (Some(groups), Some(lists)) = (enter(block::ATTRIBUTE_GROUPS), enter(block::ATTRIBUTE_LISTS)) {
             tables::read_attributes(groups, lists, types, &mut self.program)?;
         }
-        self.program.reserve(outline.records.len(), self.strings.len());
-        let mut bodies = outline.bodies.iter();
-        for &(code, fields) in &outline.records {
-            self.read_record(code, Fields(fields.of(&outline.fields)), &mut bodies)?;
+        for &(code, fields) in &preamble.records {
+            self.read_record(code, Fields(fields.of(&preamble.fields)))?;
         }
-        for &block in outline.blocks.iter().filter(|block| block.kind == block::CONSTANTS) {
-            let cursor = self.index.block_info.enter(block);
-            tables::read_constants(cursor, &self.index.types, &mut self.program.scope(), &mut self.record)?;
+        let mut record = std::mem::take(&mut self.record);
+        loop {
+            match entry {
+                Entry::Record(code) => self.read_record(code, Fields(&record))?,
+                Entry::Block(block) => self.read_block(block)?,
+                Entry::End => break,
+            }
+            entry = cursor.next(&mut record)?;
         }
+        require!(self.next_to_define().is_none(), "a function's body is missing");
         self.program.first_slot = self.program.scope().constant_count();
         self.program.link()?;
-        self.index.bundle_tags = outline.block(block::BUNDLE_TAGS);
-        if let Some(block) = outline.block(block::METADATA) {
-            self.index.metadata = Metadata::index(block, 0)?;
-            self.read_named_metadata()?;
-            self.read_attachments(outline.block(block::METADATA_KINDS))?;
-        }
+        self.index.read_module_metadata(&mut self.program)?;
         Ok(self.program)
     }
 
-    fn read_record(
-        &mut self,
-        code: u64,
-        mut fields: Fields<'_>,
-        bodies: &mut std::slice::Iter<'_, (Block<'a>, usize)>,
-    ) -> Result<()> {
+    fn read_block(&mut self, block: Block<'a>) -> Result<()> {
+        match block.kind {
+            block::FUNCTION => {
+                let Some(function) = self.next_to_define() else { malformed!("a body belongs to no function") };
+                require!(block.length > 0, "a function's body is empty");
+                let start = self.index.bytes.len() - block.bytes.len();
+                self.program.symbols[function].extent = start..start + block.length;
+                self.index.widths[function] = block.width as u8;
+            }
+            block::CONSTANTS => {
+                let cursor = self.index.block_info.enter(block);
+                tables::read_constants(cursor, &self.index.types, &mut self.program.scope(), &mut self.record)?;
+            }
+            block::INFO => self.index.block_info.read(block, &mut self.record)?,
+            block::METADATA if self.index.metadata.end() == 0 => self.index.metadata = Metadata::index(block, 0)?,
+            block::METADATA_KINDS => self.index.metadata_kinds = Some(block),
+            block::BUNDLE_TAGS => self.index.bundle_tags = Some(block),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Bodies come in the order of their functions.
+    fn next_to_define(&mut self) -> Option<usize> {
+        self.last_body += self.index.widths[self.last_body..].iter().position(|&width| width == AWAITED)?;
+        Some(self.last_body)
+    }
+
+    fn read_record(&mut self, code: u64, mut fields: Fields<'_>) -> Result<()> {
         let module = &mut self.program.module;
         match code {
             module::VERSION if fields.0 == [2] => {}
             module::VERSION => return Err(unknown("module version", fields.take()?)),
-            module::TRIPLE => module.triple = text(&bytes_of(fields.0)).into_owned(),
+            module::TRIPLE | module::DATA_LAYOUT => malformed!("the target is named after the globals"),
             module::ASSEMBLY => module.assembly = bytes_of(fields.0),
             module::SOURCE_NAME => module.source_name = module.intern(&bytes_of(fields.0)),
             module::SECTION => self.sections.push(module.intern(&bytes_of(fields.0))),
@@ -201,12 +238,13 @@ impl<'a> ModuleReader<'a, '_> {
                     module::FUNCTION => self.read_function(fields, &mut declaration)?,
                     _ => read_alias(code, fields, &mut declaration)?,
                 };
-                if code == module::FUNCTION && declaration.has_definition {
-                    let Some(&(body, end)) = bodies.next() else { malformed!("a function's body is missing") };
-                    declaration.symbol.extent = end - body.bytes.len()..end;
-                    self.index.widths.resize(self.program.symbols.len(), 0);
-                    self.index.widths.push(body.width as u8);
-                }
+                let follows_globals = self.program.scope().constant_count() as usize == self.index.widths.len();
+                require!(follows_globals, "a global follows constants");
+                self.index.widths.push(if code == module::FUNCTION && declaration.has_definition {
+                    AWAITED
+                } else {
+                    0
+                });
                 let global = self.program.declare(declaration)?;
                 let mut scope = self.program.scope();
                 scope.add_constant(scope.pointer(address_space)?, Constant::Global(global));
@@ -262,59 +300,6 @@ impl<'a> ModuleReader<'a, '_> {
         (symbol.kind, symbol.convention, symbol.attributes) = (SymbolKind::Function, id(convention), id(attributes));
         [symbol.prefix, symbol.prologue, symbol.personality] = [prefix, prologue, personality].map(optional);
         Ok(address_space)
-    }
-
-    fn read_named_metadata(&mut self) -> Result<()> {
-        let metadata = Visible { module: &self.index.metadata, function: None };
-        let (program, record) = (&mut self.program, &mut self.record);
-        for (name, nodes) in &metadata.module.named {
-            for &node in nodes {
-                if name == b"llvm.ident" {
-                    let producer = program.module.intern(metadata.text(node, record)?);
-                    program.module.producers.push(producer);
-                } else if name == b"llvm.module.flags"
-                    && let [_, Item::Text(flag), value] = &metadata.tuple(node, record)?[..]
-                {
-                    let scope = program.scope();
-                    let value = match *value {
-                        Item::Text(text) => FlagValue::Text(text),
-                        Item::Constant(id) => {
-                            scope.integer(scope.constant(id)?).map_or(FlagValue::Other, FlagValue::Number)
-                        }
-                        _ => FlagValue::Other,
-                    };
-                    program.set_flag(flag, value)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn read_attachments(&mut self, kinds: Option<Block<'a>>) -> Result<()> {
-        let metadata = Visible { module: &self.index.metadata, function: None };
-        let (program, record) = (&mut self.program, &mut self.record);
-        let mut exclude = None;
-        if let Some(kinds) =
-            kinds.filter(|_| metadata.module.attachments.iter().any(|[_, kind, _]| *kind > attachment::ASSOCIATED))
-        {
-            let mut cursor = Cursor::plain(kinds);
-            while cursor.next_record(record)?.is_some() {
-                exclude =
-                    exclude.or(record.split_first().filter(|kind| bytes_of(kind.1) == b"exclude").map(|kind| *kind.0));
-            }
-        }
-        for &[global, kind, node] in &metadata.module.attachments {
-            require!(global < program.symbols.len() as u64, "metadata is attached to a global that does not exist");
-            let global = GlobalId::new(global as usize);
-            if Some(kind) == exclude {
-                program.module.globals[global].flags |= GlobalFlags::EXCLUDED;
-            } else if kind == attachment::ASSOCIATED
-                && let [Item::Constant(other)] = metadata.tuple(node, record)?[..]
-            {
-                program.associate(global, other)?;
-            }
-        }
-        Ok(())
     }
 }
 

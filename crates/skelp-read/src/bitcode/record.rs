@@ -1,67 +1,91 @@
 //! Records, and the abbreviations that say how their numbers are packed.
 //!
-//! Nearly every instruction has an abbreviation of at most four numbers, which together fill less than a machine word.
-//! Such an abbreviation is kept as four masks and widths, padded with empty ones, so that all of them are decoded by
-//! the same straight run of shifts from a single load.
-
-use std::ops::Deref;
+//! There are two decoders. One takes any record, and puts its numbers in a [`Record`]. The other takes only the forms
+//! that nearly all instructions have, needs no bounds checks, and gives up on anything else. Most instructions have an
+//! abbreviation of at most four numbers, which together fill less than a machine word. Such an abbreviation is kept as
+//! four masks and widths, padded with empty ones, so that one straight run of shifts decodes them all from one load.
 
 use skelp_ir::{Error, Result};
 use smallvec::SmallVec;
 
-use super::bits::{Bits, PEEKED, truncated};
+use super::bits::{Bits, PEEKED, Window, add_chunk, truncated};
 use crate::limits;
 
-/// The numbers of the record read last.
-pub struct Record {
-    /// Never shrinks, and has room for the numbers of any abbreviation.
-    numbers: Vec<u64>,
-    length: usize,
+pub type Record = Vec<u64>;
+
+/// Reads a record that has no abbreviation, and returns its code.
+pub fn read_plain(bits: &mut Bits<'_>, record: &mut Record) -> Result<u64> {
+    let code = bits.variable(6);
+    record.clear();
+    Field::Variable(6).read_array(bits, record)?;
+    Ok(code)
 }
 
-impl Default for Record {
-    fn default() -> Self {
-        Self { numbers: vec![0; limits::ABBREVIATION_OPERANDS as usize], length: 0 }
+/// The numbers of a record of a common form: those of a short abbreviation, and an array whose length is one chunk.
+pub struct CommonRecord([u64; SHORT + 32]);
+
+impl CommonRecord {
+    pub fn new() -> Self {
+        Self([0; _])
     }
-}
 
-impl Deref for Record {
-    type Target = [u64];
-
+    /// As [`read_plain`]. `word` has been peeked from the window's position, and holds at least 18 bits.
     #[inline(always)]
-    fn deref(&self) -> &[u64] {
-        &self.numbers[..self.length]
-    }
-}
-
-impl Record {
-    /// Reads a record that has no abbreviation, and returns its code.
-    #[inline(always)]
-    pub fn read_plain(&mut self, bits: &mut Bits<'_>) -> Result<u64> {
-        let code = bits.variable(6);
-        self.length = 0;
-        self.read_array(Field::Variable(6), bits)?;
-        Ok(code)
+    pub fn read_plain(&mut self, word: u64, window: &mut Window<'_>) -> Option<(u64, &[u64])> {
+        let (code, code_bits) = match (word & 63, word >> 6 & 63) {
+            (code @ ..32, _) => (code, 6),
+            (low, high @ ..32) => (add_chunk(low, high, 5), 12),
+            _ => return None,
+        };
+        window.position += code_bits;
+        Some((code, self.read_array(0, word >> code_bits, window)?))
     }
 
     #[inline(always)]
-    fn read_array(&mut self, element: Field, bits: &mut Bits<'_>) -> Result<()> {
-        let start = self.length;
-        self.length += bits.length(element.width())?;
-        if self.numbers.len() < self.length {
-            self.grow();
+    fn read_array(&mut self, start: usize, word: u64, window: &mut Window<'_>) -> Option<&[u64]> {
+        if word & 32 != 0 {
+            return None;
         }
-        let numbers = &mut self.numbers[start..self.length];
-        match element {
-            Field::Variable(6) => numbers.iter_mut().for_each(|number| *number = bits.variable6()),
-            _ => bits.position = element.read_many(*bits, numbers),
+        window.position += 6;
+        let numbers = self.0.get_mut(..start + (word & 31) as usize)?;
+        for number in &mut numbers[start..] {
+            *number = window.variable6()?;
         }
-        Ok(())
+        Some(numbers)
     }
 
-    #[cold]
-    fn grow(&mut self) {
-        self.numbers.resize(self.length, 0);
+    /// `word` is what is left of one peeked from the window's position, once `used` bits are shifted out.
+    #[inline(always)]
+    pub fn read_short(
+        &mut self,
+        Abbreviation { short, .. }: &Abbreviation,
+        (mut word, used): (u64, u32),
+        window: &mut Window<'_>,
+    ) -> Option<(u64, &[u64])> {
+        let mut used = used + short.least_bits;
+        for (number, chunk) in self.0.iter_mut().zip(&short.chunks) {
+            let mut piece = word & chunk.mask;
+            word = word.wrapping_shr(chunk.width.into());
+            let (mut value, mut shift) = (piece, 0);
+            while piece as u32 & chunk.more != 0 {
+                piece = word & chunk.mask;
+                word = word.wrapping_shr(chunk.width.into());
+                used += u32::from(chunk.width);
+                shift += u32::from(chunk.width) - 1;
+                value = add_chunk(value, piece, shift);
+            }
+            *number = value;
+        }
+        // That leaves room for the length of an array.
+        if used > PEEKED - 6 {
+            return None;
+        }
+        window.position += used as usize;
+        let count = usize::from(short.count % 8);
+        Some((
+            short.code.into(),
+            if short.has_array { self.read_array(count, word, window)? } else { &self.0[..count] },
+        ))
     }
 }
 
@@ -95,11 +119,15 @@ impl Field {
         }
     }
 
-    /// Returns the position after them.
-    #[inline(never)]
-    fn read_many(self, mut bits: Bits<'_>, numbers: &mut [u64]) -> usize {
-        numbers.iter_mut().for_each(|number| *number = self.read(&mut bits));
-        bits.position
+    fn read_array(self, bits: &mut Bits<'_>, record: &mut Record) -> Result<()> {
+        let (start, length) = (record.len(), bits.length(self.width())?);
+        if let Self::Variable(6) = self {
+            record.resize(start + length, 0);
+            bits.many_variable6(&mut record[start..]);
+        } else {
+            record.extend((0..length).map(|_| self.read(bits)));
+        }
+        Ok(())
     }
 }
 
@@ -109,7 +137,7 @@ struct Chunk {
     mask: u64,
     /// The bit that says that another chunk follows, if the field has one.
     more: u32,
-    width: u32,
+    width: u8,
 }
 
 const SHORT: usize = 4;
@@ -130,26 +158,30 @@ pub struct Abbreviation {
 
 #[derive(Default)]
 struct Short {
-    code: u64,
+    code: u8,
     chunks: [Chunk; SHORT],
-    count: usize,
+    count: u8,
+    /// Of six-bit chunks.
+    has_array: bool,
     /// What a record takes if no number needs a second chunk; more than can be peeked if the abbreviation is not short.
     least_bits: u32,
 }
 
 impl Short {
     fn of(fields: &[Field], tail: Tail) -> Option<Self> {
-        let (&[Field::Literal(code), ref fields @ ..], Tail::None | Tail::Array(_)) = (fields, tail) else {
+        let (&[Field::Literal(code), ref fields @ ..], Tail::None | Tail::Array(Field::Variable(6))) = (fields, tail)
+        else {
             return None;
         };
-        let mut short = Self { code, count: fields.len(), ..Self::default() };
+        let has_array = matches!(tail, Tail::Array(_));
+        let mut short = Self { code: code.try_into().ok()?, count: fields.len() as u8, has_array, ..Self::default() };
         for (position, &field) in fields.iter().enumerate() {
             let (width, more) = match field {
                 Field::Fixed(width) => (width, 0),
                 Field::Variable(width) => (width, 1 << (width - 1)),
                 _ => return None,
             };
-            *short.chunks.get_mut(position)? = Chunk { mask: (1 << width) - 1, more, width };
+            *short.chunks.get_mut(position)? = Chunk { mask: (1 << width) - 1, more, width: width as u8 };
             short.least_bits += width;
         }
         Some(short)
@@ -194,53 +226,17 @@ impl Abbreviation {
         Ok(Self { fields, tail, short })
     }
 
-    /// Reads a record whose first `used` bits have been shifted out of `word`, which was peeked from `bits`. Returns
-    /// its code, or `None`, with nothing consumed, if it needs [`Self::read`].
-    #[inline(always)]
-    pub fn read_short(
-        &self,
-        mut word: u64,
-        used: u32,
-        bits: &mut Bits<'_>,
-        record: &mut Record,
-    ) -> Result<Option<u64>> {
-        let mut used = used + self.short.least_bits;
-        for (number, chunk) in record.numbers[..SHORT].iter_mut().zip(&self.short.chunks) {
-            let mut piece = word & chunk.mask;
-            word >>= chunk.width;
-            let (mut value, mut shift) = (piece, 0);
-            while piece as u32 & chunk.more != 0 {
-                piece = word & chunk.mask;
-                word >>= chunk.width;
-                used += chunk.width;
-                shift += chunk.width - 1;
-                // The 1 takes away the bit that announced this piece.
-                value = value.wrapping_add(piece.wrapping_sub(1).wrapping_shl(shift));
-            }
-            *number = value;
-        }
-        if used > PEEKED {
-            return Ok(None);
-        }
-        bits.position += used as usize;
-        record.length = self.short.count;
-        if let Tail::Array(element) = self.tail {
-            record.read_array(element, bits)?;
-        }
-        Ok(Some(self.short.code))
-    }
-
     /// Returns the code of the record, and its blob if it has one.
     pub fn read<'a>(&self, stream: &mut Bits<'a>, record: &mut Record) -> Result<(u64, &'a [u8])> {
         let (mut bits, mut blob) = (*stream, &[][..]);
         let code = self.fields[0].read(&mut bits);
-        record.length = self.fields.len() - 1;
-        for (number, field) in record.numbers.iter_mut().zip(&self.fields[1..]) {
-            *number = field.read(&mut bits);
+        record.clear();
+        for field in &self.fields[1..] {
+            record.push(field.read(&mut bits));
         }
         match self.tail {
             Tail::None => {}
-            Tail::Array(element) => record.read_array(element, &mut bits)?,
+            Tail::Array(element) => element.read_array(&mut bits, record)?,
             Tail::Blob => {
                 let length = bits.length(8)?;
                 bits.align();

@@ -6,7 +6,7 @@
 use skelp_ir::Result;
 
 use super::bits::{Bits, truncated};
-use super::record::{Abbreviation, Record};
+use super::record::{Abbreviation, CommonRecord, Record, read_plain};
 
 const END: u64 = 0;
 const ENTER: u64 = 1;
@@ -30,7 +30,7 @@ impl BlockInfo {
                         abbreviations.push(abbreviation);
                     }
                 }
-                UNABBREVIATED if record.read_plain(&mut bits)? == 1 => kind = record.first().copied(),
+                UNABBREVIATED if read_plain(&mut bits, record)? == 1 => kind = record.first().copied(),
                 UNABBREVIATED => {}
                 _ => return Err(truncated()),
             }
@@ -48,7 +48,9 @@ pub struct Block<'a> {
     pub kind: u32,
     /// Of the number that starts each entry.
     pub width: u32,
+    /// From its start to the end of the file, so that reading near its end is no special case.
     pub bytes: &'a [u8],
+    pub length: usize,
 }
 
 pub enum Entry<'a> {
@@ -61,6 +63,8 @@ pub struct Cursor<'a, 'i> {
     pub bits: Bits<'a>,
     width: u32,
     mask: u64,
+    /// The length of the block in bits.
+    end: usize,
     inherited: &'i [Abbreviation],
     pub own: Vec<Abbreviation>,
     /// Of the last record, if it can have one.
@@ -71,25 +75,25 @@ impl<'a> Cursor<'a, '_> {
     /// For the blocks that never inherit abbreviations.
     pub fn plain(block: Block<'a>) -> Self {
         let (bits, width) = (Bits { bytes: block.bytes, position: 0 }, block.width);
-        Self { bits, width, mask: (1 << width) - 1, inherited: &[], own: Vec::new(), blob: &[] }
+        Self { bits, width, mask: (1 << width) - 1, end: block.length * 8, inherited: &[], own: Vec::new(), blob: &[] }
     }
 
-    /// Reads the next entry if it is a record of one of the common forms, and returns its code.
+    /// Reads the next entry if it is a record of one of the common forms, and returns its code and its numbers.
     #[inline(always)]
-    pub fn next_common(&mut self, record: &mut Record) -> Result<Option<u64>> {
-        let mut bits = self.bits;
-        let word = bits.peek();
-        let id = word & self.mask;
-        let code = if let Some(abbreviation) = self.inherited.get(id.wrapping_sub(FIRST_ABBREVIATION) as usize) {
-            abbreviation.read_short(word >> self.width, self.width, &mut bits, record)?
+    pub fn next_common<'r>(&mut self, record: &'r mut CommonRecord) -> Option<(u64, &'r [u64])> {
+        let mut window = self.bits.window()?;
+        let word = window.peek();
+        let (id, rest) = (word & self.mask, word.wrapping_shr(self.width));
+        let found = if let Some(abbreviation) = self.inherited.get(id.wrapping_sub(FIRST_ABBREVIATION) as usize) {
+            record.read_short(abbreviation, (rest, self.width), &mut window)?
         } else if id == UNABBREVIATED {
-            bits.position += self.width as usize;
-            Some(record.read_plain(&mut bits)?)
+            window.position += self.width as usize;
+            record.read_plain(rest, &mut window)?
         } else {
-            None
+            return None;
         };
-        self.bits.position = bits.position;
-        Ok(code)
+        self.bits.position = (self.bits.position & !7) + window.position;
+        Some(found)
     }
 
     /// The next entry. A block is stepped over, and a record's numbers are put in `record`.
@@ -97,16 +101,11 @@ impl<'a> Cursor<'a, '_> {
     pub fn next(&mut self, record: &mut Record) -> Result<Entry<'a>> {
         loop {
             match self.bits.fixed(self.width) {
-                END if self.bits.position <= self.bits.bytes.len() * 8 => return Ok(Entry::End),
+                END if self.bits.position <= self.end => return Ok(Entry::End),
                 END => return Err(truncated()),
                 ENTER => return self.step_over_block(),
                 DEFINE => self.own.push(Abbreviation::define(&mut self.bits)?),
-                UNABBREVIATED => {
-                    let mut bits = self.bits;
-                    let code = record.read_plain(&mut bits)?;
-                    self.bits = bits;
-                    return Ok(Entry::Record(code));
-                }
+                UNABBREVIATED => return read_plain(&mut self.bits, record).map(Entry::Record),
                 id => {
                     let mut bits = self.bits;
                     let (code, blob) = self.abbreviation(id).ok_or_else(truncated)?.read(&mut bits, record)?;
@@ -159,18 +158,19 @@ impl<'a> Cursor<'a, '_> {
     fn step_over_block(&mut self) -> Result<Entry<'a>> {
         let (kind, width) = (self.bits.variable(8), self.bits.variable(4));
         self.bits.align();
-        let words = self.bits.fixed(32) as usize;
+        let length = self.bits.fixed(32) as usize * 4;
         if !(2..=32).contains(&width) {
             return Err(truncated());
         }
-        let bytes = self.bits.take_bytes(words * 4)?;
-        Ok(Entry::Block(Block { kind: kind.try_into().unwrap_or(u32::MAX), width: width as u32, bytes }))
+        let bytes = self.bits.bytes.get(self.bits.position / 8..).unwrap_or_default();
+        self.bits.take_bytes(length)?;
+        Ok(Entry::Block(Block { kind: kind.try_into().unwrap_or(u32::MAX), width: width as u32, bytes, length }))
     }
 }
 
 /// The record that starts at `position` in a block whose own abbreviations are `own`, and which inherits none.
 pub fn record_at(block: Block<'_>, own: &[Abbreviation], position: usize, record: &mut Record) -> Result<u64> {
     let mut cursor = Cursor { inherited: own, ..Cursor::plain(block) };
-    cursor.bits.position = position.min(block.bytes.len() * 8);
+    cursor.bits.position = position.min(block.length * 8);
     if let Entry::Record(code) = cursor.next(record)? { Ok(code) } else { Err(truncated()) }
 }

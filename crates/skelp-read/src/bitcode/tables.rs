@@ -5,7 +5,7 @@ use skelp_ir::{Assembly, GlobalId, Result, Span, Type};
 use smallvec::SmallVec;
 
 use super::codes::{self, constant, ty, unknown};
-use super::record::{Fields, Record, bytes_of, signed};
+use super::record::{CommonRecord, Fields, Record, bytes_of, signed};
 use super::stream::Cursor;
 use crate::limits;
 use crate::program::{
@@ -34,7 +34,7 @@ impl Types {
 
     /// With typed pointers, a type may contain one that comes later, so all are listed before any is resolved.
     pub fn read(mut cursor: Cursor<'_, '_>, scope: &mut Scope<'_>) -> Result<Self> {
-        let (mut record, mut records, mut fields) = (Record::default(), Vec::new(), Vec::new());
+        let (mut record, mut records, mut fields) = (Record::new(), Vec::new(), Vec::new());
         while let Some(code) = cursor.next_record(&mut record)? {
             if code != ty::COUNT && code != ty::NAME {
                 records.push((code, Span::append(&mut fields, record.iter().copied())));
@@ -114,7 +114,7 @@ pub fn read_attributes(
     types: &Types,
     program: &mut Program,
 ) -> Result<()> {
-    let (mut record, mut known) = (Record::default(), FxHashMap::default());
+    let (mut record, mut known) = (Record::new(), FxHashMap::default());
     while groups.next_record(&mut record)?.is_some() {
         let mut fields = Fields(&record);
         let [number, position] = fields.take_array()?;
@@ -140,7 +140,7 @@ pub fn read_attributes(
     }
     while lists.next_record(&mut record)?.is_some() {
         let mut list = AttributeList::default();
-        for number in record.iter() {
+        for number in &record {
             match known.get(number) {
                 Some(&Group::Whole(set)) => list.set = set,
                 Some(Group::Value(0, attributes)) => list.set_result(attributes),
@@ -199,16 +199,16 @@ pub fn read_constants(
     scope: &mut Scope<'_>,
     record: &mut Record,
 ) -> Result<()> {
-    let mut ty = Ty::I32;
+    let (mut ty, mut common) = (Ty::I32, CommonRecord::new());
     loop {
-        let code = if let Some(code) = cursor.next_common(record)? {
-            code
+        let (code, record) = if let Some(found) = cursor.next_common(&mut common) {
+            found
         } else if let Some(string) = read_string(&mut cursor, scope)? {
             scope.add_constant(ty, string);
             continue;
         } else {
             let Some(code) = cursor.next_record(record)? else { return Ok(()) };
-            code
+            (code, &record[..])
         };
         let mut fields = Fields(record);
         let constant = match code {

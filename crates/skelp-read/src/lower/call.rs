@@ -72,7 +72,7 @@ impl<'a> Builder<'a> {
     #[inline(always)]
     fn intrinsic(&self, callee: Reference) -> Option<(GlobalId, &'a Intrinsic)> {
         let global = GlobalId::from_raw(self.as_constant(callee)?);
-        Some((global, self.program.symbols.get(global)?.intrinsic.as_ref()?))
+        Some((global, self.program.symbols.get(global)?.intrinsic.as_deref()?))
     }
 
     #[inline(always)]
@@ -107,7 +107,7 @@ impl<'a> Builder<'a> {
     #[inline]
     pub(super) fn plain_passing(&mut self, count: usize) -> Span {
         let start = self.out.passing.len();
-        self.out.passing.resize(start + count, Passing::default());
+        self.out.passing.extend(std::iter::repeat_n(Passing::default(), count));
         Span::new(start, start + count)
     }
 

@@ -263,8 +263,12 @@ pub const CONVENTIONS: &[(&str, u32, Option<Convention>)] = &[
     ("aarch64_sve_vector_pcs", 98, None),
 ];
 
-#[inline]
+#[inline(always)]
 pub fn convention(number: u32) -> Result<Convention> {
+    if number == 0 { Ok(Convention::C) } else { other_convention(number) }
+}
+
+fn other_convention(number: u32) -> Result<Convention> {
     match CONVENTIONS.iter().find(|row| row.1 == number) {
         Some(&(_, _, Some(convention))) => Ok(convention),
         Some((name, ..)) => Err(Error::unsupported(format_args!("the calling convention {name}"))),

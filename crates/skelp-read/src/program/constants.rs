@@ -133,7 +133,7 @@ impl Scope<'_> {
         self.inner.constants[id as usize - self.outer.constants.len()].0 = ty;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn constant(&self, id: ConstantId) -> Result<(Ty, Constant)> {
         let (outer, id) = (&self.outer.constants, id as usize);
         let found = outer.get(id).or_else(|| self.inner.constants.get(id - outer.len()));

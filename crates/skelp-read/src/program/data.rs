@@ -129,7 +129,7 @@ impl Scope<'_> {
     pub fn step(&self, source: Ty, inside: Option<Ty>, index: Option<i64>) -> Result<(Ty, Step)> {
         match inside {
             None if source == Ty::I8 || index == Some(0) => Ok((source, Step::Stride(1))),
-            None => Ok((source, Step::Stride(self.measure(source)?.size))),
+            None => Ok((source, Step::Stride(self.size_of(source)?))),
             Some(vector) if vector.ir.is_vector() => {
                 let lane = vector.lane();
                 refuse!(lane.ir.bits() % 8 != 0, "getelementptr into {}", { vector });

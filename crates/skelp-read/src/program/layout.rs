@@ -2,6 +2,9 @@
 
 use skelp_ir::{Alignment, Kind, Result, Type};
 
+use super::attributes::text;
+use crate::ReadOptions;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Alignments {
     pub required: Alignment,
@@ -37,12 +40,23 @@ pub struct Layout {
 
 /// What LangRef says holds unless the layout string says otherwise.
 const IMPLIED: &str = "i8:8-i16:16-i32:32-i64:32:64-a:0:64";
-const X86_64: &str = "p270:32:32-p271:32:32-i64:64-i128:128-f80:128";
+
+/// The layout of a module that states none, for an architecture or a triple that starts with it.
+pub fn usual_layout(architecture: &str) -> &'static str {
+    if architecture.starts_with("hexagon") {
+        "p:32:32-a:0-i64:64-v32:32-v64:64"
+    } else if architecture.starts_with("aarch64") || architecture.starts_with("arm64") {
+        "p270:32:32-p271:32:32-i8:8:32-i16:16:32-i64:64-i128:128"
+    } else {
+        "p270:32:32-p271:32:32-i64:64-i128:128-f80:128"
+    }
+}
 
 impl Layout {
-    /// An empty string stands for the layout of x86-64.
-    pub fn parse(text: &[u8]) -> Result<Self> {
-        let text = String::from_utf8_lossy(if text.is_empty() { X86_64.as_bytes() } else { text });
+    /// From the layout and the triple that a module states, either of which may be empty.
+    pub fn parse(stated: &[u8], triple: &[u8], options: ReadOptions) -> Result<Self> {
+        let usual = || options.default_layout.unwrap_or_else(|| usual_layout(&text(triple))).into();
+        let text = if stated.is_empty() { usual() } else { text(stated) };
         let mut layout = Self {
             pointer: Type::I64,
             pointer_alignments: Alignments::natural(8),

@@ -31,6 +31,8 @@ pub struct Program {
     pub lists: Vec<AttributeList>,
     /// The slot of a function's first parameter. The slots before it stand for the constants of the same numbers.
     pub first_slot: u32,
+    /// The prefix data that `!func_sanitize` asks for. It has no number, as bitcode has given all of those out.
+    pub signatures: FxHashMap<GlobalId, (Ty, Constant)>,
     processors: FxHashMap<(String, String), u32>,
     /// Stands outside `pool` while that is being filled.
     empty: Pool,
@@ -65,6 +67,7 @@ impl Program {
             sets: vec![AttributeSet::default()],
             lists: vec![AttributeList::default()],
             first_slot: 0,
+            signatures: FxHashMap::default(),
             processors: [(Default::default(), 0)].into_iter().collect(),
             empty: Pool::default(),
         }

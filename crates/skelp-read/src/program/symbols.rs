@@ -6,10 +6,11 @@ use skelp_ir::{
     Alignment, CodeModel, Comdat, ComdatId, Error, FunctionFlags, Global, GlobalFlags, GlobalId, GlobalKind, Linkage,
     Place, Result, Structor, Visibility,
 };
+use smallvec::smallvec;
 
 use super::attributes::text;
 use super::layout::alignment_of_bytes;
-use super::{Constant, ConstantId, Pool, Program, Ty};
+use super::{Constant, ConstantId, Form, Pool, Program, Shape, Ty};
 use crate::limits;
 use crate::lower::Intrinsic;
 
@@ -44,7 +45,7 @@ pub struct Symbol {
     /// A position in the program's lists.
     pub attributes: u32,
     pub convention: u32,
-    pub intrinsic: Option<Intrinsic>,
+    pub intrinsic: Option<Box<Intrinsic>>,
     /// The initialiser, the aliasee or the resolver.
     pub contents: Option<ConstantId>,
     pub prefix: Option<ConstantId>,
@@ -73,10 +74,13 @@ pub enum FlagValue<'a> {
     Other,
 }
 
+const SIGNATURE_MAGIC: i64 = 0xc105_cafe_u32 as i32 as i64;
+
 impl Program {
     pub fn reserve(&mut self, globals: usize, name_bytes: usize) {
         self.symbols.reserve(globals);
         self.module.globals.reserve(globals);
+        self.pool.constants.reserve(2 * globals);
         self.module.strings.reserve(name_bytes);
     }
 
@@ -85,6 +89,25 @@ impl Program {
         let scope = self.scope();
         let other = scope.global_or_null(scope.constant(other)?)?;
         self.module.globals[global].associated = self.checked(other)?;
+        Ok(())
+    }
+
+    /// Whether some constant is the first word of every `!func_sanitize`.
+    pub fn may_have_function_signatures(&self) -> bool {
+        let is_magic = |&(ty, constant)| matches!((ty, constant), (Ty::I32, Constant::Number(SIGNATURE_MAGIC)));
+        self.pool.constants[self.symbols.len()..].iter().any(is_magic)
+    }
+
+    /// Applies `!func_sanitize`: the two words go just before the function, where checked calls look for them.
+    pub fn set_function_signature(&mut self, function: GlobalId, words: [ConstantId; 2]) -> Result<()> {
+        refuse!(self.symbols[function].prefix.is_some(), "a function with both prefix data and !func_sanitize");
+        let mut scope = self.scope();
+        let ty = scope.intern(Shape { form: Form::Array { length: 2 }, parts: smallvec![Ty::I32] })?;
+        let words = Constant::Aggregate(scope.add_operands(words));
+        self.signatures.insert(function, (ty, words));
+        if let GlobalKind::Function(attributes) = &mut self.module.globals[function].kind {
+            attributes.flags |= FunctionFlags::PREFIX_DATA;
+        }
         Ok(())
     }
 
@@ -103,7 +126,7 @@ impl Program {
     fn add_global(&mut self, declaration: Declaration<'_>) -> Result<GlobalId> {
         let Declaration { name, linkage, has_definition, has_collector, alignment, mut global, mut symbol } =
             declaration;
-        require!(!name.contains(&0), "a name cannot contain a zero byte");
+        require!(memchr::memchr(0, name).is_none(), "a name cannot contain a zero byte");
         global.name = self.module.intern(name.strip_prefix(b"\x01").unwrap_or(name));
         global.linkage = match linkage {
             StatedLinkage::External | StatedLinkage::AvailableExternally | StatedLinkage::Appending => {
@@ -140,7 +163,7 @@ impl Program {
         global.kind = match symbol.kind {
             SymbolKind::Function if is_reserved => {
                 require!(!has_definition, "an intrinsic cannot be defined");
-                symbol.intrinsic = Some(Intrinsic::named(name));
+                symbol.intrinsic = Some(Box::new(Intrinsic::named(name)));
                 GlobalKind::Reserved
             }
             SymbolKind::Function => {
@@ -193,8 +216,15 @@ impl Program {
 
     /// Resolves what globals say of each other, once all of them and their constants are known.
     pub fn link(&mut self) -> Result<()> {
+        let refers = |symbol: &Symbol, global: &Global| match global.kind {
+            GlobalKind::Function(_) => symbol.personality.or(symbol.prefix).or(symbol.prologue).is_some(),
+            GlobalKind::Variable { .. } => false,
+            _ => true,
+        };
+        let ids = self.symbols.indices().filter(|&id| refers(&self.symbols[id], &self.module.globals[id]));
+        let ids: Vec<_> = ids.collect();
         for step in [Self::link_alias, Self::link_others] {
-            for id in self.symbols.indices() {
+            for &id in &ids {
                 step(self, id).map_err(|error| error.in_symbol(self.module.name_of(id)))?;
             }
         }

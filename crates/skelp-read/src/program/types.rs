@@ -349,6 +349,11 @@ impl Scope<'_> {
         self.try_measure(ty).map_err(|part| part.unexpected("a type with a size"))
     }
 
+    #[inline(never)]
+    pub fn size_of(&self, ty: Ty) -> Result<u64> {
+        Ok(self.measure(ty)?.size)
+    }
+
     /// Appends the type and offset of each leaf of `ty`, whose size the caller has checked.
     pub fn flatten(&self, ty: Ty, offset: u64, leaves: &mut Vec<(Type, u64)>) -> Result<()> {
         if ty.is_leaf() {
@@ -357,8 +362,10 @@ impl Scope<'_> {
         }
         let composite = self.aggregate(ty)?;
         for index in 0..composite.length() {
-            let member = composite.member(index)?;
-            self.flatten(member.ty, offset + member.offset, leaves)?;
+            match composite.member(index)? {
+                Member { ty, offset: inner, .. } if ty.is_leaf() => leaves.push((ty.ir, offset + inner)),
+                member => self.flatten(member.ty, offset + member.offset, leaves)?,
+            }
         }
         Ok(())
     }

@@ -24,7 +24,8 @@ type TopParser<'a, 'p, 's> = Parser<'a, &'p mut Scope<'s>>;
 
 pub fn read(index: &mut Index<'_>, outline: &Outline<'_>, options: ReadOptions) -> Result<Program> {
     let start = Cursor::new(index.text, 0);
-    let layout = Layout::parse(&outline.layout.0).map_err(|error| start.locate(error, outline.layout.1))?;
+    let layout = Layout::parse(&outline.layout.0, &outline.triple, options)
+        .map_err(|error| start.locate(error, outline.layout.1))?;
     let mut program = Program::new(options, layout);
     program.reserve(index.entities.len(), 0);
     let module = &mut program.module;
