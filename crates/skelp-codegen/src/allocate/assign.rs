@@ -69,6 +69,11 @@ pub struct Assignment<'a> {
     budget: usize,
 }
 
+#[cold]
+pub fn too_many_operands() -> Error {
+    Error::unsupported("an instruction or inline assembly with more operands than there are registers")
+}
+
 impl Assigner {
     pub fn start<'a>(
         &'a mut self,
@@ -241,9 +246,7 @@ impl Assignment<'_> {
             let all = self.job.bank.allocatable(range.class);
             let register =
                 self.evict(id, registers).or_else(|| self.free_register(id, all)).or_else(|| self.evict(id, all));
-            let too_many =
-                || Error::unsupported("an instruction or inline assembly with more operands than there are registers");
-            self.take(id, register.ok_or_else(too_many)?);
+            self.take(id, register.ok_or_else(too_many_operands)?);
         } else if range.stage != Stage::Deferred
             && self.job.context.allows(Mechanism::Eviction)
             && let Some(register) = self.evict(id, registers)

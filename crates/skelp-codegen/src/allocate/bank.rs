@@ -11,7 +11,8 @@ const FEW_CALLEE_SAVED: usize = 1;
 pub struct Bank {
     /// By class, the most desirable first. They include reserved registers.
     orders: [&'static [Register]; 2],
-    /// By class.
+    /// By class: all of its order, and those that are not reserved.
+    members: [RegisterSet; 2],
     allocatable: [RegisterSet; 2],
     /// The allocatable registers, or a few of them.
     offered: RegisterSet,
@@ -25,8 +26,10 @@ impl Bank {
         self.callee_saved = function.frame.callee_saved;
         for class in Class::ALL {
             let order = registers.allocation_order(class);
-            self.orders[class as usize] = order;
-            self.allocatable[class as usize] = RegisterSet::of(order) - reserved;
+            if !std::ptr::eq(order, self.orders[class as usize]) {
+                (self.orders[class as usize], self.members[class as usize]) = (order, RegisterSet::of(order));
+            }
+            self.allocatable[class as usize] = self.members[class as usize] - reserved;
         }
         self.offered = self.all();
         if context.options.few_registers {

@@ -42,9 +42,9 @@ struct Fact {
 struct State(Vec<Fact>);
 
 impl State {
-    fn holds(&self, place: Place, value: Virtual) -> bool {
-        let is_there = |fact: &Fact| fact.place == place && fact.remnant.is_none() || fact.place == Place::Nowhere;
-        self.0.iter().any(|fact| fact.value == value && is_there(fact))
+    fn holds(&self, wanted: Fact) -> bool {
+        let is_there = |fact: &Fact| fact.place == wanted.place && fact.remnant.is_none_or(|left| left >= wanted.width);
+        self.0.iter().any(|fact| fact.value == wanted.value && (is_there(fact) || fact.place == Place::Nowhere))
     }
 
     fn overwrite(&mut self, place: Place) {
@@ -154,7 +154,7 @@ impl Checker<'_> {
                     Argument::Value(value) => {
                         let made = self.has_recipe(value).then(|| self.fact(value, Place::Recipe(self.names[value])));
                         let held = state.0.iter().copied().filter(|fact| fact.value == self.names[value]);
-                        let width = self.function.virtuals[parameter].width;
+                        let width = self.function.virtuals[parameter].width.min(self.function.virtuals[value].width);
                         let passed = |fact: Fact| Fact {
                             value: parameter,
                             width: fact.width.min(width),
@@ -198,7 +198,7 @@ impl Checker<'_> {
                 {
                     let is_there = match place(used) {
                         Place::Nowhere => self.loads_recipe(instruction, used.value),
-                        place => state.holds(place, self.names[used.value]),
+                        place => state.holds(self.fact(used.value, place)),
                     };
                     if !is_there {
                         return Err(format!("{} is not where it is read", used.value));

@@ -78,7 +78,7 @@ impl Coalescer {
         findings: &mut Findings,
         ranges: &mut Ranges,
     ) {
-        if context.optimizes() && context.allows(Mechanism::Commuting) {
+        if context.allows(Mechanism::Commuting) {
             self.commuter.run(context, function, findings, ranges);
         }
         findings.affinities.extend(findings.ties.iter().map(|tie| {
@@ -92,7 +92,7 @@ impl Coalescer {
         }));
         // The members of a web share a slot, where a second return from `setjmp` would find a later member.
         let returns_twice = function.frame.needs.contains(FrameNeeds::RETURNS_TWICE);
-        if context.optimizes() && context.allows(Mechanism::Coalescing) && !returns_twice {
+        if context.allows(Mechanism::Coalescing) && !returns_twice {
             self.order(function, graph, &findings.affinities);
             self.unite_all(context, &findings.affinities, ranges);
         }

@@ -59,19 +59,27 @@ pub struct Inserter<'a> {
 }
 
 impl<'a> Inserter<'a> {
-    pub fn new(
-        context: &'a Context<'a>,
-        function: &'a mut Function,
-        bank: &'a Bank,
-        output: &'a mut Output,
-        written: RegisterSet,
-    ) -> Self {
-        Self { context, function, bank, output, written, free: RegisterSet::EMPTY, location: Location::default() }
+    pub fn new(context: &'a Context<'a>, function: &'a mut Function, bank: &'a Bank, output: &'a mut Output) -> Self {
+        Self {
+            context,
+            function,
+            bank,
+            output,
+            written: RegisterSet::EMPTY,
+            free: RegisterSet::EMPTY,
+            location: Location::default(),
+        }
     }
 
     #[inline]
     pub fn length(&self) -> usize {
         self.output.instructions.len()
+    }
+
+    /// Adds these of the function's instructions as they are.
+    #[inline]
+    pub fn keep(&mut self, instructions: Span) {
+        self.output.instructions.extend_from_slice(instructions.of(&self.function.instructions));
     }
 
     pub fn home(&self, slot: SlotId) -> Home {

@@ -103,7 +103,7 @@ impl Scan<'_> {
         let operands = instruction.operands();
         if instruction.clobbers != 0 {
             self.write_fixed(self.function.clobbers_of(instruction), at(index, WRITE));
-        } else if instruction.opcode == Opcode::COPY && self.bypass_copy(here, index)? {
+        } else if instruction.opcode == Opcode::COPY && self.bypass_copy(index)? {
             return Ok(());
         }
         let (read, write, after) = (at(index, READ), at(index, WRITE), at(index, AFTER));
@@ -238,23 +238,13 @@ impl Scan<'_> {
     }
 
     /// In SSA form a copy always equals its source, so its users can use that instead. Returns whether they will.
-    fn bypass_copy(&mut self, here: Here, index: u32) -> Result<bool> {
+    fn bypass_copy(&mut self, index: u32) -> Result<bool> {
         let instruction = self.function.instructions[index as usize];
         let &[copy, source] = self.function.operands_of(&instruction) else { return Ok(false) };
         if (copy.role, source.role) != (Role::Definition, Role::Use)
             || [copy.value, source.value].contains(&Virtual::NONE)
         {
             return Ok(false);
-        }
-        let data = self.function.virtuals[source.value];
-        if data.floating {
-            let Instruction { first_operand, location, .. } = instruction;
-            let recipe = self.function.recipes[data.recipe].instruction;
-            self.function.instructions[index as usize] =
-                Instruction { first_operand, operand_count: 1, location, ..recipe };
-            self.function.virtuals[copy.value].recipe = data.recipe;
-            self.define(copy.value, Segment::new(at(index, WRITE), at(index, AFTER)), here.frequency);
-            return Ok(true);
         }
         let web = self.ranges.web_of(source.value);
         if web == RangeId::NONE {

@@ -20,9 +20,12 @@ mod moves;
 mod occupancy;
 mod places;
 mod position;
+mod quick;
 mod ranges;
 mod region_split;
 mod rewrite;
+#[cfg(test)]
+mod tests;
 
 use skelp_ir::Result;
 
@@ -38,6 +41,7 @@ use self::moves::Resolver;
 use self::occupancy::Occupancy;
 use self::places::Places;
 use self::position::{BEFORE, at};
+use self::quick::QuickAllocator;
 use self::ranges::Ranges;
 use self::rewrite::Rewriter;
 use crate::machine::Function;
@@ -72,6 +76,7 @@ pub struct Allocator {
     assigner: Assigner,
     connector: Connector,
     resolver: Resolver,
+    quick: QuickAllocator,
 }
 
 impl Allocator {
@@ -79,7 +84,13 @@ impl Allocator {
         let original = context.options.verify.then(|| function.clone());
         self.bank.reset(context, function);
         self.output.reset();
-        self.allocate(context, observer, function)?;
+        if context.optimizes() {
+            self.allocate(context, observer, function)?;
+        } else {
+            observer.run(context, Pass::Rewrite, function, |function| {
+                self.quick.run(Inserter::new(context, function, &self.bank, &mut self.output), &mut self.resolver)
+            })?;
+        }
         original.map_or(Ok(()), |original| check::check(context, &original, function, &self.output.folds))
     }
 
@@ -106,7 +117,7 @@ impl Allocator {
         observer.step(context, Pass::Rewrite, function, |function| {
             places.settle(context, function, ranges);
             self.connector.run(Job { context, function, graph, bank }, ranges, places, transfers);
-            let inserter = Inserter::new(context, function, bank, output, occupancy.written);
+            let inserter = Inserter { written: occupancy.written, ..Inserter::new(context, function, bank, output) };
             Rewriter::new(inserter, &mut self.resolver, graph, (ranges, places, &occupancy.taken), transfers).run();
         })
     }

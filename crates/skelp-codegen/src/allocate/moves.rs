@@ -23,6 +23,13 @@ pub struct Move {
     pub width: Width,
 }
 
+impl Move {
+    #[inline]
+    fn has_register(&self) -> bool {
+        matches!(self.from, Place::Register(_)) || matches!(self.to, Place::Register(_))
+    }
+}
+
 /// What a spare slot is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spare {
@@ -99,16 +106,19 @@ impl Resolver {
     #[inline]
     pub fn may_need_scratch(&self) -> bool {
         let (read, written) = registers_of(&self.moves);
-        let avoids_registers =
-            |copy: &Move| !matches!(copy.from, Place::Register(_)) && !matches!(copy.to, Place::Register(_));
-        !(read & written).is_empty() || self.moves.iter().any(avoids_registers)
+        !(read & written).is_empty() || !self.moves.iter().all(Move::has_register)
     }
 
     /// Emits the moves and forgets them.
     #[inline]
     pub fn resolve(&mut self, mover: &mut impl Mover) {
-        if !self.moves.is_empty() {
-            self.resolve_some(mover);
+        match self.moves[..] {
+            [] => {}
+            [only] if only.has_register() => {
+                self.moves.clear();
+                mover.emit(only);
+            }
+            _ => self.resolve_some(mover),
         }
     }
 
@@ -201,7 +211,7 @@ impl Resolver {
     }
 
     fn emit(&mut self, copy: Move, mover: &mut impl Mover) {
-        if matches!(copy.from, Place::Register(_)) || matches!(copy.to, Place::Register(_)) {
+        if copy.has_register() {
             if self.borrowed.is_some_and(|save| save.from == copy.from || save.from == copy.to) {
                 self.give_back(mover);
             }
@@ -260,7 +270,7 @@ mod tests {
 
     impl Mover for Machine {
         fn emit(&mut self, copy: Move) {
-            assert!(matches!(copy.from, Place::Register(_)) || matches!(copy.to, Place::Register(_)));
+            assert!(copy.has_register());
             self.contents.insert(copy.to, self.read(copy.from));
         }
 

@@ -1,0 +1,493 @@
+//! Allocation for `-O0`: one backward scan, with no liveness and no intervals.
+//!
+//! Going backwards, the first sight of a value is its last use, which gives it a register, and its definition frees
+//! that again. A value that has to give up its register is reloaded at that point, and its definition then stores it.
+//! Nothing stays in a register from one block to the next.
+//!
+//! ```text
+//! %1 = load ...          (4) %1 has a slot, so it is stored
+//! %2 = call %0@rdi       (3) the call clobbers rcx, so %1 is reloaded after it
+//! %3 = tied %2 add %1    (2) %2 gets the register of %3, and %1 a free one, rcx
+//! ret %3@rax             (1) %3 gets rax
+//! ```
+//!
+//! The scan notes the moves that it needs, and a forward sweep splices them in.
+
+use skelp_ir::index_vec::IndexVec;
+use skelp_ir::{Result, Span};
+
+use super::assign::too_many_operands;
+use super::bank::Bank;
+use super::connect::Transfer;
+use super::insert::Inserter;
+use super::intervals::{is_removable, undominated_use};
+use super::moves::{Move, Resolver};
+use super::places::{Place, add_spill_slot};
+use super::position::{AFTER, BEFORE, Position, READ, STEPS, at};
+use crate::control_flow::{Dominators, Search};
+use crate::machine::{
+    Argument, Block, Class, Exit, Function, Instruction, Opcode, Operand, RecipeId, Register, RegisterSet, Role,
+    SlotId, Virtual,
+};
+
+/// Where the code after the scan's position expects a value.
+#[derive(Clone, Copy)]
+struct Demand {
+    register: Register,
+    /// The register that it arrives in, if it is a parameter of the function.
+    hint: Register,
+    slot: SlotId,
+    /// The block that defines it, once the scan has passed the definition.
+    home: Block,
+}
+
+const NO_DEMAND: Demand =
+    Demand { register: Register::NONE, hint: Register::NONE, slot: SlotId::NONE, home: Block::NONE };
+
+#[derive(Default)]
+pub struct QuickAllocator {
+    demands: IndexVec<Virtual, Demand>,
+    /// The last first. A key is the position that the move leads to.
+    transfers: Vec<Transfer>,
+    /// The values that blocks expect to find in memory.
+    imports: Vec<(Virtual, Block)>,
+    search: Search,
+    dominators: Dominators,
+}
+
+struct Scan<'a> {
+    function: &'a mut Function,
+    bank: &'a Bank,
+    demands: &'a mut IndexVec<Virtual, Demand>,
+    transfers: &'a mut Vec<Transfer>,
+    imports: &'a mut Vec<(Virtual, Block)>,
+    block: Block,
+    /// The position after the instruction in hand.
+    after: Position,
+    /// By register; meaningful for those that are `held`.
+    holders: [Virtual; 64],
+    held: RegisterSet,
+    /// By class: the registers to try first.
+    cheap: [RegisterSet; 2],
+    written: RegisterSet,
+    has_run_out: bool,
+    has_early_use: bool,
+}
+
+impl QuickAllocator {
+    pub fn run(&mut self, mut inserter: Inserter, resolver: &mut Resolver) -> Result<()> {
+        let Self { demands, transfers, imports, .. } = self;
+        let (function, bank) = (&mut *inserter.function, inserter.bank);
+        demands.clear();
+        demands.resize(function.virtuals.len(), NO_DEMAND);
+        transfers.clear();
+        imports.clear();
+        let mut scan = Scan {
+            function,
+            bank,
+            demands,
+            transfers,
+            imports,
+            block: Block::NONE,
+            after: 0,
+            holders: [Virtual::NONE; 64],
+            held: RegisterSet::EMPTY,
+            cheap: Class::ALL.map(|class| bank.offered(class) - bank.callee_saved),
+            written: RegisterSet::EMPTY,
+            has_run_out: false,
+            has_early_use: false,
+        };
+        scan.run();
+        inserter.written = scan.written;
+        if scan.has_run_out {
+            return Err(too_many_operands());
+        }
+        if scan.has_early_use || !self.imports_are_dominated(inserter.function) {
+            return Err(undominated_use());
+        }
+        self.splice(&mut inserter, resolver);
+        inserter.finish();
+        Ok(())
+    }
+
+    fn imports_are_dominated(&mut self, function: &Function) -> bool {
+        let demands = &self.demands;
+        self.imports.retain(|&(value, block)| ![Function::ENTRY, block].contains(&demands[value].home));
+        if self.imports.is_empty() {
+            return true;
+        }
+        self.search.run(function, Function::ENTRY.raw());
+        self.dominators.run(&self.search);
+        let subtrees = self.dominators.subtrees(&self.search);
+        self.imports.iter().all(|&(value, block)| {
+            subtrees.get(demands[value].home.index()).is_some_and(|tree| tree.contains(&subtrees[block.index()].start))
+        })
+    }
+
+    /// Copies the code, with the moves in their places.
+    fn splice(&mut self, inserter: &mut Inserter, resolver: &mut Resolver) {
+        for block in inserter.function.blocks.indices() {
+            let (data, start) = (inserter.function.blocks[block], inserter.length());
+            let mut next = data.instructions.start;
+            while let Some(&Transfer { key, .. }) = self.transfers.last()
+                && key < at(data.instructions.end, BEFORE)
+            {
+                inserter.keep(Span { start: next, end: (key + 1) / STEPS });
+                next = (key + 1) / STEPS;
+                while let Some(transfer) = self.transfers.pop_if(|transfer| transfer.key == key) {
+                    resolver.add(transfer.copy);
+                }
+                inserter.location = inserter.function.instructions[(key / STEPS) as usize].location;
+                resolver.resolve(inserter);
+            }
+            inserter.keep(Span { start: next, end: data.instructions.end });
+            if data.exit == Exit::Jump && !inserter.function.edges[data.edges.start as usize].arguments.is_empty() {
+                let jump = inserter.output.instructions.pop();
+                self.pass_arguments(inserter, resolver, block, data.edges.start);
+                inserter.output.instructions.extend(jump);
+            }
+            inserter.output.blocks.push(Span::new(start, inserter.length()));
+            if data.exit != Exit::Jump && !inserter.function.arguments.is_empty() {
+                for edge in data.edges.start..data.edges.end {
+                    let start = inserter.length();
+                    self.pass_arguments(inserter, resolver, block, edge);
+                    inserter.end_detour(block, edge, start);
+                }
+            }
+        }
+    }
+
+    fn pass_arguments(&self, inserter: &mut Inserter, resolver: &mut Resolver, source: Block, edge: u32) {
+        let function = &*inserter.function;
+        let edge = &function.edges[edge as usize];
+        for (&argument, &parameter) in function.arguments_of(edge).iter().zip(function.parameters_of(edge.target)) {
+            let (slot, data) = (self.demands[parameter].slot, &function.virtuals[parameter]);
+            let from = match argument {
+                _ if slot == SlotId::NONE => continue,
+                Argument::Undefined => continue,
+                Argument::Register(register) => Place::Register(register),
+                Argument::Value(value) if self.demands[value].slot == SlotId::NONE => Place::Recipe(value),
+                Argument::Value(value) => Place::Slot(self.demands[value].slot),
+            };
+            resolver.add(Move { from, to: Place::Slot(slot), class: data.class, width: data.width });
+        }
+        inserter.location = function.instructions[function.blocks[source].instructions.end as usize - 1].location;
+        inserter.free = inserter.bank.all();
+        resolver.resolve(inserter);
+        inserter.free = RegisterSet::EMPTY;
+    }
+}
+
+/// A set of roles.
+const fn roles(role: Role) -> u8 {
+    1 << role as u8
+}
+
+impl Scan<'_> {
+    fn run(&mut self) {
+        for operand in self.function.instructions.first().map_or(&[][..], |first| self.function.operands_of(first)) {
+            if operand.role == Role::FixedDefinition && operand.value != Virtual::NONE {
+                self.demands[operand.value].hint = operand.register;
+            }
+        }
+        for block in self.function.blocks.indices().rev() {
+            let data = self.function.blocks[block];
+            self.block = block;
+            if !self.function.arguments.is_empty() {
+                data.edges.range().for_each(|edge| self.arguments(edge, data.exit == Exit::Jump));
+            }
+            for index in (data.instructions.start..data.instructions.end).rev() {
+                self.instruction(index);
+            }
+            for register in std::mem::take(&mut self.held).iter() {
+                self.reload(register, at(data.instructions.start, BEFORE));
+            }
+            for &parameter in self.function.parameters_of(block) {
+                self.demands[parameter].home = block;
+            }
+        }
+    }
+
+    /// Only a plain jump leaves its registers alone, so the arguments of other edges come from memory.
+    fn arguments(&mut self, edge: usize, is_jump: bool) {
+        for index in self.function.edges[edge].arguments.range() {
+            let Argument::Value(value) = self.function.arguments[index] else { continue };
+            let (data, mut register) = (self.function.virtuals[value], self.demands[value].register);
+            let free = self.cheap[data.class as usize] - self.held;
+            if register == Register::NONE && is_jump && free.len() > 1 && !data.floating {
+                register = free.first().unwrap_or(register);
+                self.hold(register, value);
+            }
+            if register == Register::NONE {
+                self.memory_of(value);
+            } else {
+                self.function.arguments[index] = Argument::Register(register);
+            }
+        }
+    }
+
+    #[inline]
+    fn instruction(&mut self, index: u32) {
+        let instruction = &self.function.instructions[index as usize];
+        let operands = instruction.operands().range();
+        self.after = at(index, AFTER);
+        let mut is_special = instruction.clobbers != 0 || instruction.opcode == Opcode::COPY;
+        let mut first_use = operands.start;
+        for (position, operand) in self.function.operands[operands.clone()].iter().enumerate() {
+            let ordinary = match position {
+                0 => roles(Role::Use) | roles(Role::Definition) | roles(Role::TiedDefinition),
+                _ => roles(Role::Use) | roles(Role::TiedUse),
+            };
+            is_special |= operand.register != Register::NONE || roles(operand.role) & ordinary == 0;
+            first_use += usize::from(operand.role != Role::Use);
+        }
+        if is_special {
+            return self.special(index);
+        }
+        // The usual instruction has at most one definition, which comes first.
+        let mut locked = RegisterSet::EMPTY;
+        if first_use > operands.start {
+            let value = self.function.operands[operands.start].value;
+            let wanted = self.release(value);
+            if wanted == Register::NONE && self.drop_recipe(index, value) {
+                return;
+            }
+            let register = self.define(operands.start, wanted, RegisterSet::EMPTY);
+            if first_use > operands.start + 1 {
+                locked = locked.with(register);
+            }
+        }
+        for operand in first_use..operands.end {
+            locked = locked.with(self.read(operand, locked));
+        }
+        if first_use > operands.start + 1 {
+            self.copy_in(operands.start + 1, self.function.operands[operands.start].register);
+        }
+    }
+
+    /// Any instruction at all.
+    fn special(&mut self, index: u32) {
+        let instruction = self.function.instructions[index as usize];
+        let (operands, clobbers) = (instruction.operands().range(), self.function.clobbers_of(&instruction));
+        // The registers that are taken while uses are read, and while definitions are written.
+        let (mut reading, mut writing, mut wanted) = (RegisterSet::EMPTY, clobbers, RegisterSet::EMPTY);
+        let mut present = 0;
+        for operand in operands.clone() {
+            let Operand { value, role, register } = self.function.operands[operand];
+            present |= roles(role);
+            if register == Register::NONE {
+                if role.is_definition() {
+                    let register = self.release(value);
+                    self.function.operands[operand].register = register;
+                    wanted = if register == Register::NONE { wanted } else { wanted.with(register) };
+                }
+                continue;
+            }
+            if !matches!(role, Role::Definition | Role::FixedDefinition) {
+                reading = reading.with(register);
+            }
+            if role.is_definition() {
+                writing = writing.with(register);
+            }
+            if role == Role::FixedDefinition && value != Virtual::NONE {
+                let wanted = self.release(value);
+                self.copy_out(value, register, wanted);
+            }
+        }
+        let taken = reading | writing;
+        self.written |= taken;
+        for register in (self.held & taken).iter() {
+            self.displace(register, taken | wanted, operands.len());
+        }
+
+        if present & (roles(Role::Definition) | roles(Role::EarlyDefinition) | roles(Role::TiedDefinition)) != 0 {
+            for operand in operands.clone() {
+                let Operand { value, role, register } = self.function.operands[operand];
+                if value != Virtual::NONE && role.is_definition() && role != Role::FixedDefinition {
+                    let is_usable = register != Register::NONE && !taken.contains(register);
+                    let others = if is_usable { wanted.without(register) } else { wanted };
+                    let register = self.define(operand, register, taken | others);
+                    wanted = wanted.with(register);
+                    reading = if role == Role::Definition { reading } else { reading.with(register) };
+                }
+            }
+        }
+        if let (Opcode::COPY, &[copy, source]) = (instruction.opcode, self.function.operands_of(&instruction))
+            && copy.value != Virtual::NONE
+            && source.value != Virtual::NONE
+        {
+            self.copy_in(operands.start + 1, copy.register);
+            return self.remove(index);
+        }
+        if present & roles(Role::Use) != 0 {
+            for operand in operands.clone() {
+                if let Operand { role: Role::Use, register: Register::NONE, .. } = self.function.operands[operand] {
+                    reading = reading.with(self.read(operand, reading));
+                }
+            }
+        }
+        for operand in operands {
+            match self.function.operands[operand] {
+                Operand { value: Virtual::NONE, .. } => {}
+                Operand { role: Role::FixedUse, register, .. } => self.copy_in(operand, register),
+                Operand { role: Role::TiedUse, .. } => {
+                    self.copy_in(operand, self.function.operands[operand - 1].register)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Notes that the scan has reached the definition of `value`, and returns the register that is to have it.
+    #[inline]
+    fn release(&mut self, value: Virtual) -> Register {
+        let demand = &mut self.demands[value];
+        demand.home = self.block;
+        let register = std::mem::replace(&mut demand.register, Register::NONE);
+        if register != Register::NONE {
+            self.held = self.held.without(register);
+        }
+        register
+    }
+
+    /// Removes the definition of a value that is made wherever it is wanted, and returns whether it did.
+    fn drop_recipe(&mut self, index: u32, value: Virtual) -> bool {
+        let is_needless = self.function.virtuals[value].recipe != RecipeId::NONE
+            && is_removable(&self.function.instructions[index as usize]);
+        if is_needless {
+            self.remove(index);
+        }
+        is_needless
+    }
+
+    fn remove(&mut self, index: u32) {
+        let instruction = &mut self.function.instructions[index as usize];
+        *instruction =
+            Instruction { location: instruction.location, ..Instruction::new(Opcode::NOTHING, instruction.width) };
+    }
+
+    /// Gives a definition the register that is `wanted`, unless that is `NONE` or `locked`.
+    #[inline]
+    fn define(&mut self, operand: usize, wanted: Register, locked: RegisterSet) -> Register {
+        let value = self.function.operands[operand].value;
+        let is_usable = wanted != Register::NONE && !locked.contains(wanted);
+        let register = if is_usable { wanted } else { self.choose(value, locked) };
+        self.function.operands[operand].register = register;
+        self.copy_out(value, register, wanted);
+        register
+    }
+
+    #[inline]
+    fn copy_out(&mut self, value: Virtual, register: Register, wanted: Register) {
+        if wanted != register && wanted != Register::NONE {
+            self.transfer(self.after, value, Place::Register(register), Place::Register(wanted));
+        }
+        let slot = self.demands[value].slot;
+        if slot != SlotId::NONE {
+            self.transfer(self.after, value, Place::Register(register), Place::Slot(slot));
+        }
+    }
+
+    #[inline]
+    fn read(&mut self, operand: usize, locked: RegisterSet) -> Register {
+        let value = self.function.operands[operand].value;
+        let mut register = self.demands[value].register;
+        if register == Register::NONE {
+            register = self.choose(value, locked);
+            self.hold(register, value);
+        }
+        self.function.operands[operand].register = register;
+        register
+    }
+
+    /// Has the value of `operand` in `register`, which holds nothing else, when the instruction starts.
+    #[inline]
+    fn copy_in(&mut self, operand: usize, register: Register) {
+        let operand = &mut self.function.operands[operand];
+        operand.register = register;
+        let value = operand.value;
+        let from = match self.demands[value].register {
+            Register::NONE if self.function.virtuals[value].floating => Place::Recipe(value),
+            Register::NONE => return self.hold(register, value),
+            from => Place::Register(from),
+        };
+        self.transfer(self.after - AFTER + READ, value, from, Place::Register(register));
+    }
+
+    #[inline]
+    fn hold(&mut self, register: Register, value: Virtual) {
+        let demand = &mut self.demands[value];
+        demand.register = register;
+        self.has_early_use |= demand.home != Block::NONE;
+        self.holders[register.index() % 64] = value;
+        self.held = self.held.with(register);
+        self.written = self.written.with(register);
+    }
+
+    /// A register for `value` that holds nothing and is not `locked`.
+    #[inline]
+    fn choose(&mut self, value: Virtual, locked: RegisterSet) -> Register {
+        let (class, hint) = (self.function.virtuals[value].class, self.demands[value].hint);
+        let free = self.cheap[class as usize] - self.held - locked;
+        let register = match free.first() {
+            Some(_) if hint != Register::NONE && free.contains(hint) => hint,
+            Some(first) => first,
+            None => self.choose_under_pressure(class, locked),
+        };
+        self.written = self.written.with(register);
+        register
+    }
+
+    #[cold]
+    fn choose_under_pressure(&mut self, class: Class, locked: RegisterSet) -> Register {
+        let (offered, all) = (self.bank.offered(class) - locked, self.bank.allocatable(class) - locked);
+        // Registers are handed out from the lowest, so the highest has been held longest.
+        let register = (offered - self.held).first().or(offered.iter().last()).or(all.first());
+        self.has_run_out |= register.is_none();
+        let register = register.unwrap_or(Register(0));
+        if self.held.contains(register) {
+            self.held = self.held.without(register);
+            self.reload(register, self.after);
+        }
+        register
+    }
+
+    /// Keeps the holder of `register` elsewhere until the instruction is over: in a register, if that leaves enough for
+    /// its `operands` that it will not have to move again.
+    fn displace(&mut self, register: Register, locked: RegisterSet, operands: usize) {
+        let value = self.holders[register.index()];
+        let free = self.cheap[self.function.virtuals[value].class as usize] - self.held - locked;
+        self.held = self.held.without(register);
+        let Some(refuge) = free.first().filter(|_| free.len() > operands) else {
+            return self.reload(register, self.after);
+        };
+        self.hold(refuge, value);
+        self.transfer(self.after, value, Place::Register(refuge), Place::Register(register));
+    }
+
+    /// Brings the last holder of `register` from memory at `position`.
+    fn reload(&mut self, register: Register, position: Position) {
+        let value = self.holders[register.index()];
+        self.demands[value].register = Register::NONE;
+        let memory = self.memory_of(value);
+        self.transfer(position, value, memory, Place::Register(register));
+    }
+
+    fn memory_of(&mut self, value: Virtual) -> Place {
+        let (data, demand) = (self.function.virtuals[value], &mut self.demands[value]);
+        if data.recipe != RecipeId::NONE {
+            return Place::Recipe(value);
+        }
+        self.has_early_use |= demand.home != Block::NONE;
+        self.imports.push((value, self.block));
+        if demand.slot == SlotId::NONE {
+            demand.slot = add_spill_slot(&mut self.function.frame, data.width);
+        }
+        Place::Slot(demand.slot)
+    }
+
+    fn transfer(&mut self, key: Position, value: Virtual, from: Place, to: Place) {
+        let data = &self.function.virtuals[value];
+        self.transfers.push(Transfer { key, copy: Move { from, to, class: data.class, width: data.width } });
+    }
+}
