@@ -1,0 +1,134 @@
+//! The measures of the generated code.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use object::read::elf::{FileHeader, SectionHeader};
+use object::{LittleEndian, elf};
+use rayon::prelude::*;
+
+use super::table::Table;
+use super::{Bench, Modules, count_instructions, geometric_mean, median_by};
+use crate::corpus::check_names;
+use crate::process::{Run, keep_to_cores};
+use crate::toolchain::BackEnd;
+
+/// Two programs take turns this often, each going first half of the time.
+const PAIRS: usize = 10;
+
+/// What one way of compiling a program gives.
+struct Trial {
+    object: Vec<u8>,
+    printed: Vec<u8>,
+    executed: f64,
+    compiling: f64,
+}
+
+impl Bench<'_> {
+    fn object(&self, tool: &BackEnd, input: &Path, name: &str) -> Result<PathBuf> {
+        let object = self.scratch.path().join(name).with_extension("o");
+        tool.command(self.flavor, input, &object).run().map(|_| object)
+    }
+
+    pub fn program(&self, tool: &BackEnd, input: &Path, name: &str) -> Result<PathBuf> {
+        ensure!(self.flavor.is_native(), "time under an emulator says nothing of the code");
+        self.flavor.link(&self.object(tool, input, name)?)
+    }
+
+    /// The seconds of the pair of runs whose ratio is the median.
+    pub fn race(&self, programs: [&Path; 2]) -> Result<[f64; 2]> {
+        let pairs = (0..PAIRS).map(|round| {
+            let first = round % 2;
+            let mut pair = [command!(programs[first]).run()?, command!(programs[1 - first]).run()?];
+            ensure!(pair[0].output == pair[1].output, "wrong output");
+            pair.rotate_left(first);
+            Ok(pair.map(|run| run.seconds))
+        });
+        Ok(median_by(pairs.collect::<Result<_>>()?, |[one, other]| one / other))
+    }
+
+    pub fn run_time(&self, modules: &Modules) -> Result<()> {
+        keep_to_cores(1)?;
+        self.ratios(modules, "ms", |input| {
+            let programs = [self.program(&self.base, input, "base")?, self.program(&self.tool, input, "tool")?];
+            Ok(self.race([&programs[0], &programs[1]])?.map(|seconds| 1e3 * seconds))
+        })
+    }
+
+    pub fn count(&self, modules: &Modules) -> Result<()> {
+        self.ratios(modules, "millions", |input| {
+            let count = |tool, name| count_instructions(&command!(self.program(tool, input, name)?));
+            let (base, tool) = rayon::join(|| count(&self.base, "base"), || count(&self.tool, "tool"));
+            let ((base, expected), (tool, printed)) = (base?, tool?);
+            ensure!(printed == expected, "wrong output");
+            Ok([base / 1e6, tool / 1e6])
+        })
+    }
+
+    pub fn size(&self, modules: &Modules) -> Result<()> {
+        self.ratios(modules, "KiB", |input| {
+            let size = |tool| code_size(&fs::read(self.object(tool, input, "sized")?)?);
+            Ok([size(&self.base)? / 1024.0, size(&self.tool)? / 1024.0])
+        })
+    }
+
+    /// Prints the base's figure and the tool's for each program, and their ratio.
+    fn ratios(&self, modules: &Modules, unit: &str, measure: impl Fn(&Path) -> Result<[f64; 2]>) -> Result<()> {
+        let (base, tool) = (format!("base {unit}"), format!("tool {unit}"));
+        let mut table = Table::new("program", &[(&base, 0), (&tool, 0), ("ratio", 3)]);
+        for (name, input) in modules {
+            table.row(name, || measure(input).map(|[base, tool]| [base, tool, tool / base]));
+        }
+        table.with_means().finish()
+    }
+
+    /// Everything is counted in instructions, since most of the differences are below a clock's noise.
+    pub fn mechanisms(&self, modules: &Modules) -> Result<()> {
+        let help = command!(&self.tool.words[0], "--help").run()?.text();
+        let listed = help.lines().skip_while(|line| *line != "Mechanisms:").skip(1);
+        let all: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
+        let wanted = &self.arguments.mechanisms;
+        check_names(wanted, all.iter().copied())?;
+
+        let usual = modules.par_iter().map(|(name, input)| self.trial(&self.tool, input, name, None));
+        let usual = usual.collect::<Result<Vec<_>>>()?;
+        let columns = [("executed %", 2), ("at most %", 2), ("code size %", 2), ("compiling %", 2)];
+        let mut table = Table::new("without", &columns);
+        for mechanism in all.into_iter().filter(|name| wanted.is_empty() || wanted.iter().any(|own| own == name)) {
+            let tool = self.tool.with([format!("--disable={mechanism}")]);
+            table.row(mechanism, || {
+                let ratios = modules.par_iter().zip(&usual).map(|((name, input), usual)| {
+                    let without = self.trial(&tool, input, name, Some(usual))?;
+                    ensure!(without.printed == usual.printed, "{name} has the wrong output");
+                    let size = code_size(&without.object)? / code_size(&usual.object)?;
+                    Ok([without.executed / usual.executed, size, without.compiling / usual.compiling])
+                });
+                let ratios = ratios.collect::<Result<Vec<_>>>()?;
+                let mean = |column: usize| geometric_mean(&ratios.iter().map(|row| row[column]).collect::<Vec<_>>());
+                let most = ratios.iter().map(|row| row[0]).fold(0.0, f64::max);
+                Ok([mean(0), most, mean(1), mean(2)].map(|ratio| 100.0 * (ratio - 1.0)))
+            });
+        }
+        table.finish()
+    }
+
+    /// Compiles and runs a program, unless its code is that of `usual`.
+    fn trial(&self, tool: &BackEnd, input: &Path, name: &str, usual: Option<&Trial>) -> Result<Trial> {
+        let path = self.scratch.path().join(name).with_extension("o");
+        let (compiling, _) = count_instructions(&tool.with(["--threads=1"]).command(self.flavor, input, &path))?;
+        let object = fs::read(&path)?;
+        let (executed, printed) = match usual {
+            Some(usual) if usual.object == object => (usual.executed, usual.printed.clone()),
+            _ => count_instructions(&command!(self.flavor.link(&path)?))?,
+        };
+        Ok(Trial { object, printed, executed, compiling })
+    }
+}
+
+/// The bytes in an object's executable sections.
+fn code_size(object: &[u8]) -> Result<f64> {
+    let sections = elf::FileHeader64::<LittleEndian>::parse(object)?.section_headers(LittleEndian, object)?;
+    let code = sections.iter().filter(|section| section.sh_flags(LittleEndian).contains(elf::SHF_EXECINSTR));
+    Ok(code.map(|section| section.sh_size(LittleEndian) as f64).sum())
+}

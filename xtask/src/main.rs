@@ -1,0 +1,39 @@
+//! The project's measures. They need Debian, and install the packages that they use.
+
+/// A `Command` from a program and arguments of mixed types.
+macro_rules! command {
+    ($program:expr $(, $argument:expr)* $(,)?) => {{
+        let mut command = std::process::Command::new($program);
+        command.stdin(std::process::Stdio::null())$(.arg($argument))*;
+        command
+    }};
+}
+
+mod bench;
+mod cache;
+mod conformance;
+mod corpus;
+mod outside;
+mod process;
+mod toolchain;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Compile, link and run test programs, and check what they do
+    Conformance(conformance::Arguments),
+    /// Measure skelp beside llc on real programs
+    Bench(bench::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Conformance(arguments) => conformance::main(&arguments),
+        Task::Bench(arguments) => bench::main(&arguments),
+    };
+    outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
