@@ -29,8 +29,10 @@ impl Writer<'_> {
             references: Vec::new(),
         };
 
-        let lists: [(_, fn(u32) -> Contents); 2] =
-            [(&module.constructors, Contents::Constructors), (&module.destructors, Contents::Destructors)];
+        let lists = [
+            (&module.constructors, Contents::Constructors as fn(_) -> _),
+            (&module.destructors, Contents::Destructors),
+        ];
         for (list, contents) in lists {
             for entry in list {
                 let key = entry.key.map(|key| &module.globals[key]);
