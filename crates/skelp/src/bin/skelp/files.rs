@@ -2,11 +2,15 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
+use std::iter;
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use skelp::Output;
+
+/// The most symbolic links in a row that Linux follows.
+const LINK_LIMIT: usize = 40;
 
 pub fn read(path: Option<&Path>) -> io::Result<Vec<u8>> {
     let Some(path) = path else {
@@ -29,9 +33,10 @@ pub fn write(path: Option<&Path>, output: &Output) -> io::Result<()> {
         return output.write_to(&mut File::options().append(true).open(path)?);
     }
     // A symbolic link is written through, not replaced.
-    let path = if existing.is_some() { &fs::canonicalize(path)? } else { path };
+    let follow = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
+    let path = iter::successors(Some(path.into()), follow).take(LINK_LIMIT).last().unwrap_or_default();
     let permissions = existing.map_or(Permissions::from_mode(0o666), |metadata| metadata.permissions());
-    let folder = path.parent().unwrap_or(path);
+    let folder = path.parent().unwrap_or(&path);
     let mut partial = (tempfile::Builder::new().prefix(".skelp-").permissions(permissions).tempfile_in(folder))
         .map_err(|error| io::Error::from(error.kind()))?;
     output.write_to(partial.as_file_mut())?;
