@@ -91,6 +91,10 @@ fn read_file<'a>(input: &'a [u8], options: ReadOptions, index: &mut Index<'a>) -
         match block.kind {
             block::IDENTIFICATION if cursor.next_record(&mut record)?.is_some() => {
                 index.producer = text(&bytes_of(&record)).into_owned();
+                cursor.next_record(&mut record)?;
+                if let [epoch @ (1..)] = record[..] {
+                    return Err(unknown("epoch", epoch));
+                }
             }
             block::MODULE if module.is_some() => return Err(Error::unsupported("a bitcode file with several modules")),
             block::MODULE => module = Some(block),

@@ -7,7 +7,7 @@ use skelp_ir::{
 use smallvec::SmallVec;
 
 use super::{Builder, Intrinsic, Label, Operand, Reference, expect_pointer};
-use crate::program::attributes::{convention, text};
+use crate::program::attributes::{TRAP_FUNCTION, check_call_flags, convention, text};
 use crate::program::{AttributeList, Constant, Ty};
 
 #[derive(Clone, Copy)]
@@ -142,6 +142,9 @@ impl<'a> Builder<'a> {
 
     #[inline(never)]
     fn real_call(&mut self, call: &Call<'_>, intrinsic: Option<GlobalId>) -> Result<Operand> {
+        if let Exit::Labels { labels, .. } = call.exit {
+            self.drop_label_arguments(call.callee, labels.len());
+        }
         let (first_operand, mut has_aggregates) = (self.out.lists.len(), false);
         let mut index = 0;
         while let Some(&Argument { reference, ty }) = self.state.arguments.get(index) {
@@ -168,6 +171,9 @@ impl<'a> Builder<'a> {
             self.merge_callee(callee, call, &mut site)?;
         }
         self.apply_passing(site.passing, call.attributes, Self::argument_type)?;
+        // Clang names the trap function on every call, though it bears only on traps.
+        site.flags.remove(TRAP_FUNCTION);
+        check_call_flags(site.flags)?;
         if let Some(fixed) = call.fixed {
             site.flags |= CallFlags::VARIADIC;
             let first = self.first_leaf_of(fixed).min(site.passing.len());
@@ -223,14 +229,26 @@ impl<'a> Builder<'a> {
         Ok((row.op == Op::Global && row.immediate() == 0).then(|| GlobalId::from_raw(row.index())))
     }
 
+    /// Before LLVM 15, the labels of a `callbr` were also its last arguments, with ordinary constraints.
+    #[cold]
+    fn drop_label_arguments(&mut self, callee: Reference, labels: usize) {
+        if let Some(Ok((_, Constant::Assembly(index)))) = self.as_constant(callee).map(|id| self.scope.constant(id))
+            && !self.scope.assembly(index).constraints.contains(&b'!')
+        {
+            self.state.arguments.truncate(self.state.arguments.len().saturating_sub(labels));
+        }
+    }
+
     #[cold]
     fn add_assembly(&mut self, index: u32, exit: Exit<'_>) -> Result<Callee> {
         let mut assembly = self.scope.assembly(index).clone();
         self.spend((assembly.template.len() + assembly.constraints.len()) as u64 / 8)?;
         if let Exit::Labels { labels, .. } = exit {
-            let constraints = assembly.constraints.split(|&byte| byte == b',');
-            let stated = constraints.filter(|constraint| constraint.starts_with(b"!")).count();
-            refuse!(stated != labels.len(), "a callbr without one `!i` constraint per label, as before LLVM 15");
+            if !assembly.constraints.contains(&b'!') {
+                assembly.constraints = mark_labels(&assembly.constraints, labels.len());
+            }
+            let stated = assembly.constraints.iter().filter(|&&byte| byte == b'!').count();
+            require!(stated == labels.len(), "a callbr needs one `!i` constraint for each label");
             assembly.labels = Some(labels.len() as u32);
         }
         self.out.assemblies.push(assembly);
@@ -283,4 +301,13 @@ impl<'a> Builder<'a> {
         self.out.calls.push(site);
         Instruction::listed(op, Type::VOID, operands).with_index(self.out.calls.len() as u32 - 1)
     }
+}
+
+/// Makes labels of the last `count` constraints that are not clobbers.
+fn mark_labels(constraints: &[u8], count: usize) -> Vec<u8> {
+    let mut constraints: Vec<&[u8]> = constraints.split(|&byte| byte == b',').collect();
+    for constraint in constraints.iter_mut().rev().filter(|constraint| !constraint.starts_with(b"~")).take(count) {
+        *constraint = b"!i";
+    }
+    constraints.join(&b',')
 }

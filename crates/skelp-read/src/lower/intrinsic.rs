@@ -7,7 +7,7 @@ use super::arithmetic::FLOAT_FLAGS;
 use super::intrinsic_table::{Lowering, Transfer};
 use super::rewrite::{self, Invocation, Leaves};
 use super::{Argument, Builder, Call, Exit, Intrinsic, Operand, Reference};
-use crate::program::attributes::text;
+use crate::program::attributes::{check_call_flags, text};
 use crate::program::{Constant, Ty};
 
 impl Builder<'_> {
@@ -92,6 +92,11 @@ impl Builder<'_> {
             Lowering::One(op) => smallvec![self.out.append(row(op, ty, &arguments))],
             Lowering::Two(first, second) => {
                 [row(first, ty, &arguments), row(second, results[1], &arguments)].map(|row| self.out.append(row)).into()
+            }
+            Lowering::Trap(system) => {
+                check_call_flags(call.attributes.call)?;
+                (0..arguments.len()).try_for_each(|position| invocation.immediate(self, position).map(drop))?;
+                smallvec![self.out.append(row(Op::System(system), ty, &arguments))]
             }
             Lowering::Indexed(op) => {
                 let last = arguments.len() - 1;

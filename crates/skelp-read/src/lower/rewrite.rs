@@ -2,8 +2,7 @@
 
 use skelp_ir::Sign::{Signed, Unsigned};
 use skelp_ir::{
-    Access, Alignment, Condition, Error, Flags, Instruction, Op, Reduction, Result, Sign, System, Type, UNDEFINED_LANE,
-    Value,
+    Access, Alignment, Condition, Error, Flags, Instruction, Op, Reduction, Result, Sign, Type, UNDEFINED_LANE, Value,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -64,6 +63,21 @@ pub fn trailing_zeros(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Resul
 pub fn swap_bytes(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
     require!(call.ty.lane_bits().is_multiple_of(16), "llvm.bswap needs an even number of bytes");
     call.emit(builder, Op::SwapBytes, 1, Flags::empty())
+}
+
+/// The product of the left operand with one bit of the right has no carries, so those are joined by exclusive or.
+pub fn carryless_multiply(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
+    refuse!(call.ty.lane_bits() > 256, "llvm.clmul of {}", call.ty);
+    builder.spend(u64::from(call.ty.lane_bits()) * u64::from(4 + call.ty.lanes()))?;
+    let out = &mut *builder.out;
+    let [mut product, mut bit] = [0, 1].map(|number| out.splat_constant(call.ty, number));
+    for _ in 0..call.ty.lane_bits() {
+        let chosen = out.binary(Op::And, call.arguments[1], bit);
+        let part = out.binary(Op::Multiply, call.arguments[0], chosen);
+        product = out.binary(Op::Xor, product, part);
+        bit = out.binary(Op::Add, bit, bit);
+    }
+    Ok(smallvec![product])
 }
 
 /// Works at twice the width, where nothing overflows.
@@ -165,6 +179,17 @@ pub fn insert_vector(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result
 pub fn extract_vector(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
     let start = call.immediate(builder, 1)?.min(u32::MAX.into());
     Ok(smallvec![shuffle(builder, call.ty, [call.arguments[0]; 2], |lane| start + lane)?])
+}
+
+/// Adds each stretch of the second operand to the first.
+pub fn partial_sum(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
+    let (mut sum, terms, lanes) = (call.arguments[0], call.arguments[1], call.ty.lanes());
+    let add = if call.ty.lane().is_integer() { Op::Add } else { Op::FloatAdd };
+    for start in (0..lanes_of(builder, terms)).step_by(lanes as usize) {
+        let stretch = shuffle(builder, call.ty, [terms; 2], |lane| start + lane)?;
+        sum = builder.out.binary(add, sum, stretch);
+    }
+    Ok(smallvec![sum])
 }
 
 pub fn reverse(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
@@ -269,6 +294,11 @@ pub fn read_register(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result
     }
 }
 
+pub fn write_register(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
+    refuse!(!matches!(call.metadata, b"rsp" | b"sp"), "llvm.write_register of \"{}\"", text(call.metadata));
+    call.emit(builder, Op::StackRestore, 1, Flags::empty())
+}
+
 pub fn call_frame_address(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
     let offset = builder.resize(call.arguments[0], Signed, call.ty);
     let address = builder.out.append(Instruction::new(Op::CallFrameAddress, call.ty, []));
@@ -288,9 +318,4 @@ pub fn type_selector(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result
     let ty = builder.out[call.arguments[0]];
     require!(matches!(ty.op, Op::Global | Op::Constant) && ty.immediate() == 0, "llvm.eh.typeid.for needs a global");
     call.emit(builder, Op::TypeSelector, 1, Flags::empty())
-}
-
-pub fn sanitizer_trap(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
-    call.immediate(builder, 0)?;
-    call.emit(builder, Op::System(System::SanitizerTrap), 1, Flags::empty())
 }

@@ -126,6 +126,7 @@ impl AttributeSet {
     }
 
     pub fn add_string(&mut self, key: &[u8], value: &[u8]) -> Result<()> {
+        self.call |= call_string_flag(key);
         let number = || {
             let number = text(value).parse::<u32>();
             number.map_err(|_| Error::malformed(format_args!("the attribute \"{}\" needs a number", text(key))))
@@ -197,6 +198,25 @@ pub fn call_flag(keyword: &[u8]) -> CallFlags {
         b"nocf_check" => CallFlags::NO_CONTROL_FLOW_CHECK,
         b"nomerge" => CallFlags::NO_MERGE,
         _ => CallFlags::empty(),
+    }
+}
+
+/// The string attributes that change a call in a way that skelp does not implement. Each has one
+/// of the top bits of `CallFlags`, which never leave the reader.
+const REFUSED_IN_CALLS: [&str; 3] = ["trap-func-name", "no_callee_saved_registers", "aarch64_pstate_sm_enabled"];
+pub const TRAP_FUNCTION: CallFlags = CallFlags::from_bits_retain(1 << 15);
+
+pub fn call_string_flag(key: &[u8]) -> CallFlags {
+    let position = REFUSED_IN_CALLS.iter().position(|refused| key == refused.as_bytes());
+    position.map_or(CallFlags::empty(), |position| CallFlags::from_bits_retain(1 << (15 - position)))
+}
+
+/// Refuses a call that has one of the flags of [`call_string_flag`].
+#[inline]
+pub fn check_call_flags(flags: CallFlags) -> Result<()> {
+    match REFUSED_IN_CALLS.get(flags.bits().leading_zeros() as usize) {
+        Some(key) => Err(Error::unsupported(format_args!("a call with the attribute \"{key}\""))),
+        None => Ok(()),
     }
 }
 

@@ -144,6 +144,10 @@ impl Scope<'_> {
         append(&self.outer.operands, &mut self.inner.operands, operands)
     }
 
+    pub fn operand_count(&self) -> usize {
+        self.outer.operands.len() + self.inner.operands.len()
+    }
+
     pub fn operands(&self, span: Span) -> &[ConstantId] {
         items(&self.outer.operands, &self.inner.operands, span)
     }

@@ -156,12 +156,18 @@ pub enum Step {
 }
 
 pub struct DataWriter<'a> {
-    pub program: &'a Program,
-    pub scope: Scope<'a>,
-    pub out: &'a mut Data,
+    program: &'a Program,
+    scope: Scope<'a>,
+    out: &'a mut Data,
+    /// How many members have been looked at. Constants may share their parts, so the input does not bound this.
+    visits: u64,
 }
 
-impl DataWriter<'_> {
+impl<'a> DataWriter<'a> {
+    pub fn new(program: &'a Program, scope: Scope<'a>, out: &'a mut Data) -> Self {
+        Self { program, scope, out, visits: 0 }
+    }
+
     pub fn write(mut self, (ty, constant): (Ty, Constant)) -> Result<()> {
         self.out.size = self.scope.measure(ty)?.size;
         self.out.bytes.clear();
@@ -197,14 +203,25 @@ impl DataWriter<'_> {
             return Ok(());
         }
         for index in 0..length {
+            self.visit(1)?;
             let (member, element) = self.scope.element(ty, constant, index)?;
             self.place(member, element, offset + self.scope.aggregate(ty)?.member(index)?.offset)?;
         }
         Ok(())
     }
 
+    #[inline]
+    fn visit(&mut self, members: u64) -> Result<()> {
+        let written = self.out.bytes.len() as u64 + 8 * self.out.references.len() as u64;
+        let earned = limits::EXPANSION_PER_BYTE * written + self.scope.operand_count() as u64;
+        refuse!(self.visits > limits::EXPANSION + earned, "an initialiser that expands to so many members");
+        self.visits = self.visits.saturating_add(members);
+        Ok(())
+    }
+
     fn place_vector(&mut self, ty: Ty, constant: Constant, offset: u64) -> Result<()> {
         let bits = u64::from(ty.ir.lane_bits());
+        self.visit(ty.ir.lanes().into())?;
         for index in 0..ty.ir.lanes().into() {
             let (lane, element) = self.scope.element(ty, constant, index)?;
             if bits % 8 == 0 {

@@ -74,7 +74,8 @@ pub enum FlagValue<'a> {
     Other,
 }
 
-const SIGNATURE_MAGIC: i64 = 0xc105_cafe_u32 as i32 as i64;
+const SIGNATURE_MAGIC: i32 = 0xc105_cafe_u32 as i32;
+const OLD_SIGNATURE_MAGIC: i32 = 0x3276_06eb;
 
 impl Program {
     pub fn reserve(&mut self, globals: usize, name_bytes: usize) {
@@ -94,12 +95,15 @@ impl Program {
 
     /// Whether some constant is the first word of every `!func_sanitize`.
     pub fn may_have_function_signatures(&self) -> bool {
-        let is_magic = |&(ty, constant)| matches!((ty, constant), (Ty::I32, Constant::Number(SIGNATURE_MAGIC)));
+        let is_magic = |&(ty, constant)| matches!((ty, constant), (Ty::I32, Constant::Number(word)) if matches!(word as i32, SIGNATURE_MAGIC | OLD_SIGNATURE_MAGIC));
         self.pool.constants[self.symbols.len()..].iter().any(is_magic)
     }
 
     /// Applies `!func_sanitize`: the two words go just before the function, where checked calls look for them.
     pub fn set_function_signature(&mut self, function: GlobalId, words: [ConstantId; 2]) -> Result<()> {
+        let is_current =
+            matches!(self.scope().constant(words[0])?.1, Constant::Number(magic) if magic as i32 == SIGNATURE_MAGIC);
+        refuse!(!is_current, "!func_sanitize as it was before LLVM 17");
         refuse!(self.symbols[function].prefix.is_some(), "a function with both prefix data and !func_sanitize");
         let mut scope = self.scope();
         let ty = scope.intern(Shape { form: Form::Array { length: 2 }, parts: smallvec![Ty::I32] })?;
@@ -206,7 +210,14 @@ impl Program {
             (b"cf-protection-return", _) => flags.protect_returns = true,
             (b"override-stack-alignment", Number(bytes)) => flags.stack_alignment = Some(alignment_of_bytes(bytes)?),
             _ => {
-                let refused = ["stack-protector-guard", "kcfi", "branch-target-enforcement", "sign-return-address"];
+                let refused = [
+                    "stack-protector-guard",
+                    "kcfi",
+                    "branch-target-enforcement",
+                    "sign-return-address",
+                    "ptrauth-",
+                    "guarded-control-stack",
+                ];
                 let is_refused = refused.iter().any(|prefix| name.starts_with(prefix.as_bytes()));
                 refuse!(is_refused, "the module flag \"{}\"", text(name));
             }

@@ -7,7 +7,7 @@ use skelp_ir::{Alignment, CallFlags, Error, Flags, Result};
 use super::cursor::Cursor;
 use super::keywords::{self, Argument};
 use super::{Host, Index, Parser};
-use crate::program::attributes::{CONVENTIONS, call_flag, text};
+use crate::program::attributes::{CONVENTIONS, call_flag, call_string_flag, text};
 use crate::program::layout::alignment_of_bytes;
 use crate::program::{AttributeSet, Binary, Cast, Payload, Scope, ValueAttributes};
 
@@ -94,6 +94,7 @@ impl<'a, 's, H: Host<'s>> Parser<'a, H> {
         while let Some(attribute) = self.attribute()? {
             match attribute {
                 Attribute::Keyword(keyword, _) => flags |= call_flag(keyword),
+                Attribute::String(key, _) => flags |= call_string_flag(&key),
                 Attribute::Group(Some(group)) => flags |= self.index.groups[group as usize].1,
                 _ => {}
             }

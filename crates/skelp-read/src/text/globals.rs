@@ -41,8 +41,15 @@ pub fn read(index: &mut Index<'_>, outline: &Outline<'_>, options: ReadOptions) 
     index.define_groups(&mut scope)?;
 
     let comdats = vec![None; outline.comdats.len()];
-    let mut reader =
-        ModuleReader { index, outline, program, comdats, sets: FxHashMap::default(), associations: Vec::new() };
+    let mut reader = ModuleReader {
+        index,
+        outline,
+        program,
+        comdats,
+        sets: FxHashMap::default(),
+        associations: Vec::new(),
+        signatures: Vec::new(),
+    };
     for global in index.entities.indices() {
         reader.declare(global).map_err(|error| index.blame(error, global))?;
     }
@@ -85,6 +92,8 @@ struct ModuleReader<'a> {
     sets: FxHashMap<&'a [u8], u32>,
     /// The node of each `!associated`.
     associations: Vec<(GlobalId, usize)>,
+    /// The node of each `!func_sanitize`.
+    signatures: Vec<(GlobalId, usize)>,
 }
 
 /// What the text says of one global, and the program is yet to be told.
@@ -99,6 +108,7 @@ struct Header<'a> {
     /// Where the comdat's name stands.
     comdat: Option<usize>,
     associated: Option<usize>,
+    signature: Option<usize>,
 }
 
 impl<'a> ModuleReader<'a> {
@@ -121,6 +131,7 @@ impl<'a> ModuleReader<'a> {
         }
         declaration.global.comdat = header.comdat.map(|position| self.comdat(position)).transpose()?;
         self.associations.extend(header.associated.map(|node| (global, node)));
+        self.signatures.extend(header.signature.filter(|_| declaration.has_definition).map(|node| (global, node)));
         self.program.declare(declaration).map(drop)
     }
 
@@ -184,6 +195,13 @@ impl<'a> ModuleReader<'a> {
                 if let Item::Node(node) = item {
                     self.read_flag(node)?;
                 }
+            }
+        }
+        for (global, node) in std::mem::take(&mut self.signatures) {
+            if let [Item::Constant(magic), Item::Constant(hash)] = self.tuple(node, 3)?[..] {
+                self.program
+                    .set_function_signature(global, [magic, hash])
+                    .map_err(|error| index.blame(error, global))?;
             }
         }
         for (global, node) in std::mem::take(&mut self.associations) {
@@ -398,6 +416,7 @@ impl<'a> TopParser<'a, '_, '_> {
         let (kind, node) = self.text.attachment()?;
         match kind.spelling() {
             b"associated" => header.associated = Some(node),
+            b"func_sanitize" => header.signature = Some(node),
             b"exclude" => header.declaration.global.flags |= GlobalFlags::EXCLUDED,
             _ => {}
         }
