@@ -8,6 +8,7 @@ const RELATIVE: [u32; 4] = [15, 13, 2, 24];
 const PC32: u32 = RELATIVE[2];
 const PLT32: u32 = 4;
 const SIGNED_32: u32 = 11;
+const FROM_GLOBAL_OFFSET_TABLE: u32 = 25;
 
 /// DWARF register numbers.
 const STACK_POINTER: u16 = 7;
@@ -21,7 +22,11 @@ pub static ARCHITECTURE: Architecture = Architecture {
     absolute: ABSOLUTE,
     relative: RELATIVE,
     relative_to_stub: PLT32,
-    is_plain: |kind| ABSOLUTE.contains(&kind) || RELATIVE.contains(&kind) || matches!(kind, PLT32 | SIGNED_32),
+    is_plain: |kind| {
+        ABSOLUTE.contains(&kind)
+            || RELATIVE.contains(&kind)
+            || matches!(kind, PLT32 | SIGNED_32 | FROM_GLOBAL_OFFSET_TABLE)
+    },
     apply: |kind, field, distance| match (kind, field.first_chunk_mut(), i32::try_from(distance)) {
         (PC32 | PLT32, Some(field), Ok(distance)) => {
             *field = distance.to_le_bytes();
