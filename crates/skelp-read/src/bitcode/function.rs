@@ -67,7 +67,7 @@ impl<'a> Index<'a> {
         let BodyReader { builder, blocks, .. } = reader;
         let is_whole = blocks > 0 && builder.block().raw() == blocks && builder.is_between_blocks();
         require!(is_whole, "the body does not have the blocks that it declares");
-        builder.finish(skelp_ir::Block::from_raw)
+        builder.finish(skelp_ir::Block::from_raw, |error, _| error)
     }
 }
 

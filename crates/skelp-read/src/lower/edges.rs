@@ -72,9 +72,10 @@ impl Builder<'_> {
     }
 
     /// Ends the body, after a terminator. `block_of` gives a block that exists for each label that was used.
-    pub fn finish(mut self, block_of: impl Fn(Label) -> Block) -> Result<()> {
+    /// `at_phi` may add to an error in a phi, given the number of phis before it.
+    pub fn finish(mut self, block_of: impl Fn(Label) -> Block, at_phi: impl Fn(Error, usize) -> Error) -> Result<()> {
         self.aim_edges(&block_of)?;
-        self.place_phis(&block_of)?;
+        self.place_phis(&block_of, at_phi)?;
         require!(self.undefined == 0, "a value is used and never defined");
         if !(self.out.pads.is_empty() && self.state.edges.invokes.is_empty()) {
             self.finish_invokes()?;
@@ -120,13 +121,14 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn place_phis(&mut self, block_of: impl Fn(Label) -> Block) -> Result<()> {
+    fn place_phis(&mut self, block_of: impl Fn(Label) -> Block, at_phi: impl Fn(Error, usize) -> Error) -> Result<()> {
         let (phis, entries) =
             (std::mem::take(&mut self.state.edges.phis), std::mem::take(&mut self.state.edges.entries));
-        for phi in &phis {
+        for (number, phi) in phis.iter().enumerate() {
+            let at_phi = |error| at_phi(error, number);
             let mut filled = 0;
             for &(reference, label) in phi.entries.of(&entries) {
-                let operand = self.resolve(reference, phi.ty)?;
+                let operand = self.resolve(reference, phi.ty).map_err(at_phi)?;
                 // An invoke of a hint has lost its unwind edge, so an entry may have none.
                 let Some(arguments) = self.arguments_between(block_of(label), phi.block) else { continue };
                 let first = (arguments.start + phi.parameter) as usize;
@@ -135,12 +137,14 @@ impl Builder<'_> {
                         *argument = operand.value;
                         true
                     }
-                    _ => self.place_leaves(reference, operand, first)?,
+                    _ => self.place_leaves(reference, operand, first).map_err(at_phi)?,
                 });
             }
             if filled < self.state.edges.ways_in[phi.block.index()] {
                 let block = phi.block.raw();
-                return Err(Error::malformed(format_args!("a phi in block {block} has no value for a predecessor")));
+                return Err(at_phi(Error::malformed(format_args!(
+                    "a phi in block {block} has no value for a predecessor"
+                ))));
             }
         }
         (self.state.edges.phis, self.state.edges.entries) = (phis, entries);

@@ -61,6 +61,7 @@ impl<'a, 's, H: Host<'s>> Parser<'a, H> {
         loop {
             match self.text.peek() {
                 b'n' if self.text.eat_word(b"noundef") || self.text.eat_word(b"nonnull") => {}
+                b'v' => return Ok(attributes),
                 b'a'..=b'z' => match self.keyword_attribute()? {
                     Some((keyword, payload)) => attributes.add(keyword, payload)?,
                     None => return Ok(attributes),
@@ -131,7 +132,7 @@ impl Cursor<'_> {
         if is_enclosed { self.expect(b')').map(|()| number) } else { Ok(number) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn alignment(&mut self) -> Result<Alignment> {
         self.expect_word(b"align")?;
         alignment_of_bytes(self.number()?)
@@ -153,7 +154,9 @@ impl Cursor<'_> {
             return Ok(number);
         }
         let is_foreign = word.ends_with(b"cc")
-            || ["aarch64_", "amdgpu_", "spir_"].iter().any(|prefix| word.starts_with(prefix.as_bytes()));
+            || ["aarch64_", "amdgpu_", "ptx_", "riscv_", "spir_"]
+                .iter()
+                .any(|prefix| word.starts_with(prefix.as_bytes()));
         refuse!(is_foreign, "the calling convention {}", text(word));
         Ok(0)
     }

@@ -27,6 +27,8 @@ pub struct Scratch {
     /// The body's constants, so that each gets its rows once.
     numbers: FxHashMap<(Ty, i64), ConstantId>,
     constants: FxHashMap<Contents, ConstantId>,
+    /// Where each phi is.
+    pub(super) phis: Vec<u32>,
     pub(super) cases: Vec<(ConstantId, Label)>,
     weights: Vec<u64>,
 }
@@ -94,7 +96,8 @@ impl Index<'_> {
         let blocks = Blocks::In(builder.program);
         let Body { builder, scratch, locals, .. } = self.parse_body(builder, scratch, blocks)?;
         scratch.numbered = locals.into_buffer();
-        builder.finish(|label| scratch.labels[label as usize].0)
+        let at_phi = |error, phi: usize| Cursor::new(self.text, 0).locate(error, scratch.phis[phi] as usize);
+        builder.finish(|label| scratch.labels[label as usize].0, at_phi)
     }
 
     /// Blocks may be numbered implicitly, along with values, so it takes a parse of the body to tell which is which.
@@ -130,6 +133,7 @@ impl Index<'_> {
         let extent = builder.program.symbols[function].extent.clone();
         scratch.slots.clear();
         scratch.labels.clear();
+        scratch.phis.clear();
         // Emptying a table takes as long as it has ever been.
         scratch.numbers.clear();
         scratch.numbers.shrink_to(1024);
@@ -145,7 +149,13 @@ impl Index<'_> {
             let start = parser.text.position();
             parser.statement().map_err(|error| parser.text.locate(error, start))?;
         }
-        parser.check_end().map(|()| parser.host)
+        parser.check_end()?;
+        parser.text.advance();
+        if parser.text.position() == extent.end {
+            Ok(parser.host)
+        } else {
+            Err(parser.text.expected("the next definition"))
+        }
     }
 }
 
@@ -305,7 +315,7 @@ impl<'a> BodyParser<'a> {
     }
 
     /// A value of type `ty`, which is neither given rows nor checked yet.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reference(&mut self, ty: Ty) -> Result<Reference> {
         if self.text.peek() == b'%' {
             let (start, name) = (self.text.position(), self.text.name()?);
@@ -334,7 +344,7 @@ impl<'a> BodyParser<'a> {
         while self.text.peek() == b'!' || self.text.eat(b',') {
             let (kind, node) = self.text.attachment()?;
             if is_choice {
-                self.describe_choice(kind.spelling(), node)?;
+                self.describe_choice(kind, node)?;
             }
         }
         Ok(())
@@ -368,7 +378,7 @@ impl<'a> BodyParser<'a> {
     }
 
     /// A type and a value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn operand(&mut self) -> Result<Operand> {
         let ty = self.ty()?;
         self.value(ty)

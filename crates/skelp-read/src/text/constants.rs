@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::numbers::number;
 use super::{Blocks, Host, Parser, keywords};
 use crate::limits;
-use crate::program::{Constant, ConstantId, Form, Operator, Ty};
+use crate::program::{Cast, Constant, ConstantId, Form, Operator, Ty};
 
 type Operands = SmallVec<[ConstantId; 8]>;
 
@@ -22,7 +22,7 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
         self.constant(ty)
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn constant(&mut self, ty: Ty) -> Result<ConstantId> {
         match self.short_integer(ty) {
             Some(value) => Ok(self.host.add_constant(ty, number(value), false)),
@@ -88,7 +88,7 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
             b"blockaddress" => self.block_address()?,
             b"dso_local_equivalent" | b"no_cfi" => {
                 let global = self.global()?;
-                self.host.scope().expression(Operator::Cast(crate::program::Cast::Bits), &[global.raw()])
+                self.host.scope().expression(Operator::Cast(Cast::Bits), &[global.raw()])
             }
             b"ptrauth" => self.text.skip_group().map(|()| Constant::Refused("a ptrauth constant"))?,
             b"extractvalue" | b"insertvalue" => {

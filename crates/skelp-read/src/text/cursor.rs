@@ -28,7 +28,7 @@ static CLASSES: [u8; 256] = {
         classes[byte] = match byte as u8 {
             b' ' | b'\t' | b'\n' | b'\r' | b'\x0b' | b'\x0c' | b';' | b'/' => BLANK,
             b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => KEYWORD | CONTINUES,
-            b':' | b'.' | b'$' => CONTINUES,
+            b':' | b'.' | b'$' | b'-' => CONTINUES,
             _ => 0,
         };
         byte += 1;
@@ -105,6 +105,12 @@ impl<'a> Cursor<'a> {
         self.bytes.get(position).copied().unwrap_or(0)
     }
 
+    /// The bytes from `start` on, unless the end is near.
+    #[inline(always)]
+    pub fn window<const N: usize>(&self, start: usize) -> Option<&'a [u8; N]> {
+        self.bytes.get(start..start.wrapping_add(N))?.try_into().ok()
+    }
+
     #[inline(always)]
     pub fn peek_second(&self) -> u8 {
         self.byte_at(self.position + 1)
@@ -128,19 +134,30 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Goes `distance` bytes on, to a token that is known to start with `next`.
+    #[inline(always)]
+    pub fn stand_at(&mut self, distance: usize, next: u8) {
+        (self.position, self.next) = (self.position + distance, next);
+    }
+
     #[inline(never)]
     fn skip_blanks(&mut self) {
-        let mut position = self.position;
         // What lies between two instructions, as LLVM prints them.
-        if let Some([b'\n', b' ', b' ', next]) = self.bytes[position..].first_chunk()
+        if let Some([b'\n', b' ', b' ', next]) = self.window(self.position)
             && !is(BLANK, *next)
         {
-            (self.position, self.next) = (position + 3, *next);
-            return;
+            (self.position, self.next) = (self.position + 3, *next);
+        } else {
+            self.skip_any_blanks();
         }
+    }
+
+    #[inline(never)]
+    fn skip_any_blanks(&mut self) {
+        let mut position = self.position;
         loop {
             position = match self.byte_at(position) {
-                b' ' => find(self.bytes, position, |byte| byte != b' '),
+                b' ' if self.window(position) == Some(&[b' '; 8]) => position + 8,
                 b';' | b'/' => match end_of_comment(self.bytes, position) {
                     Some(end) => end,
                     None => break,
@@ -167,13 +184,13 @@ impl<'a> Cursor<'a> {
         is_there
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, byte: u8) -> Result<()> {
         if self.eat(byte) { Ok(()) } else { Err(self.expected_token(&[byte])) }
     }
 
     /// Passes a comma, and tells whether more than metadata follows it.
-    #[inline]
+    #[inline(always)]
     pub fn eat_comma(&mut self) -> bool {
         self.eat(b',') && self.next != b'!'
     }
@@ -181,7 +198,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn is_at<const N: usize>(&self, word: &[u8; N]) -> bool {
         self.next == word[0]
-            && self.bytes[self.position..].first_chunk() == Some(word)
+            && self.window(self.position) == Some(word)
             && !is(CONTINUES, self.byte_at(self.position + N))
     }
 
@@ -233,6 +250,22 @@ impl<'a> Cursor<'a> {
     /// The value of the digits from `start` on, and their end. The value is right if there are at most 19.
     #[inline(always)]
     pub fn peek_digits(&self, start: usize) -> (u64, usize) {
+        const ONES: u64 = u64::MAX / 255;
+        let Some(&bytes) = self.window(start) else { return self.peek_many_digits(start) };
+        // Up to seven digits take no branch: each step joins neighbours, into numbers of 2, 4 and 8 digits.
+        let digits = u64::from_le_bytes(bytes) ^ (ONES * u64::from(b'0'));
+        let others = (digits.wrapping_add(ONES * (128 - 10)) | digits) & (ONES * 128);
+        if others == 0 {
+            return self.peek_many_digits(start);
+        }
+        let count = others.trailing_zeros() / 8;
+        let pairs = (digits << 8 << (56 - 8 * count)).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+        let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+        (fours.wrapping_mul(10_000 << 32 | 1) >> 32, start + count as usize)
+    }
+
+    #[inline(never)]
+    fn peek_many_digits(&self, start: usize) -> (u64, usize) {
         let (mut value, mut end) = (0u64, start);
         while let digit @ 0..=9 = self.byte_at(end).wrapping_sub(b'0') {
             value = value.wrapping_mul(10).wrapping_add(digit.into());
@@ -241,14 +274,19 @@ impl<'a> Cursor<'a> {
         (value, end)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self) -> Result<u64> {
         let (mut value, end) = self.peek_digits(self.position);
         if !(1..=19).contains(&(end - self.position)) {
-            value = text(&self.bytes[self.position..end]).parse().map_err(|_| self.expected("a number below 2^64"))?;
+            value = self.long_number(end)?;
         }
         self.move_to(end);
         Ok(value)
+    }
+
+    #[cold]
+    fn long_number(&self, end: usize) -> Result<u64> {
+        text(&self.bytes[self.position..end]).parse().map_err(|_| self.expected("a number below 2^64"))
     }
 
     /// The name after the sign here, such as `%` or `@`.

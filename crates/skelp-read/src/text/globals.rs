@@ -414,7 +414,7 @@ impl<'a> TopParser<'a, '_, '_> {
 
     fn attachment(&mut self, header: &mut Header<'_>) -> Result<()> {
         let (kind, node) = self.text.attachment()?;
-        match kind.spelling() {
+        match kind {
             b"associated" => header.associated = Some(node),
             b"func_sanitize" => header.signature = Some(node),
             b"exclude" => header.declaration.global.flags |= GlobalFlags::EXCLUDED,

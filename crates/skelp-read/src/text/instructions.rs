@@ -20,7 +20,7 @@ impl BodyParser<'_> {
             b"store" => self.store(),
             b"getelementptr" => self.address(),
             b"br" => self.branch(),
-            b"phi" => self.phi(),
+            b"phi" => self.phi(start),
             b"call" => self.call(CallKind::Plain),
             b"tail" => self.marked_call(CallKind::Tail),
             b"alloca" => self.allocate(),
@@ -166,7 +166,8 @@ impl BodyParser<'_> {
         self.host.builder.select(condition, if_true, if_false, flags)
     }
 
-    fn phi(&mut self) -> Result<Operand> {
+    fn phi(&mut self, start: usize) -> Result<Operand> {
+        self.host.scratch.phis.push(start as u32);
         self.text.float_flags();
         let ty = self.ty()?;
         while self.text.eat(b'[') {

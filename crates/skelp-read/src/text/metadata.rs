@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use skelp_ir::Result;
 
 use super::cursor::Cursor;
-use super::names::Name;
 use super::{Host, Parser};
 use crate::program::ConstantId;
 
@@ -19,26 +18,28 @@ pub enum Item<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    /// `!7` or `!name`, which has escapes rather than quotes. Those are left as they are, since no name that matters
-    /// needs them.
-    #[inline]
-    pub fn metadata_name(&mut self) -> Result<Name<'a>> {
+    /// `!name`, which has escapes rather than quotes. Those are left as they are, since no name that matters has any.
+    #[inline(always)]
+    pub fn metadata_name(&mut self) -> Result<&'a [u8]> {
         let start = self.position() + 1;
         if self.peek() != b'!' {
             return Err(self.expected("`!`"));
         }
-        if self.peek_second().is_ascii_digit() {
-            return self.name();
-        }
+        let name = match self.window(start) {
+            Some(bytes @ [b'd', b'b', b'g', b' ', _]) => &bytes[..3],
+            Some(bytes @ b"tbaa ") => &bytes[..4],
+            _ => self.peek_escaped_name(start)?,
+        };
+        self.move_to(start + name.len());
+        Ok(name)
+    }
+
+    fn peek_escaped_name(&self, start: usize) -> Result<&'a [u8]> {
         let mut end = start + self.peek_name(start).len();
         while self.byte_at(end) == b'\\' {
             end += 1 + self.peek_name(end + 1).len();
         }
-        if end == start {
-            return Err(self.expected("the name of metadata"));
-        }
-        self.move_to(end);
-        Ok(Name::Text(Cow::Borrowed(&self.bytes()[start..end])))
+        if end > start { Ok(&self.bytes()[start..end]) } else { Err(self.expected("the name of metadata")) }
     }
 
     /// Passes a node that is written out.
@@ -49,7 +50,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Passes a node, or the number of one, and returns where it stands.
-    #[inline]
+    #[inline(always)]
     pub fn node(&mut self) -> Result<usize> {
         let start = self.position();
         match (self.peek(), self.peek_digits(start + 1).1) {
@@ -60,8 +61,8 @@ impl<'a> Cursor<'a> {
     }
 
     /// `!kind !7`.
-    #[inline]
-    pub fn attachment(&mut self) -> Result<(Name<'a>, usize)> {
+    #[inline(always)]
+    pub fn attachment(&mut self) -> Result<(&'a [u8], usize)> {
         Ok((self.metadata_name()?, self.node()?))
     }
 }

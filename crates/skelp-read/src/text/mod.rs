@@ -122,6 +122,7 @@ impl<'s> Host<'s> for &mut Scope<'s> {
 
 impl<H> Parser<'_, H> {
     /// Bounds the recursion of the grammar.
+    #[inline(never)]
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let start = self.text.position();
         let result = if self.depth < limits::NESTING {

@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use memchr::memmem::Finder;
 use rustc_hash::FxHashSet;
 use skelp_ir::{CallFlags, Result};
 
@@ -53,6 +54,7 @@ struct Skimmer<'a> {
     outline: Outline<'a>,
     entities: Vec<(Name<'a>, Entity)>,
     /// The names that start with `llvm.` in bodies, and where each is first used.
+    prefix: Finder<'static>,
     intrinsics: FxHashSet<&'a [u8]>,
     intrinsic_uses: Vec<usize>,
 }
@@ -87,6 +89,7 @@ impl<'a> Outline<'a> {
             index,
             outline,
             entities: Vec::new(),
+            prefix: Finder::new("llvm."),
             intrinsics: FxHashSet::default(),
             intrinsic_uses: Vec::new(),
         };
@@ -210,7 +213,8 @@ impl<'a> Skimmer<'a> {
 
     fn metadata(&mut self) -> Result<()> {
         let (start, text) = (self.text.position(), &mut self.text);
-        let name = text.metadata_name()?;
+        let is_numbered = text.peek_second().is_ascii_digit();
+        let name = if is_numbered { text.name()? } else { Name::Text(text.metadata_name()?.into()) };
         text.expect(b'=')?;
         text.eat_word(b"distinct");
         let node = text.position();
@@ -218,7 +222,7 @@ impl<'a> Skimmer<'a> {
         match name.spelling() {
             b"llvm.module.flags" => self.outline.flags.push(node),
             b"llvm.ident" => self.outline.producers.push(node),
-            b"" if !self.index.nodes.insert(name.clone(), node) => {
+            _ if is_numbered && !self.index.nodes.insert(name.clone(), node) => {
                 return Err(text.name_error(start, "is defined twice"));
             }
             _ => {}
@@ -268,16 +272,25 @@ impl<'a> Skimmer<'a> {
         let mut body = 0;
         loop {
             if self.text.peek() == b'{' {
-                let text = self.text;
-                body = text.position();
-                self.text.skim_group(|sign| {
-                    let start = sign + 1 + usize::from(text.byte_at(sign + 1) == b'"');
-                    if text.bytes()[start..].starts_with(b"llvm.") && self.intrinsics.insert(text.peek_name(start)) {
-                        self.intrinsic_uses.push(sign);
-                    }
-                })?;
+                body = self.text.position();
+                self.text.skip_group()?;
+                self.note_intrinsics(body);
             } else if !self.text.skip_within_definition()? {
                 return Ok(body);
+            }
+        }
+    }
+
+    /// Looks through the body just skimmed. A name in a comment or a string counts too, which does no harm.
+    fn note_intrinsics(&mut self, start: usize) {
+        let body = &self.text.bytes()[start..self.text.position()];
+        for found in self.prefix.find_iter(body) {
+            let ([.., b'@'] | [.., b'@', b'"']) = body[..found] else { continue };
+            let sign = start + found - 1 - usize::from(body[found - 1] == b'"');
+            let name = self.text.peek_name(start + found);
+            let is_whole = body[found - 1] == b'@' || self.text.byte_at(start + found + name.len()) == b'"';
+            if is_whole && self.intrinsics.insert(name) {
+                self.intrinsic_uses.push(sign);
             }
         }
     }
@@ -298,8 +311,9 @@ impl<'a> Skimmer<'a> {
             }
         }
         for &start in &self.intrinsic_uses {
-            let name = Cursor::new(self.text.bytes(), start).name()?;
-            if globals.get(&name).is_none() {
+            if let Ok(name) = Cursor::new(self.text.bytes(), start).name()
+                && globals.get(&name).is_none()
+            {
                 globals.insert(name, entities.len());
                 entities.push(Entity { kind: Function, start, name: start, ..Entity::default() });
                 self.outline.undeclared += 1;

@@ -1,5 +1,6 @@
 //! Passes over text without parsing it.
 
+use memchr::{memchr, memchr3, memrchr3};
 use skelp_ir::Result;
 
 use super::cursor::{Cursor, end_of_comment, find, is_in_name};
@@ -7,12 +8,6 @@ use super::cursor::{Cursor, end_of_comment, find, is_in_name};
 impl Cursor<'_> {
     /// Passes the bracket here, and all up to the one that closes it.
     pub fn skip_group(&mut self) -> Result<()> {
-        self.skim_group(|_| {})
-    }
-
-    /// As `skip_group`, telling `on_global` the position of each `@`.
-    #[inline]
-    pub fn skim_group(&mut self, mut on_global: impl FnMut(usize)) -> Result<()> {
         let (bytes, open) = (self.bytes(), self.peek());
         let close = match open {
             b'(' => b')',
@@ -21,31 +16,46 @@ impl Cursor<'_> {
             b'<' => b'>',
             _ => return Err(self.expected("a bracket")),
         };
-        let matters =
-            |byte| (byte == open) | (byte == close) | (byte == b'"') | (byte == b';') | (byte == b'/') | (byte == b'@');
-        let (mut position, mut depth) = (self.position() + 1, 1usize);
+        // `position` is never inside a comment or a string.
+        let (mut position, mut mark, mut depth) = (self.position() + 1, 0, 1usize);
         while depth > 0 {
-            let found = find(bytes, position, matters);
+            let Some(found) = self.next_in_group(position, [open, close], &mut mark) else {
+                return Err(self.error_at(self.position(), format_args!("this `{}` is never closed", char::from(open))));
+            };
             position = found + 1;
-            match bytes.get(found) {
-                None => {
-                    return Err(
-                        self.error_at(self.position(), format_args!("this `{}` is never closed", char::from(open)))
-                    );
-                }
-                Some(b'"') => position = self.end_of_string(found)?,
-                Some(b'@') => on_global(found),
-                Some(b'/') if self.byte_at(position) != b'*' => {}
-                Some(b';' | b'/') => {
+            match bytes[found] {
+                b'"' => position = self.end_of_string(found)?,
+                b'/' if self.byte_at(position) != b'*' => {}
+                b';' | b'/' => {
                     position = end_of_comment(bytes, found)
                         .ok_or_else(|| self.error_at(found, "this comment is never closed"))?;
                 }
-                Some(&byte) if byte == open => depth += 1,
-                Some(_) => depth -= 1,
+                byte if byte == open => depth += 1,
+                _ => depth -= 1,
             }
         }
         self.move_to(position);
         Ok(())
+    }
+
+    /// The next bracket, quote or slash, or the start of a comment that hides it.
+    ///
+    /// Line comments are too common to stop at in a long stretch. So this searches for a bracket or quote, which it
+    /// remembers in `mark`, and only then looks back along the line.
+    #[inline]
+    fn next_in_group(&self, position: usize, [open, close]: [u8; 2], mark: &mut usize) -> Option<usize> {
+        const NEAR: usize = 48;
+        let bytes = self.bytes();
+        let matters = |byte| (byte == open) | (byte == close) | (byte == b'"') | (byte == b';') | (byte == b'/');
+        if let Some(distance @ ..NEAR) = self.window::<NEAR>(position).map(|near| find(near, 0, matters)) {
+            return Some(position + distance);
+        }
+        if *mark < position {
+            *mark = position + memchr3(open, close, b'"', &bytes[position..])?;
+        }
+        let found = memchr(b'/', &bytes[position..*mark]).map_or(*mark, |distance| position + distance);
+        let before = memrchr3(b';', b'\n', b'\r', &bytes[position..found]).map(|distance| position + distance);
+        Some(before.filter(|&before| bytes[before] == b';').unwrap_or(found))
     }
 
     /// Passes a word, a name, a string, a sign, or a whole group in brackets.

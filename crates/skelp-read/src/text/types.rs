@@ -39,24 +39,38 @@ impl Index<'_> {
 }
 
 impl<'s, H: Host<'s>> Parser<'_, H> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self) -> Result<Ty> {
-        let before = self.text;
-        let ty = if self.text.eat_word(b"ptr") {
-            self.host.scope().pointer(0)?
-        } else if let (b'i', (bits @ 1..=128, end)) = (self.text.peek(), self.text.peek_digits(before.position() + 1))
-            && end - before.position() <= 4
-        {
-            self.text.move_to(end);
-            Ty::plain(Type::integer(bits as u32))
-        } else {
-            return self.nested(Self::any_type);
-        };
-        if self.is_at_type_suffix() {
-            self.text = before;
-            return self.nested(Self::any_type);
+        match self.common_type() {
+            Some(ty) => Ok(ty),
+            None => self.nested(Self::any_type),
         }
-        Ok(ty)
+    }
+
+    /// Takes the commonest types at one look, where the two bytes after them show that no suffix follows.
+    #[inline(never)]
+    fn common_type(&mut self) -> Option<Ty> {
+        let (ty, length, after) = match *self.text.window(self.text.position())? {
+            [b'p', b't', b'r', next, second] => (self.host.scope().pointer(0).ok()?, 3, [next, second]),
+            [b'i', b'3', b'2', next, second] => (Ty::I32, 3, [next, second]),
+            [b'i', b'6', b'4', next, second] => (Ty::plain(Type::I64), 3, [next, second]),
+            [b'i', b'1', b'6', next, second] => (Ty::plain(Type::I16), 3, [next, second]),
+            [b'i', b'8', next, second, _] => (Ty::I8, 2, [next, second]),
+            [b'i', b'1', next, second, _] => (Ty::I1, 2, [next, second]),
+            [b'v', b'o', b'i', b'd', b' '] => (Ty::VOID, 4, [b' ', self.text.byte_at(self.text.position() + 5)]),
+            _ => return None,
+        };
+        match after {
+            [b' ', next @ (b'%' | b'-' | b'0'..=b'9' | b'@' | b'[' | b'b'..=b'z')] => {
+                self.text.stand_at(length + 1, next)
+            }
+            [b' ', b'a'] if self.text.byte_at(self.text.position() + length + 2) != b'd' => {
+                self.text.stand_at(length + 1, b'a')
+            }
+            [next @ (b',' | b')'), _] => self.text.stand_at(length, next),
+            _ => return None,
+        }
+        Some(ty)
     }
 
     #[inline(always)]
@@ -169,8 +183,10 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
         self.text.expect(b'(')?;
         let space = match self.text.peek() {
             // The spaces of allocas, globals and code, which are zero on every target of skelp's.
-            b'"' if matches!(*self.text.string()?, [b'A' | b'G' | b'P']) => 0,
-            b')' => return Err(Error::unsupported("a named address space")),
+            b'"' => match *self.text.string()? {
+                [b'A' | b'G' | b'P'] => 0,
+                _ => return Err(Error::unsupported("a named address space")),
+            },
             _ => self.text.number()?,
         };
         self.text.expect(b')').map(|()| space)
