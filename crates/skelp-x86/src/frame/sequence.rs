@@ -109,6 +109,10 @@ impl<'a> Sequence<'a> {
         if slack != 0 {
             self.add(self.draft(Row::And).to(RSP).from(RSP).from((slack as i32).wrapping_neg()));
         }
+        // A dynamic allocation goes a whole interval down before its first probe.
+        if interval.is_some() && allocated + slack != 0 && self.function.frame.needs.contains(FrameNeeds::DYNAMIC) {
+            self.add(self.draft(Row::Mov).to(Memory::based(RSP, 0)).from(0));
+        }
     }
 
     /// Lowers the stack pointer by `count` intervals, touching each, so that it cannot jump over a guard page.

@@ -1,7 +1,7 @@
 //! The instructions for calls, returns and variable arguments.
 
 use skelp_codegen::machine::{
-    Address, Exit, Instruction, Memory, Operand, Register, RegisterSet, SlotKind, Virtual, Width,
+    Address, Exit, FrameNeeds, Instruction, Memory, Operand, Register, RegisterSet, SlotKind, Virtual, Width,
 };
 use skelp_codegen::select::{ArgumentLayout, AssemblyRules, CallRules, OperandList, Operands, ResultPlaces, Transfer};
 use skelp_ir::{Access, Alignment, CallFlags, Convention, Error, FunctionFlags, Passing, Type, Value};
@@ -111,7 +111,11 @@ impl<'a> CallRules<'a> for X86Rules<'a> {
         };
         let (row, immediate) = match tail_shift {
             Some(shift) => (Row::TailJump, shift),
-            None if layout.callee_pops => (Row::PoppingCall, layout.stack_bytes as i32),
+            None if layout.callee_pops => {
+                // The callee may leave the stack pointer anywhere among the arguments, so unwinding cannot rely on it.
+                self.machine.frame.needs |= FrameNeeds::DYNAMIC;
+                (Row::PoppingCall, layout.stack_bytes as i32)
+            }
             None => (Row::Call, 0),
         };
         let mut call = self.draft(row, Width::Bits64).from(target);
