@@ -36,6 +36,7 @@ catalogue! {
 
         ControlFlow "control-flow" "order the blocks, and find loops and frequencies",
         Sink "sink" "move computations to the colder blocks that use them",
+        Induction "induction" "tidy the counters and addresses of innermost loops",
 
         Select "select" "choose machine instructions",
 

@@ -46,6 +46,9 @@ catalogue! {
         BitTests "bit-tests" "groups of switch cases told apart by testing a bit",
         CasePeeling "case-peeling" "hot switch cases tested before the rest",
         Sinking "sinking" "instructions moved to a colder block",
+        StrengthReduction "strength-reduction" "loops whose addresses were given counters or bases of their own",
+        LoopTests "loop-tests" "tests that end a loop changed to use the new value, or zero",
+        LateSteps "late-steps" "steps of loop counters moved to the end of the trip",
 
         // Legalisation.
         InlineMemory "inline-memory" "memory copies, fills and comparisons done in line",

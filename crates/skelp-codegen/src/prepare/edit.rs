@@ -10,6 +10,14 @@ pub fn refill<I: Idx, T: Clone>(table: &mut IndexVec<I, T>, length: usize, value
     table.resize(length, value);
 }
 
+/// Moves `list` to the end of `lists`, and adds `more` to it.
+pub fn extend_list(lists: &mut Vec<Value>, list: &mut Span, more: impl IntoIterator<Item = Value>) {
+    let start = lists.len();
+    lists.extend_from_within(list.range());
+    lists.extend(more);
+    *list = Span::new(start, lists.len());
+}
+
 /// Whether the two are one value, or equal constants.
 #[inline]
 pub fn is_same(function: &Function, left: Value, right: Value) -> bool {

@@ -7,6 +7,7 @@ mod edges;
 mod edit;
 mod evaluate;
 mod indirect_jumps;
+mod induction;
 mod large_locals;
 mod locals;
 mod merging;
@@ -17,6 +18,7 @@ mod sinking;
 mod splices;
 mod stack_protector;
 mod switches;
+mod uses;
 
 use skelp_ir::{Function, Result};
 
@@ -25,6 +27,7 @@ use self::conditions::split_conditions;
 use self::constant_branches::fold_constant_branches;
 use self::edges::Edges;
 use self::indirect_jumps::IndirectJumps;
+use self::induction::Induction;
 use self::large_locals::allocate_large_locals;
 use self::merging::Merging;
 use self::promotion::Promotion;
@@ -49,6 +52,7 @@ pub struct Preparation {
     switches: Switches,
     merging: Merging,
     sinking: Sinking,
+    induction: Induction,
     splices: Splices,
 }
 
@@ -94,10 +98,13 @@ impl Preparation {
         function: &mut Function,
         flow: &ControlFlow,
     ) -> Result<()> {
-        let Self { sinking, splices, .. } = self;
+        let Self { sinking, induction, splices, .. } = self;
         if !context.optimizes() {
             return Ok(());
         }
-        observer.step(context, Pass::Sink, function, |function| sinking.run(context, function, flow, splices))
+        observer.step(context, Pass::Sink, function, |function| sinking.run(context, function, flow, splices))?;
+        observer.step(context, Pass::Induction, function, |function| {
+            induction.run(context, function, flow, &mut sinking.uses, splices)
+        })
     }
 }

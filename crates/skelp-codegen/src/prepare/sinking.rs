@@ -12,6 +12,7 @@ use skelp_ir::{Block, Function, Instruction, Op, Value};
 
 use super::edit::refill;
 use super::splices::Splices;
+use super::uses::{UseTable, Uses};
 use crate::control_flow::ControlFlow;
 use crate::{Context, Mechanism};
 
@@ -20,16 +21,9 @@ const FURTHEST: usize = 12;
 /// A block must run less often than this share of the runs of an instruction's own.
 const COLDER: f32 = 0.99;
 
-#[derive(Clone, Copy)]
-struct Uses {
-    count: u32,
-    /// A block that dominates them all.
-    meeting: Block,
-}
-
 #[derive(Default)]
 pub struct Sinking {
-    uses: IndexVec<Value, Uses>,
+    pub uses: UseTable,
     /// Whether nothing in the block has an effect, its jump aside.
     is_quiet: IndexVec<Block, bool>,
     sunk: Vec<(Block, Value)>,
@@ -37,7 +31,7 @@ pub struct Sinking {
 
 impl Sinking {
     pub fn run(&mut self, context: &Context, function: &mut Function, flow: &ControlFlow, splices: &mut Splices) {
-        refill(&mut self.uses, function.values.len(), Uses { count: 0, meeting: Block::NONE });
+        refill(&mut self.uses, function.values.len(), Uses::default());
         refill(&mut self.is_quiet, function.blocks.len(), false);
         for &block in flow.order.iter().rev() {
             self.sink_from(context, function, flow, block);
@@ -58,6 +52,7 @@ impl Sinking {
         let terminator = &function[function.order[instructions.end - 1]];
         self.note(flow, terminator.operands(&function.lists), block);
         let mut is_quiet = terminator.op != Op::Invoke;
+        self.settle_results(function, function.order[instructions.end - 1], block);
         let mut kept = instructions.end - 1;
         for position in (instructions.start..kept).rev() {
             let value = function.order[position];
@@ -65,9 +60,10 @@ impl Sinking {
             let mut home = block;
             if instruction.has_effect() {
                 is_quiet = false;
+                self.settle_results(function, value, block);
             } else if uses.count == 0 {
                 continue;
-            } else if uses.meeting != block {
+            } else if uses.block != block {
                 let previous = function.order[position.saturating_sub(1).max(instructions.start)];
                 let is_paired = are_twins(&function[previous], instruction)
                     || are_twins(instruction, &function[function.order[kept]]);
@@ -79,6 +75,7 @@ impl Sinking {
                 }
             }
             self.note(flow, instruction.operands(&function.lists), home);
+            self.uses[value].block = home;
             if home == block {
                 kept -= 1;
                 function.order[kept] = value;
@@ -88,6 +85,15 @@ impl Sinking {
         }
         function.blocks[block].instructions.start = kept as u32;
         self.is_quiet[block] = is_quiet;
+        function.parameters(block).iter().for_each(|&parameter| self.uses[parameter].block = block);
+    }
+
+    #[inline]
+    fn settle_results(&mut self, function: &Function, value: Value, block: Block) {
+        if matches!(function[value].op, Op::Call | Op::Invoke) {
+            let results = function.call_site(value).results.of(&function.lists);
+            results.iter().for_each(|&result| self.uses[result].block = block);
+        }
     }
 
     #[inline(always)]
@@ -95,9 +101,9 @@ impl Sinking {
         for &operand in operands {
             let uses = &mut self.uses[operand];
             if uses.count == 0 {
-                uses.meeting = user;
-            } else if uses.meeting != user && uses.meeting != Block::ENTRY {
-                uses.meeting = common_dominator(flow, uses.meeting, user);
+                uses.block = user;
+            } else if uses.block != user && uses.block != Block::ENTRY {
+                uses.block = common_dominator(flow, uses.block, user);
             }
             uses.count += 1;
         }
@@ -127,7 +133,7 @@ impl Sinking {
 
         let origin = &flow.blocks[home];
         let (mut best, mut least) = (None, origin.frequency * COLDER);
-        let mut block = self.uses[value].meeting;
+        let mut block = self.uses[value].block;
         for _ in 0..FURTHEST {
             let facts = &flow.blocks[block];
             if facts.position <= origin.position {

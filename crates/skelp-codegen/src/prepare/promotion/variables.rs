@@ -9,7 +9,7 @@ use skelp_ir::index_vec::IndexVec;
 use skelp_ir::{Block, Function, Span, Type, Value};
 
 use crate::control_flow::ControlFlow;
-use crate::prepare::edit::{Edit, refill};
+use crate::prepare::edit::{Edit, extend_list, refill};
 use crate::prepare::replacements::Replacements;
 
 /// The steps allowed for a function, and for each of its instructions. Only very deep nests of loops need more.
@@ -248,19 +248,11 @@ impl Variables {
         for joins in self.joins.chunk_by(|left, right| left.block == right.block) {
             let block = joins[0].block;
             let parameters = joins.iter().map(|join| join.parameter);
-            extend(&mut function.lists, &mut function.blocks[block].parameters, parameters);
+            extend_list(&mut function.lists, &mut function.blocks[block].parameters, parameters);
             for (position, predecessor) in flow.predecessors_of(block).iter().enumerate() {
                 let arguments = joins.iter().map(|join| join.arguments.of(&self.arguments)[position]);
-                extend(&mut function.lists, &mut function.edges[predecessor.edge as usize].arguments, arguments);
+                extend_list(&mut function.lists, &mut function.edges[predecessor.edge as usize].arguments, arguments);
             }
         }
     }
-}
-
-/// Moves `list` to the end of `lists`, and adds `more` to it.
-fn extend(lists: &mut Vec<Value>, list: &mut Span, more: impl Iterator<Item = Value>) {
-    let start = lists.len();
-    lists.extend_from_within(list.range());
-    lists.extend(more);
-    *list = Span::new(start, lists.len());
 }
