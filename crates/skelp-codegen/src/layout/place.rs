@@ -186,25 +186,52 @@ impl Placement {
         let Some(left) = self.rotation_budget.checked_sub(blocks.len()) else { return };
         self.rotation_budget = left;
         let (before, header, last) = (function.layout[region.first - 1], blocks[0], blocks[blocks.len() - 1]);
-
+        let cost = |block, next| cost(function, block, next);
         // What follows the loop is not yet chosen, so the bottom block may count on falling into its exit.
         let cost_at_bottom = |block| {
             let exits = falling_edges(function, block).iter().filter(|edge| !self.nodes[edge.target].is_placed);
-            exits.map(|edge| cost(function, block, edge.target)).fold(cost(function, block, Block::NONE), f32::min)
+            exits.map(|edge| cost(block, edge.target)).fold(cost(block, Block::NONE), f32::min)
         };
-        let mut best = (0, cost(function, before, header) + cost_at_bottom(last));
         // A rotation costs the bytes of a jump into the loop, so it must gain more than a trifle.
         let margin = function.blocks[header].frequency * if context.favors_size() { 1.0 } else { 0.1 };
-        let closed = cost(function, last, header) + margin;
-        for (cut, pair) in blocks.windows(2).enumerate() {
-            let (bottom, top) = (pair[0], pair[1]);
-            let total = closed + cost(function, before, top) + cost_at_bottom(bottom) - cost(function, bottom, top);
-            if total < best.1 {
-                best = (cut + 1, total);
+
+        // The blocks up to `latch` are turned as a ring. The rest are side paths, which go after it or before it.
+        let mut best = (-margin, 0, 0, false);
+        let mut consider = |latch: usize| {
+            let (ring, sides) = blocks.split_at(latch + 1);
+            let present = cost(before, header) + cost_at_bottom(last);
+            let seam = sides.first().map_or(0.0, |&side| cost(ring[latch], side));
+            let closed = cost(ring[latch], header) - seam - present;
+            for (cut, &top) in ring.iter().enumerate() {
+                let bottom = ring[cut.checked_sub(1).unwrap_or(latch)];
+                let totals = match sides.first() {
+                    None => [cost(before, top) + cost_at_bottom(bottom), f32::INFINITY],
+                    Some(&side) => [
+                        cost(before, top) + cost(bottom, side) + cost_at_bottom(last),
+                        cost(before, side) + cost(last, top) + cost_at_bottom(bottom),
+                    ],
+                };
+                for (total, sides_lead) in totals.into_iter().zip([false, true]) {
+                    let change = closed - cost(bottom, top) + total;
+                    if change < best.0 {
+                        best = (change, ring.len(), cut, sides_lead);
+                    }
+                }
             }
+        };
+        consider(blocks.len() - 1);
+        let closing = |block| falling_edges(function, block).iter().find(|edge| edge.target == header);
+        let latches = blocks.iter().enumerate().filter_map(|(index, &block)| Some((index, closing(block)?.frequency)));
+        let hottest = latches.max_by(|left, right| left.1.total_cmp(&right.1));
+        if let Some((latch, _)) = hottest.filter(|&(latch, _)| latch + 1 != blocks.len()) {
+            consider(latch);
         }
-        if best.0 != 0 && context.apply(Mechanism::LoopRotation) {
-            function.layout[region.first..].rotate_left(best.0);
+
+        let (_, ring, cut, sides_lead) = best;
+        if ring != 0 && context.apply(Mechanism::LoopRotation) {
+            let blocks = &mut function.layout[region.first..];
+            blocks[..ring].rotate_left(cut);
+            blocks.rotate_left(if sides_lead { ring } else { 0 });
         }
     }
 

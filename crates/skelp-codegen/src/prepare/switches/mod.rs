@@ -26,6 +26,8 @@ const PEELED_SHARE: f32 = 0.66;
 /// How many entries a table may grow by, to save the subtraction of its lowest key or the check of its highest.
 const PADDING_BELOW: u64 = 16;
 const PADDING_ABOVE: u64 = 96;
+/// How many different lists of arguments for one target an exit is compared with.
+const MOST_COMPARED: usize = 8;
 /// What the weights of a new terminator's edges add up to.
 const TOTAL_WEIGHT: f32 = 1_048_576.0;
 
@@ -34,7 +36,7 @@ pub struct Switches {
     clusters: Clusters,
     /// By position among the edges of the switch.
     exits: Vec<Exit>,
-    /// For each block, the exit that last led there, which may be that of an earlier switch.
+    /// For each block, the last leading exit that goes there, which may be that of an earlier switch.
     exit_to: IndexVec<Block, u32>,
     /// The new edges that leave the switch, and by which exit.
     departures: Vec<(usize, u32)>,
@@ -45,8 +47,12 @@ pub struct Switches {
 #[derive(Clone, Copy)]
 struct Exit {
     edge: Edge,
+    /// The switch's own edge, which `edge` may reach through a new block.
+    original: Edge,
     /// The first exit with the same target and arguments.
     leader: u32,
+    /// The leader before it that has the same target.
+    previous: Option<u32>,
     departures: u32,
     /// Its position among the edges of the table being built, if it is there.
     in_table: Option<u32>,
@@ -129,17 +135,24 @@ impl Switches {
         self.exits.clear();
         self.exit_to.resize(function.blocks.len(), 0);
         for (position, index) in function.blocks[block].edges.range().enumerate() {
-            let mut exit = Exit { edge: function.edges[index], leader: position as u32, departures: 0, in_table: None };
-            let earlier = self.exit_to[exit.edge.target];
-            match self.exits.get(earlier as usize).filter(|earlier| earlier.edge.target == exit.edge.target) {
-                None => self.exit_to[exit.edge.target] = exit.leader,
-                Some(Exit { edge, .. }) => {
-                    let mut pairs = function.arguments(edge).iter().zip(function.arguments(&exit.edge));
-                    if pairs.all(|(&left, &right)| is_same(function, left, right)) {
-                        exit.leader = earlier;
-                    } else {
-                        exit.edge = Edge::to(function.stub(exit.edge));
-                    }
+            let edge = function.edges[index];
+            let leads_there =
+                |&exit: &u32| self.exits.get(exit as usize).is_some_and(|exit| exit.original.target == edge.target);
+            let previous = Some(self.exit_to[edge.target]).filter(leads_there);
+            let is_alike = |&exit: &u32| {
+                let mut pairs =
+                    function.arguments(&self.exits[exit as usize].original).iter().zip(function.arguments(&edge));
+                pairs.all(|(&left, &right)| is_same(function, left, right))
+            };
+            let leaders = std::iter::successors(previous, |&exit| self.exits[exit as usize].previous);
+            let mut exit =
+                Exit { edge, original: edge, leader: position as u32, previous, departures: 0, in_table: None };
+            if let Some(leader) = leaders.take(MOST_COMPARED).find(is_alike) {
+                exit.leader = leader;
+            } else {
+                self.exit_to[edge.target] = exit.leader;
+                if previous.is_some() {
+                    exit.edge = Edge::to(function.stub(edge));
                 }
             }
             self.exits.push(exit);
