@@ -50,8 +50,8 @@ impl<'a> Metadata<'a> {
                 code::INDEX_OFFSET => {
                     let [low, high] = Fields(&record).take_array()?;
                     indexed_from = cursor.bits.position;
-                    cursor.bits.position =
-                        indexed_from.saturating_add((high << 32 | low) as usize).min(block.length * 8);
+                    cursor.bits.position = indexed_from.saturating_add((high << 32 | low) as usize);
+                    require!(cursor.bits.position <= block.length * 8, "the index of the metadata is corrupt");
                 }
                 code::INDEX => metadata.nodes.extend(record.iter().map(|&step| {
                     indexed_from = indexed_from.saturating_add(step as usize);

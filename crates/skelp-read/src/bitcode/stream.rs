@@ -1,7 +1,8 @@
 //! The bitstream container: nested blocks of records, each a code and a list of numbers.
 //!
 //! A record is either spelled out in six-bit chunks, or follows an abbreviation that its block, or the file's
-//! BLOCKINFO block, has defined. Reading past the end gives zeros, which end the block, where the position is checked.
+//! BLOCKINFO block, has defined. The common forms of record are read without looking for the end of the block,
+//! since every way out of one passes through [`Cursor::next`], which does.
 
 use skelp_ir::Result;
 
@@ -101,8 +102,8 @@ impl<'a> Cursor<'a, '_> {
     pub fn next(&mut self, record: &mut Record) -> Result<Entry<'a>> {
         loop {
             match self.bits.fixed(self.width) {
-                END if self.bits.position <= self.end => return Ok(Entry::End),
-                END => return Err(truncated()),
+                _ if self.bits.position > self.end => return Err(truncated()),
+                END => return Ok(Entry::End),
                 ENTER => return self.step_over_block(),
                 DEFINE => self.own.push(Abbreviation::define(&mut self.bits)?),
                 UNABBREVIATED => return read_plain(&mut self.bits, record).map(Entry::Record),
