@@ -14,6 +14,9 @@ use super::{Blocks, Host, Index, Parser};
 use crate::lower::{Builder, Label, Operand, Reference};
 use crate::program::{Constant, ConstantId, Pool, Program, Scope, SymbolKind, Ty};
 
+/// Roughly, in the bodies that clang and rustc print.
+const BYTES_PER_NAME: usize = 100;
+
 /// The position of each block of a function, by its name.
 pub type BlockNumbers = FxHashMap<Name<'static>, u32>;
 
@@ -139,7 +142,8 @@ impl Index<'_> {
         scratch.numbers.shrink_to(1024);
         scratch.constants.clear();
         scratch.constants.shrink_to(1024);
-        let locals = Names::reusing(std::mem::take(&mut scratch.numbered), extent.len());
+        let mut locals = Names::reusing(std::mem::take(&mut scratch.numbered), extent.len());
+        locals.expect(extent.len() / BYTES_PER_NAME);
         let mut parser =
             self.parser(extent.start, Body { builder, scratch, locals, next_number: 0, blocks: 0, is_choice: false });
         parser.blocks = blocks;

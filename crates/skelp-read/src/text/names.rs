@@ -45,6 +45,8 @@ pub struct Names<'a> {
     dense: Vec<u32>,
     dense_limit: usize,
     others: FxHashMap<Name<'a>, u32>,
+    /// How many `others` there are likely to be, if there is any.
+    likely: usize,
 }
 
 impl<'a> Names<'a> {
@@ -55,16 +57,16 @@ impl<'a> Names<'a> {
 
     pub fn reusing(mut buffer: Vec<u32>, bytes: usize) -> Self {
         buffer.clear();
-        Self { dense: buffer, dense_limit: bytes / 4, others: FxHashMap::default() }
+        Self { dense: buffer, dense_limit: bytes / 4, others: FxHashMap::default(), likely: 0 }
     }
 
     pub fn into_buffer(self) -> Vec<u32> {
         self.dense
     }
 
-    /// Makes room for names that are not numbers.
-    pub fn reserve(&mut self, count: usize) {
-        self.others.reserve(count);
+    /// Room for so many names is made when the first comes that is not a number.
+    pub fn expect(&mut self, count: usize) {
+        self.likely = count;
     }
 
     #[inline]
@@ -90,7 +92,10 @@ impl<'a> Names<'a> {
                 self.dense.resize((number as usize + 64).min(self.dense_limit), VACANT);
                 &mut self.dense[number as usize]
             }
-            _ => self.others.entry(name).or_insert(VACANT),
+            _ => {
+                self.others.reserve(std::mem::take(&mut self.likely));
+                self.others.entry(name).or_insert(VACANT)
+            }
         }
     }
 

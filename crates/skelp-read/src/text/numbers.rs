@@ -1,6 +1,6 @@
 //! Integer and floating-point literals.
 
-use skelp_ir::{Error, Result, Type};
+use skelp_ir::{Result, Type};
 
 use super::{Host, Parser};
 use crate::limits;
@@ -43,9 +43,10 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
                 Some(0) => Constant::Zero,
                 Some(bits) if ty.ir.bits() <= 64 => Constant::Number(bits as i64),
                 Some(bits) => self.host.scope().wide([bits as u64, (bits >> 64) as u64], false),
-                None => {
-                    return Err(Error::malformed(format_args!("`{}` is not exactly a value of {ty}", text(spelling))));
-                }
+                None if ty.ir == Type::F80 => return Err(self.text.expected("`0xK` and 20 hexadecimal digits")),
+                None if ty.ir == Type::F128 => return Err(self.text.expected("`0xL` and 32 hexadecimal digits")),
+                None if integer(spelling).is_some() => return Err(self.text.expected("a number with a decimal point")),
+                None => malformed!("`{}` is not exactly a value of {ty}", text(spelling)),
             }
         } else {
             return Err(ty.unexpected("the type of a number"));

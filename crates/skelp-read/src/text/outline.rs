@@ -300,7 +300,7 @@ impl<'a> Skimmer<'a> {
         use SymbolKind::*;
         let Index { entities, globals, .. } = &mut self.index;
         entities.reserve(self.entities.len());
-        globals.reserve(self.entities.len());
+        globals.expect(self.entities.len());
         for kind in [Variable, Function, Alias, IndirectFunction] {
             for (name, entity) in self.entities.extract_if(.., |entry| entry.1.kind == kind) {
                 let is_nameless = matches!(&name, Name::Text(spelling) if spelling.is_empty());

@@ -66,6 +66,8 @@ fn at_the_top_level() {
             ("@0 = global i8", "1:15: in @0: expected an initialiser, found the end of the input"),
             ("@g = global [1 x i8] c\"a", "1:23: in @g: this string is never closed"),
             ("@g = global float 0.1", "1:19: in @g: `0.1` is not exactly a value of float"),
+            ("@g = global double 1", "1:20: in @g: expected a number with a decimal point, found `1`"),
+            ("@g = global fp128 1.0", "1:19: in @g: expected `0xL` and 32 hexadecimal digits, found `1.0`"),
             ("@g = global i8 0, comdat", "1:1: in @g: the comdat $g is not defined"),
             ("@g = global ptr blockaddress(@g, %b)", "1:17: in @g: blockaddress needs a function with a body"),
             ("\n@a = alias i8, ptr @a", "2:1: in @a: aliases form a cycle, or a chain of more than 200"),
