@@ -61,6 +61,7 @@ catalogue! {
         BitWidths "bit-widths" "extensions and masks left out, and narrower operations used",
         FlagReuse "flag-reuse" "comparisons left out because the flags hold their answer",
         ConstantHoisting "constant-hoisting" "constants and addresses made before their loop",
+        VectorIdioms "vector-idioms" "runs of vector operations done by one special instruction",
         SiblingCalls "sibling-calls" "calls before a return made jumps",
 
         // Register allocation.

@@ -213,6 +213,21 @@ impl Function {
         self.as_constant(value).map(|bits| self.type_of(value).signed(bits))
     }
 
+    /// The number in every lane of `value`, if it is a constant and the number fits 64 bits.
+    pub fn uniform_lane(&self, value: Value) -> Option<u64> {
+        let row = &self.values[value];
+        match row.op {
+            Op::Constant => Some(row.immediate()),
+            Op::Splat => self.as_constant(row.operand(0)),
+            Op::Words => {
+                let words = self.words_of(value);
+                let mut lanes = words.chunks(row.ty.lane_bits().div_ceil(64) as usize);
+                lanes.all(|lane| lane[0] == words[0] && lane[1..].iter().all(|&word| word == 0)).then(|| words[0])
+            }
+            _ => None,
+        }
+    }
+
     /// Replaces each operand and edge argument in every block by `replacement` of it.
     pub fn substitute(&mut self, mut replacement: impl FnMut(Value) -> Value) {
         for block in &self.blocks {

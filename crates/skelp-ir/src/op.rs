@@ -123,6 +123,12 @@ pub enum Op {
     Concatenate,
     /// (vector) to its lower half if `index` is 0, and its upper half if it is 1.
     Half,
+    /// (left, right), unsigned and rounded up.
+    Average,
+    /// (left, right) of signed lanes, to the sum of each two neighbouring products in a lane twice as wide.
+    SumProducts,
+    /// (left, right) of unsigned bytes, to the sum of each eight neighbouring absolute differences in an `i64`.
+    SumDistances,
 
     // Memory. Those marked * have an [`crate::Access`].
     /// * (address).
@@ -216,7 +222,7 @@ impl Op {
             Load | Store | StackSave | StackRestore | LifetimeStart | LifetimeEnd | FrameAddress | ReturnAddress => 0,
             AddressOfReturnAddress | CallFrameAddress | StackGuard | ThreadPointer | ThreadLocal | VariadicStart => 0,
             VariadicCopy | VariadicArgument | TypeSelector | Call | Jump | Branch | Switch | JumpTable => 0,
-            IndirectJump | Invoke | Return | Unreachable => 0,
+            IndirectJump | Invoke | Return | Unreachable | Average | SumProducts | SumDistances => 0,
             Exception(byte) | Prefetch(byte) => byte,
             MultiplyHigh(sign) | Divide(sign) | Remainder(sign) | ShiftRight(sign) | Minimum(sign) => sign as u8,
             Maximum(sign) | AddSaturating(sign) | SubtractSaturating(sign) | ShiftLeftSaturating(sign) => sign as u8,
@@ -466,6 +472,9 @@ pub enum Conversion {
     FloatToFloat,
     SignedToFloat,
     FloatToSigned,
+    /// Lanes of `half` are held as `i16`.
+    HalfToFloat,
+    FloatToHalf,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

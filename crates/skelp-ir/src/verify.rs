@@ -262,6 +262,8 @@ fn is_well_typed(function: &Function, value: Value, types: &[Type]) -> bool {
             matches!(*types, [a] if a.lane_bits() < ty.lane_bits() && index as u32 + ty.lanes() <= a.lanes())
         }
         (Pack(_), _) => matches!(*types, [a, b] if a == b && a.bits() == ty.bits() && 2 * a.lanes() == ty.lanes()),
+        (Average, _) => integers(ty) && same(2),
+        (SumProducts | SumDistances, _) => matches!(*types, [a, b] if a == b && a.bits() == ty.bits()),
         (Concatenate, _) => matches!(*types, [a, b] if a == b && a.lane() == ty.lane() && 2 * a.lanes() == ty.lanes()),
         (Half, _) => matches!(*types, [a] if a.lane() == ty.lane() && a.lanes() == 2 * ty.lanes() && index < 2),
 

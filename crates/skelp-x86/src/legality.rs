@@ -1,8 +1,14 @@
 //! The types and operations that the selector takes.
 
 use skelp_codegen::legalize::{LegalTypes, Legality, SavedRegisters, VariadicPlace};
-use skelp_ir::{AtomicOp, Convention, Function, Instruction, Math, Op, Sign, Type};
+use skelp_codegen::machine::Width;
+use skelp_ir::{
+    AtomicOp, Condition, Convention, Conversion, Flags, Function, Instruction, MaskedAccess, Math, Narrowing, Op,
+    Reduction, Sign, Type,
+};
 
+use crate::select::vector::rows::{direct_row, extension_row, float_predicate, sign_bits_row, uniform_shift_row};
+use crate::table::Row;
 use crate::{Features, X86};
 
 impl Legality for X86 {
@@ -85,6 +91,9 @@ impl X86 {
                 self::Math::FusedMultiplyAdd => sse(ty) && self.offers(Features::FMA),
                 _ => rounds(math) && sse(ty) && self.offers(Features::SSE41),
             },
+            FloatConvert if matches!((source, ty), (Type::F16, Type::F32) | (Type::F32, Type::F16)) => {
+                self.offers(Features::F16C)
+            }
             FloatConvert => float(source) && float(ty),
             FloatToInteger(Sign::Signed) => float(source) && long(ty),
             IntegerToFloat(Sign::Signed) => long(source) && float(ty),
@@ -94,13 +103,51 @@ impl X86 {
         }
     }
 
-    fn supports_vector(&self, _: &Function, instruction: &Instruction, source: Type) -> bool {
-        match instruction.op {
-            Op::ExtractLane | Op::InsertLane => source.bits() == 128,
-            Op::Bitcast => {
-                [[source, instruction.ty], [instruction.ty, source]].contains(&[Type::F128, Type::I64.vector(2)])
+    fn supports_vector(&self, function: &Function, instruction: &Instruction, source: Type) -> bool {
+        use Op::*;
+        let (op, ty, features) = (instruction.op, instruction.ty, self.features);
+        let (bits, lane) = (ty.bits().max(source.bits()), if ty.is_vector() { ty } else { source }.lane_bits());
+        let has = |row: Row| row.description().is_available(features, Width::holding(bits));
+        let is_direct = || direct_row(features, op, ty).is_some();
+        // Sequences stop at 256 bits, and there those for integers need AVX2.
+        let (floats, integers) = (bits <= 256, has(Row::Pcmpeqb));
+        let either = integers || floats && lane >= 32;
+        match op {
+            Bitcast => [[source, ty], [ty, source]].contains(&[Type::F128, Type::I64.vector(2)]),
+            And | Or | Xor | Half | Concatenate | FloatNegate | Math(self::Math::Absolute) => true,
+            ExtractLane | InsertLane => bits == 128,
+            Splat => either || is_direct(),
+            Select | Shuffle => either,
+            Multiply | Compare(Condition::Equal | Condition::Greater) => integers || is_direct(),
+            MultiplyHigh(_) if lane == 32 => integers,
+            Absolute if lane <= 16 => integers || is_direct(),
+            Minimum(Sign::Unsigned) | Maximum(Sign::Unsigned) if lane == 16 => integers || is_direct(),
+            ShiftLeft | ShiftRight(_) => {
+                let is_constant = function.uniform_lane(instruction.operand(1)).is_some();
+                let is_uniform = is_constant || function[instruction.operand(1)].op == Splat;
+                is_uniform && uniform_shift_row(features, op, ty, is_constant).is_some()
+                    || is_constant && lane == 64 && integers
+                    || is_direct()
             }
-            _ => false,
+            ExtendLanes(sign) => {
+                let has_row = extension_row(features, sign, source, ty).is_some();
+                let by_interleaving = lane == 2 * source.lane_bits() || !has_row && lane == 32 && sign == Sign::Signed;
+                has_row && instruction.index() == 0 || bits == 128 && by_interleaving
+            }
+            Pack(narrowing) => integers && (narrowing == Narrowing::Wrap || is_direct()),
+            ConvertLow(Conversion::HalfToFloat | Conversion::FloatToHalf) => has(Row::Cvtph2ps),
+            ConvertLow(_) => true,
+            SignBits => sign_bits_row(features, source).is_some(),
+            Reduce(Reduction::Add) => source == Type::I8.vector(16),
+            Reduce(Reduction::UnsignedMinimum) => source == Type::I16.vector(8) && has(Row::Phminposuw),
+            Masked(MaskedAccess::Load | MaskedAccess::Store) => lane >= 32 && has(Row::Maskmovps),
+            Masked(MaskedAccess::Gather) => lane >= 32 && has(Row::Pgatherqq),
+            FloatCompare(condition) => {
+                floats && !instruction.flags.contains(Flags::PINNED) && float_predicate(features, condition).is_some()
+            }
+            Math(self::Math::FusedMultiplyAdd) => has(Row::Fmadd213ps),
+            Math(math) if rounds(math) => has(Row::Roundps),
+            _ => ty.is_vector() && is_direct(),
         }
     }
 }

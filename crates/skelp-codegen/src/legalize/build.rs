@@ -48,19 +48,8 @@ impl Lowering<'_> {
         (least, self.not(least))
     }
 
-    /// The number in every lane of `value`, if it is a constant and the number fits 64 bits.
     pub fn uniform(&self, value: Value) -> Option<u64> {
-        let row = &self.function[value];
-        match row.op {
-            Op::Constant => Some(row.immediate()),
-            Op::Splat => self.function.as_constant(row.operand(0)),
-            Op::Words => {
-                let words = self.function.words_of(value);
-                let mut lanes = words.chunks(row.ty.lane_bits().div_ceil(64) as usize);
-                lanes.all(|lane| lane[0] == words[0] && lane[1..].iter().all(|&word| word == 0)).then(|| words[0])
-            }
-            _ => None,
-        }
+        self.function.uniform_lane(value)
     }
 
     /// `instruction`, with its flags and index, on other operands.

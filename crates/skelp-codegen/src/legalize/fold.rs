@@ -89,7 +89,11 @@ impl Lowering<'_> {
                 }
             }
             (Op::Xor, &[left, right]) if ty.lane_bits() <= 64 => {
-                let bits = self.uniform(left)? ^ self.uniform(right)?;
+                let (inner, flipped) = (self.function[left], self.uniform(right)?);
+                if inner.op == Op::Xor && self.types.contains(ty) && self.uniform(inner.operand(1)) == Some(flipped) {
+                    return Some(self.tables.resolve(inner.operand(0)));
+                }
+                let bits = self.uniform(left)? ^ flipped;
                 Some(self.pattern(ty, u128::from(bits)))
             }
             _ => None,

@@ -27,7 +27,8 @@
 //! | `ExtendLanes`, `Pack` | In place of `Extend` and `Truncate`; the operand of `ExtendLanes` is no larger than its result |
 //! | `Shuffle` | Operands of the result's type; the second is `Undefined` if only one is read |
 //! | `ExtractLane`, `InsertLane` | A constant lane that exists |
-//! | `Masked` | Only `Load` and `Store` |
+//! | `Masked` | Only `Load`, `Store` and `Gather` |
+//! | `Average`, `SumProducts`, `SumDistances` | Operands that fill the register; they are only ever an improvement |
 //! | `Splat`, `Reduce`, `SignBits`, `Concatenate`, `Half` | Legal types |
 //!
 //! A short vector is padded to fill its register. The padding may hold anything and goes through arithmetic, but it is

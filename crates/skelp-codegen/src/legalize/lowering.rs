@@ -115,6 +115,7 @@ impl<'a> Lowering<'a> {
     fn lower_row(&mut self, value: Value) {
         self.current = value;
         self.function.location = self.function[value].location;
+        let written = self.function[value];
         for operand in self.function.operands_mut(value) {
             *operand = self.tables.resolve(*operand);
         }
@@ -125,8 +126,12 @@ impl<'a> Lowering<'a> {
                 None => self.lower_call(row),
             },
             _ => {
-                let result = self.emit(row);
+                let result = self.vector_idiom(&written).unwrap_or_else(|| self.emit(row));
                 self.define(value, result);
+                if row.ty.is_vector() {
+                    // A later row may end an idiom that this one is part of.
+                    self.function[value] = written;
+                }
             }
         }
     }

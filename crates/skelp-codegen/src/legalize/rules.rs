@@ -164,5 +164,5 @@ fn is_canonical_shuffle(function: &Function, row: &Instruction) -> bool {
     let lanes = row.ty.lanes();
     let mask = &function.words[row.index() as usize..][..lanes as usize];
     let reads = |second| mask.iter().any(|&lane| lane != UNDEFINED_LANE && (lane >= u64::from(lanes)) == second);
-    reads(false) && reads(true) == (function[row.operand(1)].op != Op::Undefined)
+    reads(false) && (reads(true) || function[row.operand(1)].op == Op::Undefined)
 }

@@ -172,6 +172,7 @@ impl Selection<'_> {
             Op::Divide(Sign::Unsigned) | Op::Extend(Sign::Unsigned) | Op::Truncate => of(0),
             Op::Extend(Sign::Signed) if self.is_non_negative(instruction.operand(0)) => of(0),
             Op::Select => of(1).max(of(2)),
+            Op::SignBits => self.type_of(instruction.operand(0)).lanes(),
             Op::CountOnes | Op::CountLeadingZeros | Op::CountTrailingZeros
                 if !instruction.flags.contains(Flags::NON_ZERO) =>
             {

@@ -163,7 +163,24 @@ impl Builder<'_> {
             });
         }
         let ty = left.ty.lane().shaped_as(mask_type.ir);
+        let is_splat = self.out.words[start as usize..].iter().all(|&lane| lane == 0 || lane == UNDEFINED_LANE);
+        if is_splat && ty == left.ty && self.fill_undefined_lanes(operands[0]) {
+            return Ok(left);
+        }
         self.emit(ty, Instruction::new(Op::Shuffle, ty.ir, operands).with_index(start))
+    }
+
+    /// If only the first lane of `vector` is defined, makes it a `Splat`, as LLVM spells one in two instructions.
+    fn fill_undefined_lanes(&mut self, vector: Value) -> bool {
+        let row = self.out[vector];
+        if row.op == Op::InsertLane
+            && self.out[row.operand(0)].op == Op::Undefined
+            && self.out.as_constant(row.operand(2)) == Some(0)
+        {
+            self.out[vector] = Instruction::new(Op::Splat, row.ty, [row.operand(1)]);
+            self.out[vector].location = row.location;
+        }
+        self.out[vector].op == Op::Splat
     }
 
     /// The type and first leaf of the member that `path` leads to.

@@ -8,6 +8,7 @@ use skelp_codegen::select::Operands;
 use skelp_ir::{self as ir, Checked, Flags, Op, Sign, Type, Value};
 
 use super::{X86Rules, width_of, working_width};
+use crate::Features;
 use crate::table::{Condition, Row, Source};
 
 /// How many negations and casts of a condition are looked through.
@@ -52,6 +53,12 @@ impl X86Rules<'_> {
     fn test_afresh(&mut self, value: Value) -> Condition {
         let instruction = self.definition(value);
         match instruction.op {
+            Op::Compare(_)
+                if self.has(Features::SSE41)
+                    && let Some(test) = self.test_vectors(instruction) =>
+            {
+                test
+            }
             Op::Compare(condition) => self.compare(instruction.pair(), flag_test(condition)),
             Op::FloatCompare(condition) => self.compare_floats(instruction, condition),
             Op::Overflows(checked) => self.checked(value, checked),
@@ -190,6 +197,11 @@ impl X86Rules<'_> {
     /// A test whose answer is wanted in a register.
     pub(super) fn set(&mut self, value: Value) {
         let (into, condition) = (self.result(value), self.test_afresh(value));
+        self.set_if_any(into, condition);
+    }
+
+    /// As `set_if`, for a condition that may take two tests.
+    pub(super) fn set_if_any(&mut self, into: Virtual, condition: Condition) {
         let (row, halves) = match condition {
             Condition::EqualAndNoParity => (Row::And, [Condition::Equal, Condition::NoParity]),
             Condition::NotEqualOrParity => (Row::Or, [Condition::NotEqual, Condition::Parity]),

@@ -43,6 +43,7 @@ impl X86Rules<'_> {
                 let source = self.register(operand);
                 self.binary(Row::Roundss.scalar(width), width, into, source, mode);
             }
+            Op::FloatConvert if ty == Type::F16 || from == Type::F16 => self.convert_half(value),
             Op::FloatConvert => self.convert(Row::Cvtss2sd.scalar(width_of(from)), width, value),
             Op::FloatToInteger(_) => self.convert(Row::Cvttss2si.scalar(width_of(from)), width, value),
             _ => self.convert(Row::Cvtsi2ss.scalar(width), width_of(from), value),
@@ -89,7 +90,7 @@ impl X86Rules<'_> {
         self.last().traits -= Traits::COMMUTES;
     }
 
-    fn fused_multiply_add(&mut self, value: Value) {
+    pub(super) fn fused_multiply_add(&mut self, value: Value) {
         let instruction = self.definition(value);
         let peel = |value| match self.definition(value) {
             negation if negation.op == Op::FloatNegate => (negation.operand(0), true),
@@ -97,18 +98,24 @@ impl X86Rules<'_> {
         };
         let [(left, left_negated), (right, right_negated), (addend, subtracts)] =
             [0, 1, 2].map(|position| peel(instruction.operand(position)));
-        let rows = match (left_negated != right_negated, subtracts) {
-            (false, false) => [Row::Fmadd213ss, Row::Fmadd231ss],
-            (false, true) => [Row::Fmsub213ss, Row::Fmsub231ss],
-            (true, false) => [Row::Fnmadd213ss, Row::Fnmadd231ss],
-            (true, true) => [Row::Fnmsub213ss, Row::Fnmsub231ss],
+        let (ty, negates) = (instruction.ty, left_negated != right_negated);
+        let rows = match (ty.is_vector(), negates, subtracts) {
+            (false, false, false) => [Row::Fmadd213ss, Row::Fmadd231ss],
+            (false, false, true) => [Row::Fmsub213ss, Row::Fmsub231ss],
+            (false, true, false) => [Row::Fnmadd213ss, Row::Fnmadd231ss],
+            (false, true, true) => [Row::Fnmsub213ss, Row::Fnmsub231ss],
+            (true, false, false) => [Row::Fmadd213ps, Row::Fmadd231ps],
+            (true, false, true) => [Row::Fmsub213ps, Row::Fmsub231ps],
+            (true, true, false) => [Row::Fnmadd213ps, Row::Fnmadd231ps],
+            (true, true, true) => [Row::Fnmsub213ps, Row::Fnmsub231ps],
         };
-        let (into, width, (left, right)) = (self.result(value), width_of(instruction.ty), self.commuted((left, right)));
+        let (into, width, (left, right)) = (self.result(value), width_of(ty), self.commuted((left, right)));
         let accumulates = self.dies_here(addend) && self.foldable_load(addend).is_none();
         let (row, [first, second, last]) =
             if accumulates { (rows[1], [addend, left, right]) } else { (rows[0], [left, right, addend]) };
-        let (first, second, last) = (self.register(first), self.register(second), self.float_operand(last));
-        self.put(self.draft(row.scalar(width), width).to(into).from(first).from(second).from(last));
+        let (first, second) = (self.register(first), self.register(second));
+        let last = if ty.is_vector() { self.vectors(width).operand(last) } else { self.float_operand(last) };
+        self.put(self.draft(row.scalar(width_of(ty.lane())), width).to(into).from(first).from(second).from(last));
     }
 
     pub(super) fn compare_floats(&mut self, comparison: &Instruction, mut condition: FloatCondition) -> Condition {

@@ -121,6 +121,7 @@ impl X86Rules<'_> {
         let (ty, width) = (stored.ty, width_of(stored.ty));
         let (row, source): (_, Source) = match stored.op {
             _ if ty == Type::F80 => return self.store_extended(value, memory),
+            Op::ExtractLane if self.exclusive(value).is_some() && self.store_lane(stored, memory) => return,
             Op::Constant => {
                 let bits = if ty == Type::I1 { stored.immediate() as i64 } else { ty.signed(stored.immediate()) };
                 (Row::Mov, i32::try_from(bits).map_or_else(|_| self.integer_register(bits, width).into(), Source::from))

@@ -13,11 +13,12 @@ mod constant;
 mod extended;
 mod flags;
 mod float;
+mod intrinsics;
 mod memory;
 mod multiply;
 mod symbol;
 mod system;
-mod vector;
+pub(crate) mod vector;
 
 use std::ops::{Deref, DerefMut};
 
@@ -140,6 +141,7 @@ impl<'a> Rules<'a> for X86Rules<'a> {
             Op::Add | Op::Subtract | Op::Multiply | Op::MultiplyHigh(_) | Op::Divide(_) | Op::Remainder(_) => is_long,
             Op::ShiftLeft | Op::ShiftRight(_) | Op::Minimum(_) | Op::Maximum(_) | Op::Absolute => is_long,
             Op::Extend(_) | Op::SwapBytes | Op::FloatToInteger(_) | Op::SignBits => is_long,
+            Op::ExtractLane => instruction.ty != Type::I8,
             Op::FunnelShiftLeft | Op::FunnelShiftRight => is_long && instruction.operand(0) == instruction.operand(1),
             _ => false,
         }

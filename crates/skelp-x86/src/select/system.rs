@@ -1,12 +1,14 @@
 //! Operations on the stack, the frame and the state of the processor.
 
-use skelp_codegen::machine::{Address, FrameNeeds, Memory, Operand, Piece, SlotKind, Template, Traits, Virtual, Width};
+use skelp_codegen::machine::{
+    Address, FrameNeeds, Memory, Operand, Piece, RegisterSet, SlotKind, Template, Traits, Virtual, Width,
+};
 use skelp_codegen::select::{Operands, Rules};
 use skelp_ir::{Access, Alignment, CodeModel, Error, GlobalId, Op, System, Type, Value};
 
 use super::X86Rules;
 use crate::Features;
-use crate::registers::{GENERAL, RAX, RBP, RDI, RDX, RSP, VECTOR};
+use crate::registers::{GENERAL, RAX, RBP, RDI, RSP, VECTOR};
 use crate::table::{Row, Segment};
 
 /// Where the C library and the kernel keep the stack protector's secret in their thread block.
@@ -136,11 +138,8 @@ impl X86Rules<'_> {
                 self.put(self.draft(Row::Ud1, Width::Bits32).from(Memory::at(Address::default()).plus(check.into())));
             }
             System::ReadCycleCounter => {
-                let (into, low, high) = (self.result(value), self.general(Width::Bits64), self.general(Width::Bits64));
-                let halves = [Operand::fixed_definition(low, RAX), Operand::fixed_definition(high, RDX)];
-                self.put_with(self.draft(Row::Rdtsc, Width::Bits64), &halves);
-                let high = self.compute(Row::Shl, Width::Bits64, high, 32);
-                self.binary(Row::Or, Width::Bits64, into, low, high);
+                let into = self.result(value);
+                self.join_counter(Row::Rdtsc, into, &[]);
             }
             System::GetRounding => self.get_rounding(value),
             System::SetRounding => self.set_rounding(instruction.operand(0)),
@@ -161,12 +160,17 @@ impl X86Rules<'_> {
         if self.context.module.flags.protect_returns {
             return self.refuse(Error::unsupported("__builtin_setjmp and __builtin_longjmp with a shadow stack"));
         }
+        let operands = [Operand::fixed_use(self.source(buffer), RDI), Operand::fixed_definition(into, RAX)];
+        self.put_text(text, (GENERAL | VECTOR).without(RBP), &operands);
+    }
+
+    /// Emits a fixed sequence of assembly text, for the system assembler.
+    pub(super) fn put_text(&mut self, text: &str, clobbers: RegisterSet, operands: &[Operand]) {
         self.machine.templates.push(Template { pieces: vec![Piece::Text(text.into())], intel_syntax: false });
         let mut sequence = self.draft(Row::InlineAssembly, Width::Bits64).with_traits(Traits::EFFECT | Traits::UNIQUE);
         sequence.instruction.immediate = self.machine.templates.len() as i32 - 1;
-        sequence.instruction.clobbers = self.clobbers((GENERAL | VECTOR).without(RBP));
-        let buffer = self.source(buffer);
-        self.put_with(sequence, &[Operand::fixed_use(buffer, RDI), Operand::fixed_definition(into, RAX)]);
+        sequence.instruction.clobbers = self.clobbers(clobbers);
+        self.put_with(sequence, operands);
     }
 
     /// The x87 control word has the mode in bits 10 and 11, in another order than C's `FLT_ROUNDS`.

@@ -32,6 +32,7 @@ mod packed_integer;
 mod shape;
 mod shuffle;
 mod special;
+mod state;
 mod system;
 
 pub use address::*;
@@ -61,9 +62,17 @@ macro_rules! rows {
 }
 use rows;
 
-const FAMILIES: &[&[Description]] =
-    &[general::ROWS, system::ROWS, float::ROWS, packed_float::ROWS, packed_integer::ROWS, shuffle::ROWS, special::ROWS];
-const ROW_COUNT: usize = special::END as usize;
+const FAMILIES: &[&[Description]] = &[
+    general::ROWS,
+    system::ROWS,
+    float::ROWS,
+    packed_float::ROWS,
+    packed_integer::ROWS,
+    shuffle::ROWS,
+    special::ROWS,
+    state::ROWS,
+];
+const ROW_COUNT: usize = state::END as usize;
 
 static TABLE: [Description; ROW_COUNT] = {
     let mut table = [general::ROWS[0]; ROW_COUNT];

@@ -27,6 +27,9 @@ impl Lowering<'_> {
             Shape::Lanes => self.part(vector, lane),
             Shape::Promoted(_) => {
                 let container = self.container(vector);
+                if let Some(truth) = self.truth_by_sign_bits(vector, lane) {
+                    return truth;
+                }
                 let held = self.lane(container, lane);
                 self.convert_lane(held, ty.lane())
             }

@@ -67,6 +67,19 @@ impl Lowering<'_> {
         self.sign_bits(bytes)
     }
 
+    /// A lane of a mask, which is easier to test as a bit than to extract.
+    pub(super) fn truth_by_sign_bits(&mut self, truths: Value, lane: u32) -> Option<Value> {
+        let mask = self.is_mask(self.type_of(truths)).then(|| self.container(truths))?;
+        let lanes = self.narrowest_register(self.type_of(mask)).lanes();
+        let register = self.chunk(mask, lanes, lane / lanes);
+        if self.known_lane(register, lane % lanes).is_some() {
+            return None;
+        }
+        let bits = self.attempt(Instruction::new(Op::SignBits, Type::I32, [register]))?;
+        let shifted = self.shift_right(Sign::Unsigned, bits, lane % lanes);
+        Some(self.resize(shifted, Sign::Unsigned, Type::I1))
+    }
+
     fn sign_bits(&mut self, mask: Value) -> Option<List> {
         let ty = self.type_of(mask);
         self.register_choices(ty).find_map(|register| {

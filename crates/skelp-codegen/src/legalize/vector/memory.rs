@@ -97,7 +97,9 @@ impl Lowering<'_> {
         if !ty.lane_bits().is_multiple_of(8) {
             return self.refuse(format_args!("a masked access to {ty}"), instruction.ty);
         }
-        if matches!(access, MaskedAccess::Load | MaskedAccess::Store)
+        // With a constant mask a gather needs no branches, and plain loads are as fast.
+        let is_gather = access == MaskedAccess::Gather && !self.function[truths].op.is_constant();
+        if (is_gather || matches!(access, MaskedAccess::Load | MaskedAccess::Store))
             && self.is_in_registers(ty)
             && let Some(result) = self.masked_in_registers(instruction, [data, address, truths])
         {
@@ -138,9 +140,11 @@ impl Lowering<'_> {
             true => with_operands(instruction, Type::VOID, &[data, address, mask]),
             false => with_operands(instruction, register, &[address, mask, data]),
         };
+        let addresses = self.type_of(address);
         let register = self.register_choices(ty).find(|&register| {
-            let [data, mask] =
-                [register, register.as_integer()].map(|ty| self.function.add(Instruction::new(Op::Parameter, ty, [])));
+            let address = if addresses.is_vector() { register.with_lane(addresses.lane()) } else { addresses };
+            let [data, mask, address] = [register, register.as_integer(), address]
+                .map(|ty| self.function.add(Instruction::new(Op::Parameter, ty, [])));
             self.has(access(data, address, mask, register))
         })?;
 
@@ -153,7 +157,10 @@ impl Lowering<'_> {
         let chunks: List = (0..padded / lanes)
             .map(|index| {
                 let [data, mask] = [data, mask].map(|vector| self.chunk(vector, lanes, index));
-                let address = self.function.offset(address, i64::from(index * register.bytes()));
+                let address = match addresses.is_vector() {
+                    true => self.chunk(address, lanes, index),
+                    false => self.function.offset(address, i64::from(index * register.bytes())),
+                };
                 self.function.append(access(data, address, mask, register))
             })
             .collect();

@@ -8,11 +8,13 @@
 //! <8 x i1>     a mask with the lanes of its producer     <2 x i24>      two scalars
 //! ```
 
+mod idioms;
 mod lanes;
 mod mask;
 mod memory;
 mod registers;
 mod resize;
+mod shift;
 mod shuffle;
 
 use skelp_ir::{Condition, FloatCondition, Instruction, Math, Op, Sign, Type, Value};
@@ -69,12 +71,33 @@ impl Lowering<'_> {
             Op::FloatCompare(_) if instruction.has_effect() => None,
             Op::FloatCompare(condition) => self
                 .expand_float(instruction)
+                .or_else(|| self.in_single_precision(instruction))
                 .or_else(|| self.rephrase_float_comparison(condition, operands[0], operands[1])),
             Op::Divide(_) | Op::Remainder(_) => self.divide_by_constant(instruction),
+            Op::ShiftLeft | Op::ShiftRight(_) => self.expand_shift(instruction),
             Op::SwapBytes => self.swap_bytes_by_shuffle(operands[0]).or_else(|| self.expand_integer(instruction)),
-            _ if ty.lane().is_float() || source.lane().is_float() => self.expand_float(instruction),
+            _ if ty.lane().is_float() || source.lane().is_float() => {
+                self.expand_float(instruction).or_else(|| self.in_single_precision(instruction))
+            }
             _ => self.expand_integer(instruction),
         }
+    }
+
+    /// Arithmetic and comparisons on `half` or `bfloat`, for which `float` rounds twice without harm.
+    fn in_single_precision(&mut self, instruction: Instruction) -> Option<Value> {
+        use Op::*;
+        let (ty, mut operands) = (instruction.ty, self.operands(&instruction));
+        let source = self.type_of(operands[0]);
+        let is_exact =
+            matches!(instruction.op, FloatAdd | FloatSubtract | FloatMultiply | FloatDivide | FloatCompare(_))
+                || instruction.op == Math(skelp_ir::Math::SquareRoot);
+        if !is_exact || source.lane_bits() != 16 || instruction.has_effect() {
+            return None;
+        }
+        let single = source.with_lane(Type::F32);
+        operands.iter_mut().for_each(|operand| *operand = self.unary(FloatConvert, single, *operand));
+        let result = self.reissue(instruction, if ty == source { single } else { ty }, &operands);
+        Some(if ty == source { self.unary(FloatConvert, ty, result) } else { result })
     }
 
     /// Does `instruction` register by register, if the target has it for registers of some width.
@@ -157,9 +180,9 @@ impl Lowering<'_> {
             }
             _ => (condition, Op::Undefined),
         };
-        let by_extremum = signed != condition && self.has_on(extremum, ty, 2) && has(self, Equal);
-        let is_strict = matches!(condition, Below | Above);
-        if has(self, condition.inverse()) || has(self, condition.inverse().swapped()) || by_extremum && is_strict {
+        let by_extremum =
+            matches!(condition, BelowOrEqual | AboveOrEqual) && self.has_on(extremum, ty, 2) && has(self, Equal);
+        if has(self, condition.inverse()) || has(self, condition.inverse().swapped()) {
             let opposite = self.compare(condition.inverse(), left, right);
             return Some(self.not(opposite));
         }

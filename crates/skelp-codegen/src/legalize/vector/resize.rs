@@ -71,19 +71,7 @@ impl Lowering<'_> {
         let ways = if is_mask { &[Narrowing::SaturateSigned, Narrowing::Wrap][..] } else { &[Narrowing::Wrap] };
         while self.type_of(vector) != ty {
             let narrow = ty.with_lane(Type::integer(self.type_of(vector).lane_bits() / 2));
-            let packed = ways.iter().find_map(|&way| {
-                self.by_registers(narrow, |this, register, index| {
-                    let lanes = register.lanes() / 2;
-                    let low = this.chunk(vector, lanes, 2 * index);
-                    let high = if (2 * index + 1) * lanes < ty.lanes() {
-                        this.chunk(vector, lanes, 2 * index + 1)
-                    } else {
-                        low
-                    };
-                    Some(Instruction::new(Op::Pack(way), register, [low, high]))
-                })
-            });
-            vector = packed.unwrap_or_else(|| {
+            vector = ways.iter().find_map(|&way| self.pack(vector, way)).unwrap_or_else(|| {
                 let halves = self.bitcast(vector, narrow.lane().vector(2 * ty.lanes()));
                 let picks: SmallVec<[Pick; 16]> = (0..ty.lanes()).map(|lane| Some((halves, 2 * lane))).collect();
                 self.gather(narrow, &picks)
@@ -92,23 +80,41 @@ impl Lowering<'_> {
         vector
     }
 
-    /// A conversion between lanes of 32 and 64 bits, if `instruction` is one that the target has.
+    /// `vector` with lanes half as wide, if the target can narrow them in this way.
+    pub(super) fn pack(&mut self, vector: Value, way: Narrowing) -> Option<Value> {
+        let ty = self.type_of(vector);
+        self.by_registers(ty.with_lane(Type::integer(ty.lane_bits() / 2)), |this, register, index| {
+            let lanes = register.lanes() / 2;
+            let low = this.chunk(vector, lanes, 2 * index);
+            let high =
+                if (2 * index + 1) * lanes < ty.lanes() { this.chunk(vector, lanes, 2 * index + 1) } else { low };
+            Some(Instruction::new(Op::Pack(way), register, [low, high]))
+        })
+    }
+
+    /// A conversion to lanes of twice or half the width, if `instruction` is one that the target has.
     pub(super) fn convert_low(&mut self, instruction: Instruction) -> Option<Value> {
-        let conversion = match instruction.op {
-            Op::FloatConvert => Conversion::FloatToFloat,
-            Op::IntegerToFloat(Sign::Signed) => Conversion::SignedToFloat,
-            Op::FloatToInteger(Sign::Signed) => Conversion::FloatToSigned,
+        let (ty, vector) = (instruction.ty, instruction.operand(0));
+        let conversion = match (instruction.op, self.type_of(vector).lane(), ty.lane()) {
+            _ if instruction.has_effect() => return None,
+            (Op::FloatConvert, Type::F32, Type::F64) | (Op::FloatConvert, Type::F64, Type::F32) => {
+                Conversion::FloatToFloat
+            }
+            (Op::FloatConvert, Type::F16, Type::F32) => Conversion::HalfToFloat,
+            (Op::FloatConvert, Type::F32, Type::F16) => Conversion::FloatToHalf,
+            (Op::IntegerToFloat(Sign::Signed), Type::I32, Type::F64) => Conversion::SignedToFloat,
+            (Op::FloatToInteger(Sign::Signed), Type::F64, Type::I32) => Conversion::FloatToSigned,
             _ => return None,
         };
-        let (ty, vector) = (instruction.ty, instruction.operand(0));
+        let (vector, held) = (self.container(vector), if ty.lane() == Type::F16 { ty.as_integer() } else { ty });
+        let converted = self.convert_registers(conversion, vector, held)?;
+        Some(self.promoted(ty, converted, None))
+    }
+
+    fn convert_registers(&mut self, conversion: Conversion, vector: Value, ty: Type) -> Option<Value> {
         let source = self.type_of(vector);
-        let fits =
-            self.is_in_registers(ty) && self.is_in_registers(source) && ty.lane_bits() + source.lane_bits() == 96;
-        if !fits || instruction.has_effect() {
-            return None;
-        }
         let convert = |ty, from| Instruction::new(Op::ConvertLow(conversion), ty, [from]);
-        if ty.lane_bits() == 64 {
+        if ty.lane_bits() > source.lane_bits() {
             return self.by_registers(ty, |this, register, index| {
                 let first = index * register.lanes();
                 let picks: SmallVec<[Pick; 16]> = (first..first + register.lanes())
