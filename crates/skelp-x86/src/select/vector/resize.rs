@@ -34,7 +34,7 @@ impl Vectors<'_, '_> {
                 }
                 _ => lanes,
             };
-            lanes = self.apply(interleaving_row(size as usize, first * size & 8 != 0, false), lanes, upper);
+            lanes = self.apply(interleaving_row(size as usize, (first * size) & 8 != 0, false), lanes, upper);
             size *= 2;
         }
         match ty.lane_bits() {

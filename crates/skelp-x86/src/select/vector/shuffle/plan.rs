@@ -16,6 +16,9 @@ pub const ZEROS: Id = 2;
 /// Costs are in halves of an instruction, so that a constant can break a tie.
 pub const STEP: u16 = 2;
 
+/// A way of doing a shuffle, which may not apply.
+type Way<'a> = &'a dyn Fn(&mut Planner) -> Option<Id>;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Node {
     Input,
@@ -50,7 +53,7 @@ impl Planner {
     }
 
     /// The cheapest of `ways`, each tried only while the best so far costs more than `enough`.
-    pub fn cheapest(&mut self, enough: u16, ways: &[&dyn Fn(&mut Self) -> Option<Id>]) -> Option<Id> {
+    pub fn cheapest(&mut self, enough: u16, ways: &[Way]) -> Option<Id> {
         let mut best = None;
         for way in ways {
             let found = way(self);
