@@ -62,6 +62,15 @@ catalogue! {
         FlagReuse "flag-reuse" "comparisons left out because the flags hold their answer",
         ConstantHoisting "constant-hoisting" "constants and addresses made before their loop",
         VectorIdioms "vector-idioms" "runs of vector operations done by one special instruction",
+        RepeatedValues "repeated-values" "constants, addresses and extensions shared by neighbouring uses",
+        FrameBases "frame-bases" "accesses to far locals made through a base register",
+        OperandFolding "operand-folding" "shifts and extensions done by the instruction that uses them",
+        MultiplyAdd "multiply-add" "products done by the addition that uses them",
+        BitFields "bit-fields" "masks and shifts joined in one bit-field instruction",
+        FusedBranches "fused-branches" "branches that test a register or a bit themselves",
+        ComparisonChains "comparison-chains" "comparisons made conditional on the one before",
+        AccessPairs "access-pairs" "neighbouring loads or stores made one instruction",
+        IndexedAccesses "indexed-accesses" "additions done by the load or store that uses their address",
         SiblingCalls "sibling-calls" "calls before a return made jumps",
 
         // Register allocation.
@@ -80,6 +89,7 @@ catalogue! {
         // The frame.
         SlotColoring "slot-coloring" "stack slots that share another's space",
         SlotOrder "slot-order" "frames whose busiest slots were given the shortest offsets",
+        OffsetReuse "offset-reuse" "far accesses that found their base still in a scratch register",
         UpperHalves "upper-halves" "clearings of the upper halves of vector registers",
 
         // Layout.
@@ -114,6 +124,10 @@ catalogue! {
         Spills "spills" "stores to spill slots",
         Reloads "reloads" "loads from spill slots",
         Moves "moves" "copies between registers",
+
+        // The frame.
+        Scavenged "scavenged" "scratch registers found after allocation",
+        EmergencySpills "emergency-spills" "those of them that had to be saved first",
 
         // Emission.
         CodeBytes "code-bytes" "bytes of machine code",

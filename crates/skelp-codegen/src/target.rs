@@ -33,6 +33,11 @@ pub trait Registers {
     /// The registers that `function` keeps for its frame, which allocation must leave alone.
     fn reserved(&self, context: &Context, function: &Function) -> RegisterSet;
 
+    /// The registers that a call in `function` preserves only the low 64 bits of.
+    fn half_preserved(&self, _: &Function) -> RegisterSet {
+        RegisterSet::EMPTY
+    }
+
     /// The name in dumps.
     fn register_name(&self, register: Register) -> &'static str;
 }

@@ -33,6 +33,8 @@ bitflags::bitflags! {
         const CONTINUES = 1 << 7;
         /// The first part of a value that legalisation split.
         const SPLIT = 1 << 8;
+        /// A leaf of an array, other than its first.
+        const LATER_ELEMENT = 1 << 9;
     }
 }
 
@@ -40,7 +42,7 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Passing {
     pub flags: PassingFlags,
-    /// Of the `BY_VALUE` copy, or of the whole of a `SPLIT` value.
+    /// Of the `BY_VALUE` copy, of the whole of a `SPLIT` value, or as `alignstack` states it.
     pub alignment: Alignment,
     /// The bytes of a `BY_VALUE` copy or of an indirect assembly operand, or the parts of a `SPLIT` value.
     pub size: u32,

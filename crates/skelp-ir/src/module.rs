@@ -71,7 +71,7 @@ pub struct ModuleFlags {
     /// `RtLibUseGOT`.
     pub helpers_through_table: bool,
     pub semantic_interposition: bool,
-    /// `cf-protection-branch` and `cf-protection-return`.
+    /// `cf-protection-branch` or `branch-target-enforcement`, and `cf-protection-return` or `sign-return-address`.
     pub protect_branches: bool,
     pub protect_returns: bool,
     /// `override-stack-alignment`.
@@ -247,6 +247,11 @@ bitflags::bitflags! {
         /// It has data before its entry, or as its first bytes.
         const PREFIX_DATA = 1 << 16;
         const PROLOGUE_DATA = 1 << 17;
+        /// `branch-target-enforcement`.
+        const PROTECT_BRANCHES = 1 << 24;
+        /// `sign-return-address`: if it saves the return address, and even if not.
+        const SIGN_RETURNS = 1 << 25;
+        const SIGN_LEAF_RETURNS = 1 << 26;
     }
 }
 

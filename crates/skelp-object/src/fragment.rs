@@ -110,6 +110,8 @@ pub enum UnwindStep {
     Restored(u16),
     RememberState,
     RestoreState,
+    /// AArch64's: the return address is now signed, or no longer is.
+    ToggleSignature,
 }
 
 #[derive(Clone, Copy, Debug)]

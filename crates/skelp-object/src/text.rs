@@ -227,6 +227,7 @@ impl Fragment {
             UnwindStep::Restored(register) => ("restore ", Some(register), None),
             UnwindStep::RememberState => ("remember_state", None, None),
             UnwindStep::RestoreState => ("restore_state", None, None),
+            UnwindStep::ToggleSignature => ("negate_ra_state", None, None),
         };
         let out = &mut self.code;
         out.extend_from_slice(b"\t.cfi_");

@@ -33,6 +33,7 @@ mod operation {
     pub const OFFSET_SIGNED: u8 = 0x11;
     pub const FRAME_SIGNED: u8 = 0x12;
     pub const FRAME_OFFSET_SIGNED: u8 = 0x13;
+    pub const TOGGLE_SIGNATURE: u8 = 0x2d;
 }
 
 impl Writer<'_> {
@@ -132,6 +133,7 @@ impl Writer<'_> {
             UnwindStep::Restored(register @ ..64) => encode(operation::RESTORE | register as u8, None, None, None),
             UnwindStep::Restored(register) => encode(operation::RESTORE_EXTENDED, Some(register), None, None),
             UnwindStep::RememberState => encode(operation::REMEMBER_STATE, None, None, None),
+            UnwindStep::ToggleSignature => encode(operation::TOGGLE_SIGNATURE, None, None, None),
             UnwindStep::RestoreState => encode(operation::RESTORE_STATE, None, None, None),
         }
     }

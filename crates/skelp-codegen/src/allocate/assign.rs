@@ -154,7 +154,7 @@ impl Assignment<'_> {
             self.split(id, false);
             return Ok(());
         }
-        let registers = self.job.bank.offered(range.class);
+        let registers = self.job.bank.offered_to(range.class, range.width);
         self.scratch.footprint.set(self.ranges.segments_of(id));
         self.work += self.scratch.footprint.word_count();
         match self.free_register(id, registers) {
@@ -309,7 +309,7 @@ impl Assignment<'_> {
 
     fn split(&mut self, id: RangeId, tries_regions: bool) {
         let range = self.ranges.all[id];
-        if !(tries_regions && self.split_by_regions(id, self.job.bank.offered(range.class))) {
+        if !(tries_regions && self.split_by_regions(id, self.job.bank.offered_to(range.class, range.width))) {
             list_uses(&self.job, self.ranges, id);
             let Assigner { divider, local_splitter, .. } = self.scratch;
             divider.parts.clear();
@@ -368,7 +368,7 @@ impl Assignment<'_> {
             let hint = self.ranges.hints[index];
             let (id, wanted) = (hint.owner, self.ranges.register_of(hint.partner));
             let range = &self.ranges.all[id];
-            let (current, registers) = (range.register, self.job.bank.offered(range.class));
+            let (current, registers) = (range.register, self.job.bank.offered_to(range.class, range.width));
             let is_settled = matches!(hint.partner, Partner::Register(_)) && !self.occupancy.tracks_owners();
             if is_settled
                 || wanted == current

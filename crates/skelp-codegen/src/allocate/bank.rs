@@ -1,7 +1,7 @@
 //! The registers that one function may use.
 
 use crate::Context;
-use crate::machine::{Class, Function, Register, RegisterSet};
+use crate::machine::{Class, Function, Register, RegisterSet, Width};
 
 /// What `Options::few_registers` leaves of each class.
 const FEW_CALLER_SAVED: usize = 3;
@@ -16,6 +16,8 @@ pub struct Bank {
     allocatable: [RegisterSet; 2],
     /// The allocatable registers, or a few of them.
     offered: RegisterSet,
+    /// Those that some call keeps only 64 bits of.
+    half_preserved: RegisterSet,
     pub callee_saved: RegisterSet,
 }
 
@@ -31,6 +33,7 @@ impl Bank {
             }
             self.allocatable[class as usize] = self.members[class as usize] - reserved;
         }
+        self.half_preserved = registers.half_preserved(function);
         self.offered = self.all();
         if context.options.few_registers {
             let few = Class::ALL.into_iter().flat_map(|class| {
@@ -55,6 +58,12 @@ impl Bank {
     #[inline]
     pub fn offered(&self, class: Class) -> RegisterSet {
         self.allocatable(class) & self.offered
+    }
+
+    /// Those of them that can hold `width` for any length of time.
+    #[inline]
+    pub fn offered_to(&self, class: Class, width: Width) -> RegisterSet {
+        self.offered(class) - if width > Width::Bits64 { self.half_preserved } else { RegisterSet::EMPTY }
     }
 
     /// The members of `set` that are of `class`, the most desirable first.

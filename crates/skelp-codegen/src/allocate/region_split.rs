@@ -130,7 +130,7 @@ impl RegionSplitter {
         let subject = Subject::new(job, ranges, id);
         self.survey(job, subject, &occupancy.taken, registers);
         let register = self.choose_register(job, subject, &occupancy.taken, registers);
-        if registers == job.bank.offered(ranges.all[id].class) {
+        if registers == job.bank.offered_to(ranges.all[id].class, ranges.all[id].width) {
             self.find_contested(job, subject, &occupancy.fixed, registers);
         }
         let outcome = self.sides.iter().any(|&side| side != Side::Outside).then(|| {
@@ -346,7 +346,11 @@ impl RegionSplitter {
     }
 
     fn make_parts(&self, job: &Job, subject: Subject, occupancy: &Occupancy, outcome: Outcome, parts: &mut Vec<Part>) {
-        let probe = probe(job, subject, job.bank.offered(subject.ranges.all[subject.id].class));
+        let probe = probe(
+            job,
+            subject,
+            job.bank.offered_to(subject.ranges.all[subject.id].class, subject.ranges.all[subject.id].width),
+        );
         let mut add = |start, end, child| match parts.last_mut() {
             _ if start >= end => {}
             Some(last) if last.child == child => last.extent.end = end,

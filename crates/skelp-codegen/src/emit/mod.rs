@@ -6,6 +6,7 @@
 
 mod output;
 mod relax;
+mod spans;
 mod unwind;
 
 pub use output::*;
@@ -13,6 +14,7 @@ use relax::Relaxation;
 use skelp_ir::index_vec::IndexVec;
 use skelp_ir::{self as ir, FunctionFlags, PadId, Result};
 use skelp_object::{Fragment, Position, ThrowingCall, text};
+use spans::Spans;
 use unwind::Unwinding;
 
 use crate::machine::{Block, BlockFlags, Exit, FrameNeeds, Function, Instruction, Opcode, Traits, Width};
@@ -21,6 +23,7 @@ use crate::{Context, Counter};
 #[derive(Default)]
 pub struct Emitter {
     relaxation: Relaxation,
+    spans: Spans,
     /// Which blocks are reached from outside the code, by an exception or through a label's address.
     entered: IndexVec<Block, bool>,
 }
@@ -37,13 +40,19 @@ impl Emitter {
         let target = context.target.emitting();
         describe(context, function, source, fragment);
         self.relaxation.reset(function.blocks.len());
-        let catches = self.find_entries(function, fragment);
-        let protects = context.module.flags.protect_branches;
+        if fragment.is_text {
+            self.spans.measure(target, function);
+        }
+        let protects =
+            context.module.flags.protect_branches || context.attributes.flags.contains(FunctionFlags::PROTECT_BRANCHES);
+        let marks_cases = protects && target.unchecked_jump(Instruction::jump()).is_none();
+        let catches = self.find_entries(function, fragment, marks_cases);
         let mut walk = Walk {
             target,
             unwinding: Unwinding::new(function, fragment, target.entry_frame()),
             output: Output::new(context, function, fragment),
             relaxation: &mut self.relaxation,
+            spans: &self.spans,
             catches,
             protects,
             marks_returns: protects && function.frame.needs.contains(FrameNeeds::RETURNS_TWICE),
@@ -61,7 +70,7 @@ impl Emitter {
     }
 
     /// Lists the labels and table entries, as block numbers, and says whether any exception lands here.
-    fn find_entries(&mut self, function: &Function, fragment: &mut Fragment) -> bool {
+    fn find_entries(&mut self, function: &Function, fragment: &mut Fragment, marks_cases: bool) -> bool {
         self.entered.clear();
         let mut enter = |block| {
             self.entered.resize(function.blocks.len(), false);
@@ -83,6 +92,7 @@ impl Emitter {
                 }
                 Exit::Table(table) => {
                     let (span, edges) = (function.tables[table as usize], function.edges_of(block));
+                    edges.iter().filter(|_| marks_cases).for_each(|edge| enter(edge.target));
                     for index in span.range() {
                         fragment.table_entries[index] = edges[function.table_entries[index] as usize].target.raw();
                     }
@@ -123,6 +133,7 @@ struct Walk<'a> {
     target: &'a dyn Emitting,
     output: Output<'a>,
     relaxation: &'a mut Relaxation,
+    spans: &'a Spans,
     unwinding: Unwinding,
     /// Whether the function has a landing pad, and so must list its throwing calls.
     catches: bool,
@@ -198,14 +209,22 @@ impl Walk<'_> {
                     self.output.context.target.rewriting().invert_branch(&mut terminator);
                     (taken, other) = (other, taken);
                 }
-                self.branch(&terminator, taken.target)?;
+                if self.output.fragment.is_text
+                    && self.spans.is_far(self.target.branch_forms(&terminator), block, taken.target)
+                {
+                    self.print_far_branch(terminator, taken.target)?;
+                } else {
+                    self.branch(&terminator, taken.target)?;
+                }
                 self.jump(other.target, next)?;
             }
             Exit::Invoke(pad) => {
                 self.call(&terminator, Some((edges[1].target.raw(), pad)))?;
                 self.jump(edges[0].target, next)?;
             }
-            Exit::Table(_) if self.protects => self.one(&self.target.unchecked_jump(terminator))?,
+            Exit::Table(_) if self.protects => {
+                self.one(&self.target.unchecked_jump(terminator).unwrap_or(terminator))?
+            }
             Exit::Table(_) | Exit::Indirect => self.one(&terminator)?,
             Exit::Return | Exit::TailCall => {
                 if unwind::has_frame(function, block) && !function.frame.epilogue.is_empty() {
@@ -244,6 +263,16 @@ impl Walk<'_> {
             return self.target.print_branch(&mut self.output, branch, target.raw());
         }
         self.relaxation.add_branch(&mut self.output.fragment.code, branch, self.target.branch_forms(branch), target);
+        Ok(())
+    }
+
+    #[cold]
+    fn print_far_branch(&mut self, mut branch: Instruction, target: Block) -> Result<()> {
+        let past = self.output.new_label();
+        self.output.context.target.rewriting().invert_branch(&mut branch);
+        self.target.print_branch(&mut self.output, &branch, past)?;
+        self.branch(&Instruction::jump(), target)?;
+        self.output.fragment.write_label(past);
         Ok(())
     }
 

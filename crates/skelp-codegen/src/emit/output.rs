@@ -1,5 +1,7 @@
 //! What emission asks of a target, and what it offers the target to write with.
 
+use std::borrow::Cow;
+
 use skelp_ir::{Alignment, GlobalId, Result};
 use skelp_object::{Fragment, Position, Referent, UnwindStep};
 
@@ -19,13 +21,24 @@ pub trait Emitting {
     /// Fills `code`, which has the size of one of those forms, for a target at `distance` from its start.
     fn encode_branch(&self, function: &Function, branch: &Instruction, distance: i32, code: &mut [u8]);
 
+    /// Whether the assembler chooses among those forms. If not, emission goes by `most_bytes`.
+    fn assembler_relaxes(&self) -> bool {
+        true
+    }
+
+    fn most_bytes(&self, _: &Function, _: &Instruction) -> u64 {
+        0
+    }
+
     /// Fills `code` with instructions that do nothing.
     fn encode_padding(&self, code: &mut [u8]);
 
     fn marker(&self, marker: Marker) -> Instruction;
 
-    /// `jump`, an indirect one, in a form whose target needs no marker.
-    fn unchecked_jump(&self, jump: Instruction) -> Instruction;
+    /// `jump`, an indirect one, in a form whose target needs no marker, if there is one.
+    fn unchecked_jump(&self, _jump: Instruction) -> Option<Instruction> {
+        None
+    }
 
     /// The rule for the call frame address on entry to a function.
     fn entry_frame(&self) -> UnwindStep;
@@ -98,10 +111,10 @@ impl<'a> Output<'a> {
     }
 
     /// The address of a symbol that selection did not name.
-    pub fn external(&mut self, name: &'static str) -> Address {
-        let externals = &mut self.fragment.externals;
-        let index = externals.iter().position(|known| known == name).unwrap_or_else(|| {
-            externals.push(name.into());
+    pub fn external(&mut self, name: impl Into<Cow<'static, str>>) -> Address {
+        let (externals, name) = (&mut self.fragment.externals, name.into());
+        let index = externals.iter().position(|known| *known == name).unwrap_or_else(|| {
+            externals.push(name);
             externals.len() - 1
         });
         Address::anchored(Anchor::External, index as u32)

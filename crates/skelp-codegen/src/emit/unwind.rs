@@ -73,8 +73,10 @@ impl Unwinding {
             self.remember(output, position);
             output.unwind(self.entry_frame);
             for step in prologue_steps(function) {
-                if let UnwindStep::Saved { register, .. } = step {
-                    output.unwind(UnwindStep::Restored(register));
+                match step {
+                    UnwindStep::Saved { register, .. } => output.unwind(UnwindStep::Restored(register)),
+                    UnwindStep::ToggleSignature if self.current == Rules::Frame => output.unwind(step),
+                    _ => {}
                 }
             }
         }

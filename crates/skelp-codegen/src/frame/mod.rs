@@ -7,11 +7,16 @@
 
 mod coloring;
 mod lifetimes;
+mod scavenge;
 
 use skelp_ir::{Alignment, Error, FunctionFlags, LocalContents, Result};
 
 pub use self::coloring::SlotColoring;
-use crate::machine::{BlockFlags, Exit, Frame, FrameNeeds, Function, Register, RegisterSet, Slot, SlotId, SlotKind};
+use self::scavenge::Scavenger;
+pub use self::scavenge::{Detour, Reaching};
+use crate::machine::{
+    BlockFlags, Exit, Frame, FrameNeeds, Function, Register, RegisterSet, Role, Slot, SlotId, SlotKind,
+};
 use crate::{Context, Mechanism};
 
 /// Leaves room below 2 GiB for what the target adds.
@@ -28,6 +33,11 @@ pub trait Framing {
 
     /// Whether `instruction` computes its address and does not touch the memory there.
     fn only_takes_address(&self, instruction: &crate::machine::Instruction) -> bool;
+
+    /// `None` if every access reaches every slot and constant.
+    fn reaching(&self) -> Option<&dyn Reaching> {
+        None
+    }
 }
 
 /// The locals and spills together.
@@ -58,8 +68,24 @@ pub fn live_on_exit(function: &Function) -> RegisterSet {
     operands.fold(RegisterSet::EMPTY, |live, operand| live.with(operand.register))
 }
 
+/// The registers that calls, inline assembly and the like insist on.
+pub fn commandeered(function: &Function) -> RegisterSet {
+    let mut registers = RegisterSet::EMPTY;
+    for block in &function.blocks {
+        let instructions = block.instructions.of(&function.instructions);
+        for instruction in &instructions[..instructions.len() - usize::from(block.exit == Exit::TailCall)] {
+            let operands = function.operands_of(instruction).iter();
+            let fixed = operands.filter(|operand| matches!(operand.role, Role::FixedUse | Role::FixedDefinition));
+            registers =
+                fixed.fold(registers | function.clobbers_of(instruction), |set, operand| set.with(operand.register));
+        }
+    }
+    registers
+}
+
 #[derive(Default)]
 pub struct FrameLayout {
+    scavenger: Scavenger,
     /// The slots that own space in the area, from the addressed end, each after a key that it is sorted by.
     order: Vec<(u64, SlotId)>,
 }
@@ -67,6 +93,7 @@ pub struct FrameLayout {
 impl FrameLayout {
     pub fn run(&mut self, context: &Context, function: &mut Function, colors: &SlotColoring) -> Result<()> {
         let framing = context.target.framing();
+        self.scavenger.prepare(context, function);
         let from_top = !function.frame.slots.is_empty() && framing.addresses_from_top(context, function);
         self.sort(context, &function.frame, colors, from_top);
         let area = self.arrange(&mut function.frame, from_top)?;
@@ -98,7 +125,7 @@ impl FrameLayout {
             };
             (slot.base, slot.offset) = (base, start.checked_add(offset).ok_or_else(too_large)?);
         }
-        Ok(())
+        self.scavenger.run(context, function)
     }
 
     fn sort(&mut self, context: &Context, frame: &Frame, colors: &SlotColoring, from_top: bool) {

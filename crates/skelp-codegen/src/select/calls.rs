@@ -56,12 +56,14 @@ pub trait CallRules<'a> {
     /// Defines `into` as the lowest bit of `from`.
     fn mask_boolean(&mut self, into: Virtual, from: Virtual);
 
-    /// The bits of a floating-point value in a general register.
-    fn mirror(&mut self, value: Value) -> Virtual;
+    /// The bits of a floating-point value in a general register, for `Placement::mirror`.
+    fn mirror(&mut self, _: Value) -> Virtual {
+        Virtual::NONE
+    }
 
     /// For `Place::RegisterStack`. The first result is on top.
-    fn push_result(&mut self, value: Value);
-    fn pop_result(&mut self, into: Virtual);
+    fn push_result(&mut self, _: Value) {}
+    fn pop_result(&mut self, _: Virtual) {}
 
     /// Emits the call or tail jump itself.
     fn transfer(&mut self, transfer: Transfer);

@@ -25,7 +25,9 @@ mod constants;
 mod convention;
 mod facts;
 mod lanes;
+mod frame_bases;
 mod operands;
+mod repeats;
 mod selection;
 mod walk;
 
@@ -38,7 +40,9 @@ pub use assembly::{AssemblyRules, Choice};
 pub use calls::{CallRules, OperandList, Transfer};
 pub use convention::{ArgumentLayout, Place, Placement, ResultPlaces};
 pub use lanes::LaneBits;
+pub use frame_bases::through_frame_base;
 pub use operands::Operands;
+pub use repeats::Lifetimes;
 pub use selection::{Selection, Selector};
 pub use walk::select_function;
 

@@ -8,6 +8,7 @@ use super::bits::Bits;
 use super::constants::Hoisted;
 use super::convention::{ArgumentLayout, ResultPlaces};
 use super::facts::{BlockNotes, Facts};
+use super::repeats::Lifetimes;
 use crate::control_flow::ControlFlow;
 use crate::machine::{self, Class, Instruction, Opcode, Operand, RegisterSet, SlotId, Virtual, Width};
 use crate::{Context, Mechanism};
@@ -19,6 +20,7 @@ pub struct Selector {
     bits: IndexVec<Value, Bits>,
     notes: Vec<BlockNotes>,
     hoisted: Vec<Hoisted>,
+    lifetimes: Lifetimes,
 }
 
 impl Selector {
@@ -40,6 +42,8 @@ impl Selector {
             bits: &mut self.bits,
             notes: &mut self.notes,
             hoisted: &mut self.hoisted,
+            lifetimes: &mut self.lifetimes,
+            local_bytes: None,
             result_slots: FxHashMap::default(),
             parameters: ArgumentLayout::default(),
             result_places: None,
@@ -70,6 +74,9 @@ pub struct Selection<'a> {
     /// By position in the block order.
     pub(super) notes: &'a mut Vec<BlockNotes>,
     pub(super) hoisted: &'a mut Vec<Hoisted>,
+    pub(super) lifetimes: &'a mut Lifetimes,
+    /// The size of all the locals, once that has been asked.
+    pub(super) local_bytes: Option<u64>,
     /// For each call whose results do not fit in registers, the memory that they come back in.
     pub(super) result_slots: FxHashMap<Value, SlotId>,
     /// `None` if this function's results do not fit in registers.

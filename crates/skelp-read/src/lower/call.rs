@@ -122,6 +122,9 @@ impl<'a> Builder<'a> {
         if let Some(refusal) = &list.refusal {
             return Err(refusal.clone());
         }
+        if !self.state.positions.is_empty() {
+            self.mark_elements(passing, &type_of);
+        }
         for &(position, stated) in &list.parameters {
             let Some(ty) = type_of(self, position as usize) else {
                 malformed!("a parameter that is missing has attributes")
@@ -138,6 +141,21 @@ impl<'a> Builder<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Some conventions keep the elements of an array together.
+    #[inline(never)]
+    fn mark_elements(&mut self, passing: Span, type_of: &dyn Fn(&Self, usize) -> Option<Ty>) {
+        for position in 0..self.state.positions.len() - 1 {
+            if type_of(self, position)
+                .and_then(|ty| self.scope.composite(ty))
+                .is_some_and(|ty| ty.second_element().is_some())
+            {
+                let leaves = self.first_leaf_of(position)..self.first_leaf_of(position + 1);
+                let later = passing.of_mut(&mut self.out.passing)[leaves].iter_mut().skip(1);
+                later.for_each(|leaf| leaf.flags |= PassingFlags::LATER_ELEMENT);
+            }
+        }
     }
 
     #[inline(never)]

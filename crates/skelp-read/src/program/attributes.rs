@@ -59,7 +59,7 @@ impl ValueAttributes {
         if let Some(name) = self.refused {
             return Err(Error::unsupported(format_args!("the attribute {name}")));
         }
-        let mut passing = Passing { flags: self.flags, ..Passing::default() };
+        let mut passing = Passing { flags: self.flags, alignment: self.stack_alignment.unwrap_or_default(), size: 0 };
         match self.pointee.map(|ty| scope.measure(ty)) {
             Some(measure) if self.flags.contains(PassingFlags::BY_VALUE) => {
                 let measure = measure?;
@@ -148,6 +148,12 @@ impl AttributeSet {
             (b"no-jump-tables", b"true") => function.flags |= FunctionFlags::NO_JUMP_TABLES,
             (b"disable-tail-calls", b"true") => function.flags |= FunctionFlags::NO_TAIL_CALLS,
             (b"stackrealign", _) => function.flags |= FunctionFlags::REALIGN_STACK,
+            (b"branch-target-enforcement", b"" | b"true") => function.flags |= FunctionFlags::PROTECT_BRANCHES,
+            (b"sign-return-address", b"non-leaf") => function.flags |= FunctionFlags::SIGN_RETURNS,
+            (b"sign-return-address", b"all") => {
+                function.flags |= FunctionFlags::SIGN_RETURNS | FunctionFlags::SIGN_LEAF_RETURNS;
+            }
+            (b"sign-return-address-key", b"a_key") => {}
             (b"dontcall-error", _) => self.forbidden = Some(text(value).into_owned()),
             (_, b"false" | b"0" | b"none" | b"skip" | b"xray-never") => {}
             _ if REFUSED.iter().any(|prefix| key.starts_with(prefix.as_bytes())) => {
@@ -173,7 +179,7 @@ const REFUSED: &[&str] = &[
     "interrupt",
     "use-soft-float",
     "sign-return-address",
-    "branch-target-enforcement",
+    "branch-protection-pauth-lr",
     "ptrauth-",
     "aarch64_pstate_",
     "aarch64_new_",
@@ -247,7 +253,8 @@ impl AttributeList {
         if let Some(alignment) = self.alignments.get_mut(position as usize) {
             *alignment = attributes.alignment.unwrap_or_default();
         }
-        if !attributes.flags.is_empty() || attributes.pointee.is_some() || attributes.refused.is_some() {
+        let is_placed = attributes.pointee.is_some() || attributes.stack_alignment.is_some();
+        if !attributes.flags.is_empty() || is_placed || attributes.refused.is_some() {
             match attributes.passing(scope) {
                 Ok(passing) => self.parameters.push((position, passing)),
                 Err(refusal) => self.refusal = Some(refusal),

@@ -206,15 +206,14 @@ impl Program {
             (b"PIE Level", _) => flags.executable = true,
             (b"RtLibUseGOT", _) => flags.helpers_through_table = true,
             (b"SemanticInterposition", _) => flags.semantic_interposition = true,
-            (b"cf-protection-branch", _) => flags.protect_branches = true,
-            (b"cf-protection-return", _) => flags.protect_returns = true,
+            (b"cf-protection-branch" | b"branch-target-enforcement", _) => flags.protect_branches = true,
+            (b"cf-protection-return" | b"sign-return-address", _) => flags.protect_returns = true,
             (b"override-stack-alignment", Number(bytes)) => flags.stack_alignment = Some(alignment_of_bytes(bytes)?),
             _ => {
                 let refused = [
                     "stack-protector-guard",
                     "kcfi",
-                    "branch-target-enforcement",
-                    "sign-return-address",
+                    "sign-return-address-with-bkey",
                     "ptrauth-",
                     "guarded-control-stack",
                 ];

@@ -96,8 +96,8 @@ impl Emitting for X86 {
         row.instruction(Width::Bits64)
     }
 
-    fn unchecked_jump(&self, jump: Instruction) -> Instruction {
-        Instruction { form: jump.form | Form::NO_TRACK.bits(), ..jump }
+    fn unchecked_jump(&self, jump: Instruction) -> Option<Instruction> {
+        Some(Instruction { form: jump.form | Form::NO_TRACK.bits(), ..jump })
     }
 
     fn entry_frame(&self) -> UnwindStep {

@@ -19,8 +19,8 @@ mod sequence;
 mod upper_halves;
 
 use skelp_codegen::Context;
-use skelp_codegen::frame::{Area, Framing, Places};
-use skelp_codegen::machine::{Exit, FrameNeeds, Function, Instruction, Register, RegisterSet, Role, SlotKind, Width};
+use skelp_codegen::frame::{Area, Framing, Places, commandeered};
+use skelp_codegen::machine::{FrameNeeds, Function, Instruction, Register, RegisterSet, SlotKind, Width};
 use skelp_ir::{Alignment, Error, FramePointer, FunctionFlags, Result};
 
 use self::sequence::Sequence;
@@ -90,21 +90,6 @@ fn stack_pointer_alignment(context: &Context, function: &Function) -> Alignment 
     let for_calls =
         if frame.needs.intersects(FrameNeeds::CALLS | FrameNeeds::DYNAMIC) { call_boundary(context) } else { WORD };
     if frame.outgoing_bytes == 0 { for_calls } else { for_calls.max(frame.outgoing_alignment) }
-}
-
-/// The registers that calls, inline assembly and the like insist on.
-fn commandeered(function: &Function) -> RegisterSet {
-    let mut registers = RegisterSet::EMPTY;
-    for block in &function.blocks {
-        let instructions = block.instructions.of(&function.instructions);
-        for instruction in &instructions[..instructions.len() - usize::from(block.exit == Exit::TailCall)] {
-            let operands = function.operands_of(instruction).iter();
-            let fixed = operands.filter(|operand| matches!(operand.role, Role::FixedUse | Role::FixedDefinition));
-            registers =
-                fixed.fold(registers | function.clobbers_of(instruction), |set, operand| set.with(operand.register));
-        }
-    }
-    registers
 }
 
 /// Everything that the prologue and the epilogue are written from.

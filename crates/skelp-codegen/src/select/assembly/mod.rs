@@ -49,7 +49,10 @@ pub trait AssemblyRules {
 
     fn text_to_jump(label: &str) -> String;
 
-    fn stack_register_name(depth: usize, intel_syntax: bool) -> String;
+    /// For `Choice::RegisterStack`.
+    fn stack_register_name(_depth: usize, _intel_syntax: bool) -> String {
+        String::new()
+    }
 
     /// Moves the bits of `source` to a register of type `ty`, which is of the other class.
     fn cross_banks(&mut self, into: Virtual, source: Virtual, ty: Type);
@@ -58,7 +61,7 @@ pub trait AssemblyRules {
     fn read_flag(&mut self, into: Virtual, condition: u8);
 
     /// As `pop_result`, for a float of any type.
-    fn pop_float(&mut self, into: Virtual, ty: Type);
+    fn pop_float(&mut self, _: Virtual, _: Type) {}
 
     /// Memory at `address` that the printer can name without knowing the frame.
     fn assembly_memory(&mut self, address: Value) -> Memory;
