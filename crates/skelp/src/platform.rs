@@ -26,6 +26,12 @@ static PLATFORMS: &[Platform] = &[
         architecture: &skelp_x86::elf::ARCHITECTURE,
         target: |cpu, features| Ok(Box::new(skelp_x86::X86::new(cpu, features)?)),
     },
+    #[cfg(feature = "aarch64")]
+    Platform {
+        names: &["aarch64", "arm64"],
+        architecture: &skelp_aarch64::elf::ARCHITECTURE,
+        target: |cpu, features| Ok(Box::new(skelp_aarch64::AArch64::new(cpu, features)?)),
+    },
 ];
 
 /// The architectures that this build of skelp can compile for.

@@ -1,0 +1,125 @@
+//! The calling conventions: AAPCS64, and LLVM's variations on it.
+
+use skelp_codegen::machine::{Register, RegisterSet};
+use skelp_codegen::select::{ArgumentLayout, Place, ResultPlaces};
+use skelp_ir::{Alignment, Convention, Passing, PassingFlags, Type};
+use smallvec::SmallVec;
+
+use crate::registers::*;
+
+/// The registers of each class that carry arguments and results.
+pub const ARGUMENT_REGISTERS: u8 = 8;
+
+const SLOT: Alignment = Alignment::at_least(8);
+const STACK: Alignment = Alignment::at_least(16);
+const STATIC_CHAIN: Register = x(15);
+
+/// It holds `x30`: a function gives that back as it found it, although the call itself overwrites it.
+pub fn preserved(convention: Convention) -> RegisterSet {
+    let usual = range(19..31) | HALF_PRESERVED;
+    match convention {
+        Convention::PreserveMost => usual | range(9..16),
+        Convention::PreserveAll => usual | range(9..16) | range(40..64),
+        Convention::PreserveNone => range(29..31),
+        Convention::Ghc => range(30..31),
+        _ => usual,
+    }
+}
+
+/// Register number `taken` of those in which `convention` passes values of `ty`.
+#[inline]
+fn argument_register(convention: Convention, ty: Type, taken: u8) -> Option<Register> {
+    match (convention, ty.is_integer()) {
+        (Convention::Ghc, true) => (taken < 10).then(|| x(19 + taken)),
+        (Convention::PreserveNone, true) => {
+            (20..29).chain(0..8).chain(10..15).chain([9]).nth(taken.into()).map(Register)
+        }
+        (_, true) => (taken < ARGUMENT_REGISTERS).then_some(x(taken)),
+        (_, false) => (taken < ARGUMENT_REGISTERS).then(|| v(taken)),
+    }
+}
+
+#[inline]
+pub fn lay_out_arguments(
+    convention: Convention,
+    variadic: bool,
+    result_address: bool,
+    arguments: impl Iterator<Item = (Type, Passing)>,
+) -> ArgumentLayout {
+    let mut layout = ArgumentLayout { result_address: result_address.then_some(RESULT_ADDRESS), ..Default::default() };
+    let convention = if variadic && convention == Convention::PreserveNone { Convention::C } else { convention };
+    let mut arguments = arguments.peekable();
+    while let Some(first) = arguments.next() {
+        let passing = first.1;
+        let has = |flags| passing.flags.contains(flags);
+        let place = if has(PassingFlags::BY_VALUE) {
+            take_stack(&mut layout, passing.size.max(1), passing.alignment.max(SLOT))
+        } else if has(PassingFlags::STRUCT_RETURN) {
+            Place::Register(RESULT_ADDRESS)
+        } else if has(PassingFlags::NEST) {
+            Place::Register(STATIC_CHAIN)
+        } else {
+            let mut block = SmallVec::<[_; 4]>::new();
+            block.push(first);
+            let continues = |&(ty, next): &(Type, Passing)| {
+                ty == first.0 && next.flags.intersects(PassingFlags::CONTINUES | PassingFlags::LATER_ELEMENT)
+            };
+            block.extend(std::iter::from_fn(|| arguments.next_if(continues)));
+            place_block(&mut layout, convention, &block);
+            continue;
+        };
+        layout.placements.push(place.into());
+    }
+    layout.stack_bytes = layout.stack_bytes.next_multiple_of(8);
+    if convention == Convention::Tail && !variadic {
+        layout.stack_bytes = layout.stack_bytes.next_multiple_of(16);
+        layout.callee_pops = true;
+    }
+    layout
+}
+
+/// A scalar, the words of a wide integer or the elements of an array: all go in registers, or all on the stack.
+#[inline]
+fn place_block(layout: &mut ArgumentLayout, convention: Convention, block: &[(Type, Passing)]) {
+    let (ty, passing) = block[0];
+    let size = ty.bytes().next_power_of_two();
+    let alignment = passing.alignment.max(Alignment::at_least(size.into())).clamp(SLOT, STACK);
+    let taken = if ty.is_integer() { &mut layout.general_registers } else { &mut layout.vector_registers };
+    if ty.is_integer() && alignment == STACK {
+        *taken = taken.next_multiple_of(2);
+    }
+    let (first, count) = (*taken, block.len().min(32) as u8);
+    if argument_register(convention, ty, first + count - 1).is_some() {
+        *taken += count;
+        let registers = (first..first + count).filter_map(|number| argument_register(convention, ty, number));
+        return registers.for_each(|register| layout.placements.push(Place::Register(register).into()));
+    }
+    while argument_register(convention, ty, *taken).is_some() {
+        *taken += 1;
+    }
+    for position in 0..block.len() {
+        let place = take_stack(layout, size, if position == 0 { alignment } else { Alignment::BYTE });
+        layout.placements.push(place.into());
+    }
+}
+
+fn take_stack(layout: &mut ArgumentLayout, size: u32, alignment: Alignment) -> Place {
+    // Saturating is enough: a frame this large is refused later.
+    let clamp = |bytes: u64| bytes.min(i32::MAX as u64) as u32;
+    let offset = alignment.round_up(layout.stack_bytes.into());
+    layout.stack_bytes = clamp(offset + u64::from(size));
+    layout.stack_alignment = layout.stack_alignment.max(alignment);
+    Place::Stack(clamp(offset))
+}
+
+#[inline]
+pub fn lay_out_results(types: impl Iterator<Item = Type>) -> Option<ResultPlaces> {
+    let mut taken = [0; 2];
+    let mut places = ResultPlaces::new();
+    for ty in types {
+        let taken = &mut taken[usize::from(ty.is_integer())];
+        places.push(Place::Register(argument_register(Convention::C, ty, *taken)?));
+        *taken += 1;
+    }
+    Some(places)
+}

@@ -1,0 +1,201 @@
+//! The shape of an AArch64 frame.
+//!
+//! ```text
+//! incoming arguments     <- the call frame address
+//!                           (room for the arguments of tail calls)
+//! saved registers
+//! x29, x30               <- x29, if it is the frame pointer
+//!                           (a gap of unknown size, if the frame is realigned)
+//! locals and spills
+//!                           (dynamic allocations)
+//! outgoing arguments     <- sp
+//! ```
+//!
+//! Offsets from a register reach far only upwards, so locals are addressed from `sp`. Where that moves, a few locals
+//! are addressed from `x29`, and more from a *base* register that keeps the value that `sp` had after the prologue.
+//!
+//! A small frame of fixed size is *compact*: its locals lie above the saved registers, so that the first store makes
+//! the whole frame and the last load removes it.
+
+mod reach;
+mod sequence;
+
+use skelp_codegen::Context;
+use skelp_codegen::frame::{Area, Framing, Places, Reaching, commandeered};
+use skelp_codegen::machine::{FrameNeeds, Function, Instruction, Register, RegisterSet, SlotKind, Width};
+use skelp_ir::{Alignment, Error, FramePointer, FunctionFlags, Result};
+use smallvec::SmallVec;
+
+use self::sequence::Sequence;
+use crate::AArch64;
+use crate::registers::*;
+use crate::table::Row;
+
+const STACK_ALIGNMENT: Alignment = Alignment::at_least(16);
+/// How far below a register an access reaches, and how far one moves it.
+const REACH_DOWN: u64 = 256;
+const SINGLE_STEP: u32 = 240;
+const PAIR_STEP: u32 = 496;
+
+/// The choices that allocation must know of, which therefore do not depend on its spills.
+#[derive(Clone, Copy, Default)]
+struct Anchors {
+    has_frame_pointer: bool,
+    is_dynamic: bool,
+    /// The alignment that the prologue forces on the stack pointer, if the caller's is not enough.
+    realignment: Option<Alignment>,
+    base: Option<Register>,
+}
+
+impl Anchors {
+    fn choose(context: &Context, function: &Function) -> Self {
+        let (attributes, frame) = (context.attributes, &function.frame);
+        if attributes.flags.contains(FunctionFlags::NAKED) {
+            return Self::default();
+        }
+        let mut needed = attributes.stack_alignment.unwrap_or_default();
+        if frame.outgoing_bytes != 0 {
+            needed = needed.max(frame.outgoing_alignment);
+        }
+        let mut local_bytes = 0u64;
+        for local in frame.slots.iter().filter(|slot| matches!(slot.kind, SlotKind::Local(_))) {
+            (needed, local_bytes) = (needed.max(local.alignment), local_bytes.saturating_add(local.size));
+        }
+        let realignment = (needed > STACK_ALIGNMENT).then_some(needed);
+        let is_dynamic = frame.needs.contains(FrameNeeds::DYNAMIC);
+        let is_asked = match attributes.frame_pointer {
+            FramePointer::All => true,
+            FramePointer::NonLeaf => frame.needs.contains(FrameNeeds::CALLS),
+            FramePointer::None | FramePointer::Reserved => false,
+        };
+        let is_needed = realignment.is_some() || is_dynamic || frame.needs.contains(FrameNeeds::FRAME_POINTER);
+        let base = (is_dynamic && (realignment.is_some() || local_bytes > REACH_DOWN / 2))
+            .then(|| (range(19..29) - commandeered(function)).first().or(realignment.map(|_| x(19))))
+            .flatten();
+        Self { has_frame_pointer: is_asked || is_needed, is_dynamic, realignment, base }
+    }
+
+    fn registers(self) -> RegisterSet {
+        let pointer = self.has_frame_pointer.then_some(FP);
+        pointer.into_iter().chain(self.base).fold(RegisterSet::EMPTY, RegisterSet::with)
+    }
+
+    fn addresses_from_top(self) -> bool {
+        self.is_dynamic && self.base.is_none()
+    }
+}
+
+/// The registers that `function` keeps for its frame.
+pub(crate) fn reserved(context: &Context, function: &Function) -> RegisterSet {
+    let kept = Anchors::choose(context, function).registers();
+    if context.attributes.frame_pointer == FramePointer::None { kept } else { kept.with(FP) }
+}
+
+/// One store of the prologue, and one load of the epilogue.
+#[derive(Clone, Copy)]
+struct Save {
+    first: Register,
+    second: Option<Register>,
+    width: Width,
+    /// From the lowest of them.
+    offset: u32,
+}
+
+/// Everything that the prologue and the epilogue are written from.
+struct Shape {
+    anchors: Anchors,
+    /// The room for the arguments of tail calls.
+    room: u32,
+    saves: SmallVec<[Save; 12]>,
+    /// How far the prologue lowers the stack pointer before it saves registers, and how far afterwards.
+    pushed: u32,
+    allocated: u32,
+    signs: bool,
+}
+
+/// Pairs the registers, the frame record first. Also gives their size.
+fn plan_saves(saved: RegisterSet, vector_width: Width) -> (SmallVec<[Save; 12]>, u32) {
+    let (mut saves, mut size) = (SmallVec::new(), 0u32);
+    let record = if saved.contains(FP) && saved.contains(LR) { range(29..31) } else { RegisterSet::EMPTY };
+    for (group, width) in
+        [(record, Width::Bits64), ((saved & GENERAL) - record, Width::Bits64), (saved & VECTOR, vector_width)]
+    {
+        let mut registers = group.iter();
+        while let Some(first) = registers.next() {
+            let save = Save { first, second: registers.next(), width, offset: size.next_multiple_of(width.bytes()) };
+            size = save.offset + (width.bytes() << u32::from(save.second.is_some()));
+            saves.push(save);
+        }
+    }
+    (saves, size)
+}
+
+impl Framing for AArch64 {
+    fn addresses_from_top(&self, context: &Context, function: &Function) -> bool {
+        Anchors::choose(context, function).addresses_from_top()
+    }
+
+    fn build_frame(&self, context: &Context, function: &mut Function, area: Area) -> Result<Places> {
+        let anchors = Anchors::choose(context, function);
+        let kept = anchors.registers();
+        if function.clobbers.iter().any(|&set| !(set & kept).is_empty()) && !(commandeered(function) & kept).is_empty()
+        {
+            return Err(Error::unsupported("a call or inline assembly that overwrites the frame or base pointer"));
+        }
+        let frame = &mut function.frame;
+        frame.saved |= if anchors.has_frame_pointer { kept.with(LR) } else { kept };
+        // Only `preserve_all` keeps `v16`, and it keeps whole registers, of which a call keeps only half.
+        let keeps_whole = frame.callee_saved.contains(v(16));
+        if keeps_whole && frame.needs.contains(FrameNeeds::CALLS) {
+            frame.saved |= HALF_PRESERVED;
+        }
+        let (saves, saved_bytes) = plan_saves(frame.saved, if keeps_whole { Width::Bits128 } else { Width::Bits64 });
+
+        let round = |alignment: Alignment, bytes: u32| alignment.round_up(bytes.into()) as u32;
+        let outgoing = round(STACK_ALIGNMENT.max(frame.outgoing_alignment), frame.outgoing_bytes);
+        let above_saves = round(area.alignment, saved_bytes);
+        let step = if saves.first().is_some_and(|save| save.second.is_some()) { PAIR_STEP } else { SINGLE_STEP };
+        let is_compact = !saves.is_empty()
+            && outgoing == 0
+            && !anchors.is_dynamic
+            && anchors.realignment.is_none()
+            && above_saves + area.size <= step;
+        let start = if is_compact { above_saves } else { round(area.alignment, outgoing) };
+        let end = round(STACK_ALIGNMENT, start + area.size);
+        let (pushed, allocated) = if is_compact { (end, 0) } else { (round(STACK_ALIGNMENT, saved_bytes), end) };
+
+        let flags = context.attributes.flags;
+        let signs = !flags.contains(FunctionFlags::NAKED)
+            && flags.contains(FunctionFlags::SIGN_RETURNS)
+            && (frame.saved.contains(LR) || flags.contains(FunctionFlags::SIGN_LEAF_RETURNS));
+        let shape = Shape { anchors, room: frame.extra_incoming_bytes, saves, pushed, allocated, signs };
+        let depth = (shape.room + pushed) as i32;
+        if depth != 0 || allocated != 0 || signs {
+            Sequence::new(context, function, &shape).write();
+        }
+        let is_adrift = anchors.is_dynamic || anchors.realignment.is_some();
+        Ok(Places {
+            area: match anchors.addresses_from_top() {
+                true => (FP, start as i32 - allocated as i32),
+                false => (anchors.base.unwrap_or(SP), start as i32),
+            },
+            incoming: if is_adrift { (FP, depth) } else { (SP, depth + allocated as i32) },
+            outgoing: (SP, 0),
+            after_outgoing: (SP, outgoing as i32),
+        })
+    }
+
+    fn only_takes_address(&self, instruction: &Instruction) -> bool {
+        instruction.opcode == Row::Address.opcode()
+    }
+
+    fn reaching(&self) -> Option<&dyn Reaching> {
+        Some(self)
+    }
+}
+
+/// The distance between stack probes, as one `sub` takes it.
+pub(crate) fn probe_interval(context: &Context) -> Option<u32> {
+    let interval = context.attributes.probe_interval?.clamp(16, 1 << 23);
+    Some(interval & if interval < 1 << 12 { !15 } else { !0xfff })
+}

@@ -1,0 +1,199 @@
+//! Writes the prologue and the epilogue, with an unwind step after each instruction that moves the frame.
+
+use skelp_codegen::Context;
+use skelp_codegen::machine::Width::Bits64;
+use skelp_codegen::machine::{Address, Function, Instruction, Opcode, Operand, Register, Role};
+use skelp_ir::Span;
+use skelp_object::UnwindStep;
+use smallvec::SmallVec;
+
+use super::{PAIR_STEP, Save, Shape, probe_interval};
+use crate::registers::*;
+use crate::table::{Details, Mode, Row};
+
+/// More probes than this are made by a loop.
+const MOST_UNROLLED_PROBES: u32 = 4;
+/// The ABI lets a caller leave this much above the stack pointer untouched.
+const MOST_UNPROBED: u32 = 1024;
+
+/// The immediates of `hint` for `paciasp` and `autiasp`.
+const SIGN: i32 = 25;
+const AUTHENTICATE: i32 = 29;
+
+pub(super) struct Sequence<'a> {
+    context: &'a Context<'a>,
+    function: &'a mut Function,
+    shape: &'a Shape,
+    /// The distance from the call frame address down to the stack pointer.
+    depth: i64,
+    /// Whether the unwinder counts from the stack pointer, and so must hear of each move.
+    follows_stack_pointer: bool,
+}
+
+impl<'a> Sequence<'a> {
+    pub fn new(context: &'a Context, function: &'a mut Function, shape: &'a Shape) -> Self {
+        Self { context, function, shape, depth: 0, follows_stack_pointer: true }
+    }
+
+    pub fn write(mut self) {
+        let start = self.function.instructions.len();
+        self.prologue();
+        let middle = self.function.instructions.len();
+        self.epilogue();
+        self.function.frame.prologue = Span::new(start, middle);
+        self.function.frame.epilogue = Span::new(middle, self.function.instructions.len());
+    }
+
+    /// Whether the first save lowers the stack pointer itself.
+    fn pushes(&self) -> bool {
+        (1..=PAIR_STEP).contains(&self.shape.pushed)
+    }
+
+    fn prologue(&mut self) {
+        let shape = self.shape;
+        self.toggle_signature(SIGN);
+        self.lower((shape.room + if self.pushes() { 0 } else { shape.pushed }).into());
+        for (position, &save) in shape.saves.iter().enumerate() {
+            if position == 0 && self.pushes() {
+                self.access(Row::Str, save, Mode::PreIndex, -(shape.pushed as i32));
+                self.moved(shape.pushed.into());
+            } else {
+                self.access(Row::Str, save, Mode::Plain, save.offset as i32);
+            }
+        }
+        if shape.anchors.has_frame_pointer {
+            self.set(FP, SP, 0);
+            self.note(UnwindStep::FrameRegister(dwarf_number(FP)));
+            self.follows_stack_pointer = false;
+        }
+        for save in &shape.saves {
+            for (register, place) in std::iter::once(save.first).chain(save.second).zip(0..) {
+                let offset = i64::from(save.offset + place * save.width.bytes()) - self.depth;
+                self.note(UnwindStep::Saved { register: dwarf_number(register), offset });
+            }
+        }
+        self.allocate();
+        if let Some(base) = shape.anchors.base {
+            self.set(base, SP, 0);
+        }
+    }
+
+    fn epilogue(&mut self) {
+        let shape = self.shape;
+        if shape.anchors.is_dynamic || shape.anchors.realignment.is_some() {
+            self.set(SP, FP, 0);
+        } else {
+            self.lower(-i64::from(shape.allocated));
+        }
+        self.depth = (shape.room + shape.pushed).into();
+        for (position, &save) in shape.saves.iter().enumerate().rev() {
+            if position == 0 && self.pushes() {
+                self.access(Row::Ldr, save, Mode::PostIndex, shape.pushed as i32);
+                self.depth = shape.room.into();
+            } else {
+                self.access(Row::Ldr, save, Mode::Plain, save.offset as i32);
+            }
+        }
+        if !shape.saves.is_empty() {
+            self.note(UnwindStep::Frame { register: dwarf_number(SP), offset: self.depth });
+            self.follows_stack_pointer = true;
+        }
+        self.lower(i64::from(shape.room) - self.depth);
+        // A signal handler may overwrite what is now below the stack pointer.
+        for register in shape.saves.iter().flat_map(|save| std::iter::once(save.first).chain(save.second)) {
+            self.note(UnwindStep::Restored(dwarf_number(register)));
+        }
+        // The signature depends on the stack pointer at entry.
+        if shape.signs {
+            self.lower(-i64::from(shape.room));
+            self.toggle_signature(AUTHENTICATE);
+            self.lower(shape.room.into());
+        }
+    }
+
+    fn toggle_signature(&mut self, hint: i32) {
+        if self.shape.signs {
+            self.add(Row::Hint.at(Bits64).with(hint), &[], &[]);
+            self.note(UnwindStep::ToggleSignature);
+        }
+    }
+
+    /// Makes room for the locals and the outgoing arguments.
+    fn allocate(&mut self) {
+        let (bytes, interval) = (self.shape.allocated, probe_interval(self.context));
+        if let Some(alignment) = self.shape.anchors.realignment {
+            self.set(IP0, SP, -(bytes as i32));
+            let align = Row::AndImmediate.at(Bits64).with_wide(-(alignment.bytes() as i64));
+            self.add(align, &[if interval.is_some() { IP0 } else { SP }], &[IP0]);
+            return interval.into_iter().for_each(|interval| self.probe_down_to_scratch(interval));
+        }
+        let Some(interval) = interval else { return self.lower(bytes.into()) };
+        if bytes / interval > MOST_UNROLLED_PROBES {
+            self.set(IP0, SP, -(bytes as i32));
+            self.depth += i64::from(bytes);
+            return self.probe_down_to_scratch(interval);
+        }
+        for step in std::iter::repeat_n(interval, (bytes / interval) as usize).chain([bytes % interval]) {
+            self.lower(step.into());
+            if step == interval || step > MOST_UNPROBED || step != 0 && self.shape.anchors.is_dynamic {
+                let top = Address { has_base: true, ..Address::default() };
+                self.add(Row::Str.at(Bits64).with_zero(0).with_address(top), &[], &[SP]);
+            }
+        }
+    }
+
+    fn probe_down_to_scratch(&mut self, interval: u32) {
+        if self.follows_stack_pointer {
+            self.note(UnwindStep::Frame { register: dwarf_number(IP0), offset: self.depth });
+        }
+        self.add(Row::ProbeLoop.at(Bits64).with(interval as i32), &[], &[IP0]);
+        if self.follows_stack_pointer {
+            self.note(UnwindStep::FrameRegister(dwarf_number(SP)));
+        }
+    }
+
+    /// A negative number of `bytes` raises the stack pointer.
+    fn lower(&mut self, bytes: i64) {
+        let (row, mut rest) = (if bytes < 0 { Row::AddImmediate } else { Row::SubImmediate }, bytes.abs());
+        while rest != 0 {
+            let step = if rest < 1 << 12 { rest } else { rest.min(0x00ff_f000) & !0xfff };
+            self.add(row.at(Bits64).with(step as i32), &[SP], &[SP]);
+            self.moved(step * bytes.signum());
+            rest -= step;
+        }
+    }
+
+    fn set(&mut self, to: Register, from: Register, displacement: i32) {
+        let address = Address { displacement, has_base: true, ..Address::default() };
+        self.add(Row::Address.at(Bits64).with_address(address), &[to], &[from]);
+    }
+
+    /// `general` is the row for one general register.
+    fn access(&mut self, general: Row, save: Save, mode: Mode, displacement: i32) {
+        let row = general.plus(usize::from(is_vector(save.first)) + 4 * usize::from(save.second.is_some()));
+        let address = mode.apply(Address { displacement, has_base: true, ..Address::default() });
+        let registers: SmallVec<[_; 3]> = std::iter::once(save.first).chain(save.second).chain([SP]).collect();
+        let (written, read) = registers.split_at(if general == Row::Ldr { registers.len() - 1 } else { 0 });
+        self.add(row.at(save.width).with_address(address), written, read);
+    }
+
+    fn moved(&mut self, down: i64) {
+        self.depth += down;
+        if self.follows_stack_pointer {
+            self.note(UnwindStep::FrameOffset(self.depth));
+        }
+    }
+
+    fn add(&mut self, instruction: Instruction, written: &[Register], read: &[Register]) {
+        let written = written.iter().map(|&register| Operand::physical(Role::Definition, register));
+        let operands: SmallVec<[Operand; 3]> = written.chain(read.iter().map(|&register| register.into())).collect();
+        let instruction = self.function.with_operands(instruction, &operands);
+        self.function.instructions.push(instruction);
+    }
+
+    fn note(&mut self, step: UnwindStep) {
+        let steps = &mut self.function.frame.unwind;
+        self.function.instructions.push(Instruction::new(Opcode::UNWIND, Bits64).with(steps.len() as i32));
+        steps.push(step);
+    }
+}

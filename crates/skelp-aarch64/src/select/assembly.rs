@@ -1,0 +1,90 @@
+//! The constraint codes of inline assembly.
+
+use skelp_codegen::machine::{Class, Instruction, Memory, Register, Virtual, Width};
+use skelp_codegen::select::{AssemblyRules, Choice, Operands};
+use skelp_ir::{Type, Value};
+
+use super::{AArch64Rules, width_of};
+use crate::registers::*;
+use crate::table::{Condition, Details, Row};
+
+/// The vector registers that an instruction with a 16-bit lane can name; the first eight suit SVE's.
+const LOW_VECTORS: &[Register] = &{
+    let mut registers = [v(0); 16];
+    let mut number = 0;
+    while number < 16 {
+        registers[number as usize] = v(number);
+        number += 1;
+    }
+    registers
+};
+
+impl AssemblyRules for AArch64Rules<'_> {
+    const LINE_COMMENT: &'static str = "//";
+    const STACK_POINTER: Register = SP;
+
+    fn choices(&self, code: &str, ty: Type) -> Vec<Choice> {
+        let general = Choice::Class(Class::General);
+        match code {
+            "r" | "p" => vec![general],
+            "w" => vec![Choice::Class(Class::Vector)],
+            "x" => vec![Choice::Among(LOW_VECTORS)],
+            "y" => vec![Choice::Among(&LOW_VECTORS[..8])],
+            "m" | "o" | "Q" | "Ump" => vec![Choice::Memory],
+            "i" | "n" | "s" | "S" | "I" | "J" | "K" | "L" | "M" | "N" | "z" | "Z" => vec![Choice::Immediate],
+            "g" | "X" if ty.is_integer() => vec![Choice::Immediate, general, Choice::Memory],
+            "g" | "X" => vec![Choice::Class(Class::Vector), Choice::Memory],
+            _ => code
+                .strip_prefix('{')
+                .and_then(|name| named(&name.strip_suffix('}')?.to_ascii_lowercase()))
+                .into_iter()
+                .collect(),
+        }
+    }
+
+    fn assembly_instruction(&self, template: usize) -> Instruction {
+        Row::InlineAssembly.at(Width::Bits64).with(template as i32)
+    }
+
+    fn text_to_set(number: u32, _: bool) -> (String, String) {
+        ("mov ".into(), format!(", #{number}"))
+    }
+
+    fn text_to_jump(label: &str) -> String {
+        format!("b {label}")
+    }
+
+    fn cross_banks(&mut self, into: Virtual, source: Virtual, ty: Type) {
+        let width = width_of(ty).clamp(Width::Bits32, Width::Bits64);
+        self.put(
+            if ty.is_integer() { Row::FmovToGeneral } else { Row::FmovFromGeneral }.on(width, width),
+            &[into, source],
+        );
+    }
+
+    fn read_flag(&mut self, into: Virtual, condition: u8) {
+        self.set_if(into, Condition::from_number(condition));
+    }
+
+    fn assembly_memory(&mut self, address: Value) -> Memory {
+        Memory::based(self.register(address), 0)
+    }
+}
+
+/// A register or a flag output by name. Names that mean nothing to allocation, such as `memory`, give `None`.
+fn named(name: &str) -> Option<Choice> {
+    if let Some(condition) = name.strip_prefix("@cc") {
+        let condition =
+            [("cs", "hs"), ("cc", "lo")].iter().find(|alias| alias.0 == condition).map_or(condition, |alias| alias.1);
+        return Condition::NAMES.iter().position(|&known| known == condition).map(|number| Choice::Flag(number as u8));
+    }
+    let number =
+        |letters: &[char], count| name.strip_prefix(letters)?.parse().ok().filter(|&number: &u8| number < count);
+    let register = match name {
+        "sp" | "wsp" => SP,
+        "fp" => FP,
+        "lr" => LR,
+        _ => number(&['x', 'w', 'r'], 31).map(x).or_else(|| number(&['v', 'q', 'd', 's', 'h', 'b', 'z'], 32).map(v))?,
+    };
+    Some(Choice::Fixed(register))
+}

@@ -1,0 +1,218 @@
+//! The instructions for calls, returns and variable arguments.
+
+use skelp_codegen::machine::{
+    Address, FrameNeeds, Instruction, Memory, Operand, Register, RegisterSet, Role, SlotKind, Traits, Virtual, Width,
+};
+use skelp_codegen::select::{ArgumentLayout, CallRules, OperandList, Operands, ResultPlaces, Transfer};
+use skelp_ir::{Alignment, CallFlags, Convention, Error, FunctionFlags, Passing, Type, Value};
+
+use super::constant::recipe;
+use super::memory::{load_of, store_of};
+use super::{AArch64Rules, ZERO, width_of};
+use crate::Features;
+use crate::convention::{self, ARGUMENT_REGISTERS};
+use crate::registers::*;
+use crate::table::{Details, Row};
+
+/// A by-value argument longer than this is copied by a loop.
+const UNROLLED_COPY_BYTES: u32 = 256;
+
+impl<'a> CallRules<'a> for AArch64Rules<'a> {
+    #[inline]
+    fn lay_out_arguments(
+        &self,
+        convention: Convention,
+        variadic: bool,
+        result_address: bool,
+        arguments: impl Iterator<Item = (Type, Passing)>,
+    ) -> ArgumentLayout {
+        convention::lay_out_arguments(convention, variadic, result_address, arguments)
+    }
+
+    #[inline]
+    fn lay_out_results(&self, _: Convention, types: impl Iterator<Item = Type>) -> Option<ResultPlaces> {
+        convention::lay_out_results(types)
+    }
+
+    #[inline]
+    fn preserved(&self, convention: Convention) -> RegisterSet {
+        convention::preserved(convention)
+    }
+
+    fn exception_register(&self, which: u8) -> Register {
+        x(which)
+    }
+
+    fn returned_address_register(&self) -> Option<Register> {
+        None
+    }
+
+    #[inline]
+    fn slot_address(&self, address: Address) -> Instruction {
+        Row::Address.at(Width::Bits64).with_address(address)
+    }
+
+    fn slot_load(&self, ty: Type, address: Address) -> Instruction {
+        load_of(ty).with_address(address)
+    }
+
+    fn store_register(&mut self, register: Virtual, ty: Type, memory: Memory) {
+        self.access(store_of(ty), &[register], memory);
+    }
+
+    fn store_argument(&mut self, value: Value, memory: Memory) {
+        let memory = self.reachable(memory, width_of(self.type_of(value)));
+        self.store_value(value, memory);
+    }
+
+    fn copy_bytes(&mut self, to: Address, from: Memory, size: u32) {
+        if size <= UNROLLED_COPY_BYTES {
+            return self.copy_memory(Memory::at(to), from, size);
+        }
+        let [to, from] = [Memory::at(to), from].map(|memory| {
+            let address = self.general(Width::Bits64);
+            self.access(Row::Address.at(Width::Bits64), &[address], memory);
+            address
+        });
+        let mut copy = Row::CopyLoop.at(Width::Bits64);
+        copy.clobbers = self.clobbers(range(9..13));
+        let fixed = [(to, x(9)), (from, x(10)), (self.integer_register(size.into(), Width::Bits64), x(11))];
+        self.emit(copy, &fixed.map(|(value, register)| Operand::fixed_use(value, register)));
+    }
+
+    fn mask_boolean(&mut self, into: Virtual, from: Virtual) {
+        self.put(Row::AndImmediate.at(Width::Bits32).with_wide(1), &[into, from]);
+    }
+
+    fn transfer(&mut self, transfer: Transfer) {
+        let Transfer { site, callee, layout, mut operands, traits, preserved, tail_shift } = transfer;
+        self.check_convention(site.convention);
+        if site.flags.contains(CallFlags::VARIADIC | CallFlags::MUST_TAIL) {
+            let carried = self.unnamed_argument_registers().into_iter().chain([RESULT_ADDRESS]);
+            let unused: Vec<_> =
+                carried.filter(|&register| operands.iter().all(|used| used.register != register)).collect();
+            operands.extend(
+                unused.into_iter().map(|register| Operand::fixed_use(self.forwarded_register(register), register)),
+            );
+        }
+        let direct = self.direct_callee(callee);
+        if let Some(shift) = tail_shift {
+            let frame = &mut self.machine.frame;
+            frame.extra_incoming_bytes = frame.extra_incoming_bytes.max((-shift).max(0) as u32);
+            // Under branch protection, only a jump through `x16` or `x17` may land where a call does.
+            operands.extend(direct.is_none().then(|| Operand::fixed_use(self.source(callee), IP0)));
+            return self
+                .emit(Row::TailCall.at(Width::Bits64).with(shift).with_address(direct.unwrap_or_default()), &operands);
+        }
+        let mut call = match direct {
+            Some(symbol) => Row::Bl.at(Width::Bits64).with_address(symbol),
+            None => {
+                operands.insert(0, self.register(callee).into());
+                Row::Blr.at(Width::Bits64)
+            }
+        };
+        if layout.callee_pops && layout.stack_bytes != 0 {
+            if self.is_at_terminator() {
+                self.refuse(Error::unsupported("an invoke of a tailcc function that has stack arguments"));
+            }
+            self.machine.frame.needs |= FrameNeeds::FRAME_POINTER;
+        }
+        call.traits |= traits;
+        call.clobbers = self.clobbers((GENERAL | VECTOR) - preserved.without(LR));
+        self.emit(call, &operands);
+        if layout.callee_pops && layout.stack_bytes != 0 {
+            self.set_stack_pointer(Memory::based(SP, -(layout.stack_bytes as i32)));
+        }
+    }
+
+    fn emit_return(&mut self, operands: &[Operand]) {
+        let popped = if self.parameters.callee_pops { self.parameters.stack_bytes } else { 0 };
+        self.emit(Row::Return.at(Width::Bits64).with(popped as i32), operands);
+    }
+
+    fn enter(&mut self, entry: Instruction, mut operands: OperandList) {
+        self.check_convention(self.function.signature.convention);
+        let mut saves = Vec::new();
+        if let Some(area) = self.saved_arguments {
+            let mut offset = 0;
+            // The vectors come first, for their alignment.
+            let (vectors, generals): (Vec<_>, Vec<_>) =
+                self.unnamed_argument_registers().into_iter().partition(|&register| is_vector(register));
+            for register in vectors.into_iter().chain(generals) {
+                saves.push((self.forwarded_register(register), carrier(register), Memory::at(area).plus(offset)));
+                offset += carrier(register).bytes() as i32;
+            }
+        }
+        operands.extend(self.forwarded.iter().map(|&(register, value)| Operand::fixed_definition(value, register)));
+        if !operands.is_empty() {
+            self.emit(entry, &operands);
+        }
+        saves.into_iter().for_each(|(value, ty, memory)| self.store_register(value, ty, memory));
+    }
+}
+
+/// The type of the whole of an argument register.
+fn carrier(register: Register) -> Type {
+    if is_vector(register) { Type::I64.vector(2) } else { Type::I64 }
+}
+
+impl AArch64Rules<'_> {
+    #[inline]
+    fn check_convention(&mut self, convention: Convention) {
+        if convention == Convention::Win64 {
+            self.refuse(Error::unsupported("the calling convention win64cc on AArch64"));
+        }
+    }
+
+    /// What a call of the C library overwrites, as `Instruction::clobbers`.
+    pub(super) fn clobbers_of_helper(&mut self) -> u8 {
+        self.machine.frame.needs |= FrameNeeds::CALLS;
+        self.clobbers((GENERAL | VECTOR) - convention::preserved(Convention::C).without(LR))
+    }
+
+    pub(super) fn set_stack_pointer(&mut self, to: Memory) {
+        let mut set = Row::Address.at(Width::Bits64).with_address(to.address);
+        set.traits |= Traits::EFFECT;
+        self.emit(set, &[Operand::physical(Role::Definition, SP), to.base]);
+    }
+
+    /// The argument registers that this function's named parameters leave.
+    fn unnamed_argument_registers(&self) -> Vec<Register> {
+        let uses_vectors =
+            self.has(Features::FLOAT) && !self.context.attributes.flags.contains(FunctionFlags::NO_IMPLICIT_FLOAT);
+        let vectors = (self.parameters.vector_registers..ARGUMENT_REGISTERS).filter(|_| uses_vectors).map(v);
+        (self.parameters.general_registers..ARGUMENT_REGISTERS).map(x).chain(vectors).collect()
+    }
+
+    /// What `register` held on entry.
+    fn forwarded_register(&mut self, register: Register) -> Virtual {
+        if let Some(&(_, value)) = self.forwarded.iter().find(|&&(known, _)| known == register) {
+            return value;
+        }
+        let value = self.temporary(carrier(register));
+        self.forwarded.push((register, value));
+        value
+    }
+
+    /// A list is `{ stack, general top, vector top, general offset, vector offset }`, with offsets that rise to zero.
+    pub(super) fn start_variable_arguments(&mut self, list: Value) {
+        let (list, unnamed) = (Memory::based(self.register(list), 0), self.unnamed_argument_registers());
+        let vector_bytes = 16 * unnamed.iter().filter(|&&register| is_vector(register)).count() as i32;
+        let general_bytes = 8 * unnamed.len() as i32 - vector_bytes / 2;
+        let size = general_bytes + vector_bytes;
+        let saved = self.saved_arguments.unwrap_or_else(|| self.scratch_slot(size as u64, Alignment::at_least(16)));
+        self.saved_arguments = Some(saved);
+        let on_stack = SlotKind::Incoming(self.parameters.stack_bytes as i32);
+        let on_stack = Address::of_slot(self.area(on_stack));
+        let places =
+            [on_stack, Address { displacement: size, ..saved }, Address { displacement: vector_bytes, ..saved }];
+        for (place, offset) in places.into_iter().zip([0, 8, 16]) {
+            let address =
+                self.selection.cook(recipe(Row::Address.at(Width::Bits64).with_address(place)), Type::I64, false);
+            self.store_register(address, Type::I64, list.plus(offset));
+        }
+        let offsets = i64::from(-vector_bytes) << 32 | i64::from(-general_bytes as u32);
+        let offsets = if offsets == 0 { ZERO } else { self.integer_register(offsets, Width::Bits64) };
+        self.store_register(offsets, Type::I64, list.plus(24));
+    }
+}

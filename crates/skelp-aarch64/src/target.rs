@@ -1,0 +1,93 @@
+//! AArch64 as the shared passes see it.
+
+use skelp_codegen::emit::Emitting;
+use skelp_codegen::frame::Framing;
+use skelp_codegen::legalize::Legality;
+use skelp_codegen::machine::{Class, FrameNeeds, Function, Instruction, Register, RegisterSet, Width};
+use skelp_codegen::select::Selecting;
+use skelp_codegen::target::{Home, Registers, Rewriting};
+use skelp_codegen::{Context, Target};
+
+use crate::AArch64;
+use crate::registers::{self, GENERAL_ORDER, HALF_PRESERVED, SP, VECTOR_ORDER};
+use crate::table::Row;
+
+impl Target for AArch64 {
+    fn legality(&self) -> &dyn Legality {
+        self
+    }
+
+    fn selecting(&self) -> &dyn Selecting {
+        self
+    }
+
+    fn registers(&self) -> &dyn Registers {
+        self
+    }
+
+    fn framing(&self) -> &dyn Framing {
+        self
+    }
+
+    fn rewriting(&self) -> &dyn Rewriting {
+        self
+    }
+
+    fn emitting(&self) -> &dyn Emitting {
+        self
+    }
+}
+
+impl Registers for AArch64 {
+    fn allocation_order(&self, class: Class) -> &'static [Register] {
+        match class {
+            Class::General => &GENERAL_ORDER,
+            Class::Vector => &VECTOR_ORDER,
+        }
+    }
+
+    fn class_of(&self, register: Register) -> Class {
+        if registers::is_vector(register) { Class::Vector } else { Class::General }
+    }
+
+    fn reserved(&self, context: &Context, function: &Function) -> RegisterSet {
+        crate::frame::reserved(context, function).with(SP) | self.withheld
+    }
+
+    fn half_preserved(&self, function: &Function) -> RegisterSet {
+        if function.frame.needs.contains(FrameNeeds::CALLS) { HALF_PRESERVED } else { RegisterSet::EMPTY }
+    }
+
+    fn register_name(&self, register: Register) -> &'static str {
+        registers::name(register)
+    }
+}
+
+/// Only loads and stores reach memory, and nearly every instruction has a destination of its own.
+impl Rewriting for AArch64 {
+    fn memory_form(&self, _: &Function, _: &Instruction, _: usize) -> Option<Width> {
+        None
+    }
+
+    fn fold(&self, _: &mut Function, instruction: &Instruction, _: usize, _: Home) -> Instruction {
+        *instruction
+    }
+
+    fn untie(&self, _: &mut Function, _: &Instruction, _: Register) -> Option<Instruction> {
+        None
+    }
+
+    fn invert_branch(&self, branch: &mut Instruction) {
+        match Row::of(branch) {
+            Some(Row::Cbz) => branch.opcode = Row::Cbnz.opcode(),
+            Some(Row::Cbnz) => branch.opcode = Row::Cbz.opcode(),
+            Some(Row::Tbz) => branch.opcode = Row::Tbnz.opcode(),
+            Some(Row::Tbnz) => branch.opcode = Row::Tbz.opcode(),
+            _ => branch.condition ^= 1,
+        }
+    }
+
+    fn opcode_name(&self, instruction: &Instruction) -> &'static str {
+        Row::of(instruction).map_or("?", |row| row.description().mnemonic)
+    }
+}
