@@ -71,6 +71,7 @@ catalogue! {
         ComparisonChains "comparison-chains" "comparisons made conditional on the one before",
         AccessPairs "access-pairs" "neighbouring loads or stores made one instruction",
         IndexedAccesses "indexed-accesses" "additions done by the load or store that uses their address",
+        Sharing "sharing" "constants, extensions and scaled indices made once for several uses",
         SiblingCalls "sibling-calls" "calls before a return made jumps",
 
         // Register allocation.

@@ -116,6 +116,9 @@ impl<'a> Lowering<'a> {
         self.current = value;
         self.function.location = self.function[value].location;
         let written = self.function[value];
+        if let Some(result) = self.test_for_power_of_two(written) {
+            return self.define(value, result);
+        }
         for operand in self.function.operands_mut(value) {
             *operand = self.tables.resolve(*operand);
         }

@@ -78,7 +78,10 @@ impl<'a> Rules<'a> {
     #[inline]
     pub fn should_lower(&self, function: &Function, row: &Instruction) -> bool {
         match row.op {
-            Op::Compare(_) if row.ty == Type::I1 && function.type_of(row.operand(0)) != Type::I1 => false,
+            Op::Compare(_) if row.ty == Type::I1 => match &function[row.operand(0)] {
+                count if count.op == Op::CountOnes => !self.is_legal(function, count),
+                left => left.ty == Type::I1 && !self.is_legal(function, row),
+            },
             Op::Call => memory::inline_comparison(self, function, row).is_some(),
             _ => !self.is_legal(function, row) || self.avoids_division(function, row),
         }

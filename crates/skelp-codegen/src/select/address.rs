@@ -19,7 +19,7 @@ pub struct AddressParts {
     pub index: Value,
     pub scale: u32,
     pub displacement: i32,
-    /// Whether everything folded so far serves this access alone, so that work to make the scale fit is not repeated.
+    /// Whether work to make the scale fit is done once: what is folded serves this access alone, or is close by.
     pub exclusive: bool,
 }
 
@@ -118,7 +118,8 @@ impl Selection<'_> {
             Op::Or if instruction.flags.contains(Flags::DISJOINT) => 1,
             _ => return None,
         };
-        let exclusive = parts.exclusive && self.has_one_use(parts.base);
+        let is_shared = self.context.allows(Mechanism::Sharing) && self.is_in_this_block(parts.base);
+        let exclusive = parts.exclusive && (self.has_one_use(parts.base) || is_shared);
         let parts = AddressParts { base: instruction.operand(0), exclusive, ..parts };
         if instruction.op == Op::Offset {
             return parts.plus(instruction.immediate() as i64);

@@ -14,12 +14,15 @@ use skelp_ir::{self as ir, Block, Flags, Op, Sign, Value};
 
 use super::{Rules, Selection};
 use crate::Mechanism;
+use crate::machine::Width;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Bits {
     /// How many of the value's top bits are known to be zero.
     pub leading_zeros: u8,
     pub marks: Marks,
+    /// How many uses are known to read only its low 32 bits.
+    pub narrow_uses: u16,
 }
 
 bitflags::bitflags! {
@@ -65,6 +68,27 @@ impl Selection<'_> {
         self.is_marked(value, Marks::OWES_ZEROS)
     }
 
+    /// The width at which to do `value`, an operation whose low bits depend only on the low bits of its two operands.
+    /// It is 32 bits if no use reads more, and the operands are then noted as narrowly used in turn.
+    #[inline]
+    pub fn needed_width(&mut self, value: Value) -> Width {
+        let instruction = self.definition(value);
+        if instruction.ty.bits() <= 32 {
+            return Width::Bits32;
+        }
+        if self.bits.get(value).is_none_or(|bits| u32::from(bits.narrow_uses) != self.use_count(value)) {
+            return Width::Bits64;
+        }
+        self.context.applied(Mechanism::BitWidths);
+        instruction.operands(&[]).iter().for_each(|&operand| self.note_narrow_use(operand));
+        Width::Bits32
+    }
+
+    #[inline]
+    fn note_narrow_use(&mut self, value: Value) {
+        self.bits[value].narrow_uses = self.bits[value].narrow_uses.saturating_add(1);
+    }
+
     #[inline]
     pub(super) fn is_marked(&self, value: Value, marks: Marks) -> bool {
         self.bits.get(value).is_some_and(|bits| bits.marks.intersects(marks))
@@ -86,6 +110,9 @@ impl Selection<'_> {
                 let instruction = &function[value];
                 self.mark_escapes(instruction);
                 if analyzes && instruction.ty.is_integer() {
+                    if instruction.op == Op::Truncate && instruction.ty.bits() <= 32 {
+                        self.note_narrow_use(instruction.operand(0));
+                    }
                     let significant = self.infer_significant_bits(instruction);
                     self.record(value, significant, self.infer_free_zeros::<R>(instruction));
                 }

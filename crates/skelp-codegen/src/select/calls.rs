@@ -140,7 +140,7 @@ fn result_registers(places: &Option<ResultPlaces>) -> RegisterSet {
 pub(super) fn call<'a>(rules: &mut impl Rules<'a>, call: Value) {
     let function = rules.function;
     match function.call_site(call).callee {
-        Callee::Operand => {}
+        Callee::Operand => rules.helpers.forget(),
         Callee::Assembly(index) => {
             let selected = select_assembly(rules, call, &function.assemblies[index as usize]);
             return selected.unwrap_or_else(|error| rules.refuse(error));

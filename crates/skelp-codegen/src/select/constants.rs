@@ -76,7 +76,7 @@ impl Selection<'_> {
         }
         let register = self.with_recipe(recipe, ty);
         self.emit(recipe.instruction, &[Operand::defined(register)]);
-        register
+        self.shared(register)
     }
 
     #[inline]

@@ -29,6 +29,7 @@ mod lanes;
 mod operands;
 mod repeats;
 mod selection;
+mod sharing;
 mod walk;
 
 use std::ops::DerefMut;

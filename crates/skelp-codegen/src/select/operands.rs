@@ -6,7 +6,7 @@ use super::bits::Marks;
 use super::selection::class_of;
 use super::{Rules, Selection};
 use crate::Mechanism;
-use crate::machine::{Virtual, Width};
+use crate::machine::{Opcode, Virtual, Width};
 
 /// How many casts in a row one use looks through. The rest become copies.
 const CAST_DEPTH: usize = 4;
@@ -115,8 +115,9 @@ fn extend<'a>(
         return register;
     }
     let into = rules.temporary(Type::integer(width.bits()));
+    let is_pure = rules.enclosing_load(value).is_none() && rules.type_of(value) != Type::I1;
     rules.extend(value, sign, width, into);
-    into
+    if is_pure && rules.last().opcode != Opcode::COPY { rules.shared(into) } else { into }
 }
 
 impl Selection<'_> {

@@ -9,6 +9,7 @@ use super::constants::Hoisted;
 use super::convention::{ArgumentLayout, ResultPlaces};
 use super::facts::{BlockNotes, Facts};
 use super::repeats::Lifetimes;
+use super::sharing::Helpers;
 use crate::control_flow::ControlFlow;
 use crate::machine::{self, Class, Instruction, Opcode, Operand, RegisterSet, SlotId, Virtual, Width};
 use crate::{Context, Mechanism};
@@ -44,6 +45,8 @@ impl Selector {
             hoisted: &mut self.hoisted,
             lifetimes: &mut self.lifetimes,
             local_bytes: None,
+            helpers: Helpers::default(),
+            taken_over: Value::NONE,
             result_slots: FxHashMap::default(),
             parameters: ArgumentLayout::default(),
             result_places: None,
@@ -77,6 +80,9 @@ pub struct Selection<'a> {
     pub(super) lifetimes: &'a mut Lifetimes,
     /// The size of all the locals, once that has been asked.
     pub(super) local_bytes: Option<u64>,
+    pub(super) helpers: Helpers,
+    /// An instruction with an effect that a later one has done, or `NONE`.
+    pub(super) taken_over: Value,
     /// For each call whose results do not fit in registers, the memory that they come back in.
     pub(super) result_slots: FxHashMap<Value, SlotId>,
     /// `None` if this function's results do not fit in registers.
@@ -117,6 +123,11 @@ impl<'a> Selection<'a> {
         self.facts[value].uses == 1
     }
 
+    #[inline]
+    pub fn use_count(&self, value: Value) -> u32 {
+        self.facts[value].uses
+    }
+
     /// Whether later code has asked for the register of `value`.
     #[inline]
     pub fn is_wanted(&self, value: Value) -> bool {
@@ -132,6 +143,32 @@ impl<'a> Selection<'a> {
     #[inline]
     pub fn is_in_this_epoch(&self, value: Value) -> bool {
         self.facts[value].epoch == self.epoch
+    }
+
+    #[inline]
+    pub fn epoch(&self) -> u32 {
+        self.epoch
+    }
+
+    #[inline]
+    pub fn epoch_of(&self, value: Value) -> u32 {
+        self.facts[value].epoch
+    }
+
+    /// If the current instruction is a branch: a store, and its epoch, that only the branch's own comparison follows.
+    #[inline]
+    pub fn store_before_terminator(&self) -> Option<(Value, u32)> {
+        let &[.., store, test, branch] = self.function.instructions(self.flow.order[self.block]) else { return None };
+        let matches = self.definition(store).op == Op::Store
+            && branch == self.function.order[self.cursor]
+            && self.function.operands(branch) == [test]
+            && self.has_one_use(test);
+        matches.then(|| (store, self.epoch_of(store)))
+    }
+
+    /// Notes that the current instruction does the work of `effect`, which is then not selected.
+    pub fn take_over(&mut self, effect: Value) {
+        self.taken_over = effect;
     }
 
     /// Whether the instruction being selected ends its block.
@@ -170,6 +207,14 @@ impl<'a> Selection<'a> {
             && !load.flags.contains(Flags::PINNED)
             && self.context.allows(Mechanism::LoadFolding);
         foldable.then_some(load)
+    }
+
+    /// As `foldable_load`, where `value` may also be the first bytes of a wider load.
+    #[inline]
+    pub fn enclosing_load(&self, value: Value) -> Option<&'a ir::Instruction> {
+        let cast = self.definition(value);
+        let is_part = cast.op == Op::Truncate && cast.ty != Type::I1 && self.has_one_use(value);
+        self.foldable_load(if is_part { cast.operand(0) } else { value })
     }
 
     /// The register for the result of an operation that the current instruction can compute on the side: the `op` just

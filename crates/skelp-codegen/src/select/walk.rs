@@ -40,7 +40,7 @@ fn select_block<'a>(rules: &mut impl Rules<'a>, position: usize) {
     for cursor in body.rev() {
         let value = function.order[cursor];
         let instruction = &function[value];
-        if !rules.is_wanted(value) && !instruction.has_effect() {
+        if !rules.is_wanted(value) && (!instruction.has_effect() || value == rules.taken_over) {
             continue;
         }
         rules.begin_group(cursor);
@@ -195,6 +195,7 @@ impl Selection<'_> {
         let end = self.machine.instructions.len();
         if end - self.group > 1 {
             self.machine.instructions[self.group..].reverse();
+            self.helpers.reverse(self.group, end);
         }
         self.group = end;
     }

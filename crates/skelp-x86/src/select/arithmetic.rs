@@ -11,7 +11,7 @@ impl X86Rules<'_> {
     /// `Add`, `Offset` and `Index`.
     pub(super) fn add(&mut self, value: Value) {
         let instruction = self.definition(value);
-        let (into, width) = (self.result(value), working_width(instruction.ty));
+        let (into, mut width) = (self.result(value), working_width(instruction.ty));
         if instruction.op == Op::Add && self.context.optimizes() {
             let (left, right) = instruction.pair();
             if self.add_carry(into, Op::Add, left, right) || self.add_carry(into, Op::Add, right, left) {
@@ -28,12 +28,28 @@ impl X86Rules<'_> {
                 self.add_constant(width, into, base, instruction.immediate() as i64);
             }
             Op::Index if instruction.index() != 1 => {
-                let (base, index) = (self.register(base), self.register(instruction.operand(1)));
-                let scaled = self.general(width);
-                self.multiply_by(width, scaled, index, instruction.index().into());
-                self.binary(Row::Add, width, into, scaled, base);
+                let (row, index) = match self.negated(instruction.operand(1)) {
+                    Some(negated) => (Row::Sub, self.register(negated)),
+                    None => (Row::Add, self.register(instruction.operand(1))),
+                };
+                let scaled = self.scaled(index, instruction.index());
+                match (row, self.folded_load(base)) {
+                    (Row::Add, Some(base)) => self.binary(row, width, into, scaled, base),
+                    (_, memory) => {
+                        let base = match memory {
+                            Some(memory) => self.compute_unary(Row::Mov, width, memory),
+                            None => self.register(base),
+                        };
+                        self.binary(row, width, into, base, scaled);
+                    }
+                }
+            }
+            Op::Index if let Some(negated) = self.negated(instruction.operand(1)) => {
+                let (base, negated) = (self.source(base), self.operand(negated));
+                self.binary(Row::Sub, width, into, base, negated);
             }
             _ => {
+                width = self.needed_width(value);
                 let (left, right) = self.commuted(instruction.pair());
                 match (self.register(left), self.operand(right)) {
                     (left, Source::Immediate(constant)) => self.add_constant(width, into, left, constant.into()),
@@ -43,13 +59,24 @@ impl X86Rules<'_> {
         }
     }
 
+    /// What `value` is the negative of, if it is computed for the current instruction alone.
+    fn negated(&self, value: Value) -> Option<Value> {
+        let negation = self.exclusive(value).filter(|negation| negation.op == Op::Subtract)?;
+        (self.function.as_constant(negation.operand(0)) == Some(0)).then(|| negation.operand(1))
+    }
+
     /// Computes a sum with `lea`, if that does the work of more than one addition.
     pub(super) fn add_by_address(&mut self, value: Value, into: Virtual) -> bool {
         let instruction = self.definition(value);
         let parts = AddressParts::of_sum(self, value).filter(|parts| {
             let has_index = parts.index != Value::NONE;
             let folds_more = instruction.op == Op::Offset && parts.base != instruction.operand(0);
-            parts.anchor != Anchor::None || folds_more || has_index && (parts.scale != 1 || parts.displacement != 0)
+            let scales = parts.scale != 1 && (parts.scale <= 8 || !parts.scale.is_power_of_two());
+            let is_plain = instruction.op == Op::Index && (parts.base, parts.index) == instruction.pair() && !scales;
+            !is_plain
+                && (parts.anchor != Anchor::None
+                    || folds_more
+                    || has_index && (parts.scale != 1 || parts.displacement != 0))
         });
         let Some(parts) = parts else { return false };
         let memory = self.memory_of(parts);
@@ -81,7 +108,7 @@ impl X86Rules<'_> {
         if self.context.optimizes() && self.add_carry(into, Op::Subtract, left, right) {
             return;
         }
-        let (left, right) = (self.source(left), self.operand(right));
+        let (width, left, right) = (self.needed_width(value), self.source(left), self.operand(right));
         self.binary(Row::Sub, width, into, left, right);
     }
 

@@ -156,7 +156,7 @@ impl X86Rules<'_> {
             };
             return self.binary(row, Width::Bits32, into, left, right);
         }
-        let width = if self.significant_bits(value) <= 32 { Width::Bits32 } else { Width::Bits64 };
+        let width = if self.significant_bits(value) <= 32 { Width::Bits32 } else { self.needed_width(value) };
         if instruction.ty.bits() < 32
             && let Some(memory) = self.folded_load(right)
         {

@@ -3,6 +3,7 @@
 //! The flags do not survive other instructions, so a comparison is done afresh just before each branch or choice that
 //! uses it. It is turned into a 0 or 1 only if something else wants that.
 
+use skelp_codegen::Mechanism;
 use skelp_codegen::machine::{Traits, Virtual, Width};
 use skelp_codegen::select::Operands;
 use skelp_ir::{self as ir, Checked, Flags, Op, Sign, Type, Value};
@@ -90,6 +91,12 @@ impl X86Rules<'_> {
             true => (right, left, condition.swapped()),
             false => (left, right, condition),
         };
+        if self.context.optimizes() && self.definition(right).op == Op::Constant {
+            let counted = self.immediate(right).and_then(|bound| self.count_in_place(left, bound, condition));
+            if let Some(condition) = counted.or_else(|| self.compare_low_part(left, right, condition)) {
+                return condition;
+            }
+        }
         let width = width_of(self.type_of(left));
         let (left, right) = match (self.immediate(right), condition) {
             (Some(0), Condition::Less) | (Some(-1), Condition::LessOrEqual) => {
@@ -109,6 +116,31 @@ impl X86Rules<'_> {
             },
         };
         self.compare_sources(width, left, right, condition)
+    }
+
+    /// Compares a masked or extended value with a constant by looking only at the part that can differ.
+    fn compare_low_part(&mut self, value: Value, constant: Value, condition: Condition) -> Option<Condition> {
+        use Condition::*;
+        let (instruction, constant) = (self.definition(value), self.function.as_constant(constant)?);
+        let is_unsigned = matches!(condition, Equal | NotEqual | Below | BelowOrEqual | Above | AboveOrEqual);
+        let (part, mask) = match instruction.op {
+            _ if !is_unsigned || constant == 0 => return None,
+            Op::And if !self.is_wanted(value) => {
+                (instruction.operand(0), self.function.as_constant(instruction.operand(1))?)
+            }
+            _ if instruction.ty == Type::I64 && self.significant_bits(value) <= 32 => (value, u32::MAX.into()),
+            _ => return None,
+        };
+        if !matches!(mask, 0xff | 0xffff_ffff) || constant > mask || !self.context.apply(Mechanism::BitWidths) {
+            return None;
+        }
+        let ty = Type::integer(mask.count_ones());
+        let part = if part == value || self.has_one_use(value) {
+            self.register_or_memory(part)
+        } else {
+            self.register(part).into()
+        };
+        Some(self.compare_sources(width_of(ty), part, (ty.signed(constant) as i32).into(), condition))
     }
 
     pub(super) fn compare_sources(

@@ -51,14 +51,11 @@ impl X86Rules<'_> {
             };
         }
         if has_index {
-            let (mut index, scale) = (self.register(parts.index), 1 << parts.scale.trailing_zeros().min(3));
+            let (index, scale) = (self.register(parts.index), 1 << parts.scale.trailing_zeros().min(3));
             if parts.scale != scale {
-                let (unscaled, product) = (index, self.general(Width::Bits64));
                 // A power of two takes one shift whatever the scale, and an address with none is the cheaper.
                 let scale = if parts.scale.is_power_of_two() { 1 } else { scale };
-                self.multiply_by(Width::Bits64, product, unscaled, (parts.scale / scale).into());
-                index = product;
-                return memory.with_index(index, scale as u8);
+                return memory.with_index(self.scaled(index, parts.scale / scale), scale as u8);
             }
             memory = match scale == 1 && parts.anchor == Anchor::Global {
                 true => memory.with_base(index),
@@ -72,7 +69,7 @@ impl X86Rules<'_> {
     /// fewer bytes, but no more.
     #[inline]
     pub(super) fn folded_load(&mut self, value: Value) -> Option<Memory> {
-        let load = self.foldable_load(value)?;
+        let load = self.enclosing_load(value)?;
         self.context.applied(Mechanism::LoadFolding);
         Some(self.memory(load.operand(0), load.ty, load.access()))
     }
@@ -143,46 +140,6 @@ impl X86Rules<'_> {
 
     pub(super) fn put_store(&mut self, row: Row, width: Width, memory: Memory, source: Source) {
         self.put(self.draft(row, width).to(memory).from(source));
-    }
-
-    /// Does `store` as one instruction with the operation and the load that lead to it, if they are its alone.
-    fn modify_in_place(&mut self, store: &Instruction) -> bool {
-        let (value, address) = store.pair();
-        let Some(operation) = self.exclusive(value).filter(|operation| operation.ty.is_integer()) else { return false };
-        let row = match operation.op {
-            Op::Add | Op::Offset => Row::Add,
-            Op::Index if operation.index() == 1 => Row::Add,
-            Op::Subtract => Row::Sub,
-            Op::And => Row::And,
-            Op::Or => Row::Or,
-            Op::Xor => Row::Xor,
-            _ => return false,
-        };
-        let is_old_value = |value| {
-            self.foldable_load(value).is_some_and(|load| {
-                load.operand(0) == address && load.access().address_space == store.access().address_space
-            })
-        };
-        let source = match operation.op {
-            Op::Offset => match i32::try_from(operation.immediate() as i64) {
-                Ok(offset) if is_old_value(operation.operand(0)) => Err(offset),
-                _ => return false,
-            },
-            _ if is_old_value(operation.operand(0)) => Ok(operation.operand(1)),
-            _ if row != Row::Sub && is_old_value(operation.operand(1)) => Ok(operation.operand(0)),
-            _ => return false,
-        };
-        if !self.context.apply(Mechanism::ReadModifyWrite) {
-            return false;
-        }
-        let source = source.map_or_else(Source::from, |value| self.register_or_immediate(value));
-        let (memory, width) = (self.memory(address, operation.ty, store.access()), width_of(operation.ty));
-        match (row, source) {
-            (Row::Add, Source::Immediate(1)) => self.put(self.draft(Row::Inc, width).to(memory)),
-            (Row::Add, Source::Immediate(-1)) => self.put(self.draft(Row::Dec, width).to(memory)),
-            _ => self.put_store(row, width, memory, source),
-        }
-        true
     }
 
     /// A jump through a table of 32-bit distances from the table itself.

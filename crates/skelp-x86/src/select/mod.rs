@@ -13,6 +13,7 @@ mod constant;
 mod extended;
 mod flags;
 mod float;
+mod in_place;
 mod intrinsics;
 mod memory;
 mod multiply;
@@ -302,7 +303,7 @@ impl X86Rules<'_> {
     /// be overwritten on the left.
     #[inline]
     fn commuted(&self, (left, right): (Value, Value)) -> (Value, Value) {
-        let folds = |value| self.definition(value).op == Op::Constant || self.foldable_load(value).is_some();
+        let folds = |value| self.definition(value).op == Op::Constant || self.enclosing_load(value).is_some();
         let swap = self.definition(left).op == Op::Constant
             || !folds(right) && (folds(left) || !self.dies_here(left) && self.dies_here(right));
         if swap { (right, left) } else { (left, right) }

@@ -21,6 +21,13 @@ impl X86Rules<'_> {
         }
     }
 
+    /// An index times `factor`, for one of perhaps several accesses.
+    pub(super) fn scaled(&mut self, index: Virtual, factor: u32) -> Virtual {
+        let product = self.general(Width::Bits64);
+        self.multiply_by(Width::Bits64, product, index, factor.into());
+        self.shared(product)
+    }
+
     /// `imul` takes three cycles, so one or two shifts and address computations beat it.
     pub(super) fn multiply_by(&mut self, width: Width, into: Virtual, value: Virtual, factor: i64) {
         let by_address = |factor: i64| matches!(factor, 2 | 3 | 5 | 9);
@@ -35,11 +42,13 @@ impl X86Rules<'_> {
             if let Some(first) = [9, 5, 3].into_iter().find(|first| factor % first == 0 && is_single(factor / first)) {
                 let partial = self.general(width);
                 self.multiply_by(width, partial, value, first);
+                let partial = self.shared(partial);
                 return self.multiply_by(width, into, partial, factor / first);
             }
             for (row, power) in [(Row::Add, factor - 1), (Row::Sub, factor + 1)] {
                 if power > 4 && (power as u64).is_power_of_two() && power < 1 << 31 {
                     let shifted = self.compute(Row::Shl, width, value, power.trailing_zeros() as i32);
+                    let shifted = self.shared(shifted);
                     return self.binary(row, width, into, shifted, value);
                 }
             }

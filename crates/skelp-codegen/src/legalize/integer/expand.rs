@@ -174,6 +174,23 @@ impl Lowering<'_> {
         self.binary(Op::Or, raised, upper)
     }
 
+    /// Does a comparison of a count of ones without counting, if it asks whether there is one, or more than one.
+    pub fn test_for_power_of_two(&mut self, comparison: Instruction) -> Option<Value> {
+        let Op::Compare(condition) = comparison.op else { return None };
+        let count = Some(self.function[comparison.operand(0)]).filter(|count| count.op == Op::CountOnes)?;
+        let (op, test) = match (condition, self.function.as_constant(comparison.operand(1))?) {
+            (Condition::Below, 2) => (Op::And, Condition::Equal),
+            (Condition::Above, 1) => (Op::And, Condition::NotEqual),
+            (Condition::Equal, 1) => (Op::Xor, Condition::Above),
+            (Condition::NotEqual, 1) => (Op::Xor, Condition::BelowOrEqual),
+            _ => return None,
+        };
+        let value = self.tables.resolve(count.operand(0));
+        let less = self.binary_with(Op::Add, value, -1);
+        let combined = self.binary(op, value, less);
+        Some(if op == Op::And { self.compare_with(test, combined, 0) } else { self.compare(test, combined, less) })
+    }
+
     /// Sums the bits in fields of two, four and eight, and then sums the bytes.
     fn count_ones(&mut self, value: Value) -> Value {
         let ty = self.type_of(value);
