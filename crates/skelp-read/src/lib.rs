@@ -134,7 +134,7 @@ impl Source<'_> {
         let mut scope = self.program.inner_scope(&mut scratch.pool);
         let constant = match (which, &self.format) {
             (DataKind::Prefix, _) if let Some(&signature) = self.program.signatures.get(&global) => {
-                return DataWriter::new(&self.program, scope, out).write(signature);
+                return DataWriter::new(&self.program, &scope, out).write(signature);
             }
             (DataKind::Prefix, _) => symbol.prefix,
             (DataKind::Prologue, _) => symbol.prologue,
@@ -149,7 +149,7 @@ impl Source<'_> {
         if which == DataKind::Initializer && constant.0 != symbol.ty {
             return Err(constant.0.unexpected(symbol.ty));
         }
-        DataWriter::new(&self.program, scope, out).write(constant)
+        DataWriter::new(&self.program, &scope, out).write(constant)
     }
 
     #[cold]

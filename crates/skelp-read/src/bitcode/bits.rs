@@ -46,28 +46,24 @@ impl<'a> Bits<'a> {
         value
     }
 
-    /// Fills `numbers` as `variable(6)` would, with one load for nine chunks.
+    /// Fills `numbers`, which are zeros, as `variable(6)` would. Runs of zeros, of which globals have many, take one step.
+    #[inline(always)]
     pub fn many_variable6(&mut self, numbers: &mut [u64]) {
-        // A one stands above the chunks that are left.
-        let (mut bits, mut word) = (*self, 1);
-        let mut next_chunk = || {
-            if word == 1 {
-                word = bits.fixed(54) | 1 << 54;
+        let mut index = 0;
+        while index < numbers.len() {
+            let word = self.peek();
+            if word & 63 == 0 {
+                let zeros = ((word | 1 << 54).trailing_zeros() as usize / 6).min(numbers.len() - index);
+                self.position += 6 * zeros;
+                index += zeros;
+                continue;
             }
-            let chunk = word & 63;
-            word >>= 6;
-            chunk
-        };
-        for number in numbers {
-            let (mut chunk, mut shift) = (next_chunk(), 0u32);
-            let mut value = chunk;
-            while chunk >= 32 {
-                (chunk, shift) = (next_chunk(), shift.wrapping_add(5));
-                value = add_chunk(value, chunk, shift);
-            }
-            *number = value;
+            let (number, length) = if word & 32 == 0 { Some((word & 31, 6)) } else { short_variable6(word) }
+                .unwrap_or_else(|| (self.variable(6), 0));
+            numbers[index] = number;
+            self.position += length;
+            index += 1;
         }
-        self.position = bits.position - word.ilog2() as usize;
     }
 
     /// The next bytes, if there are enough for any record of the common forms.
@@ -120,16 +116,23 @@ impl Window<'_> {
         self.bytes[byte..].first_chunk().map_or(0, |&word| u64::from_le_bytes(word)) >> (self.position % 8)
     }
 
-    /// A number of up to four six-bit chunks, found without a branch because their count cannot be predicted.
+    /// A number of up to four six-bit chunks.
     #[inline(always)]
     pub fn variable6(&mut self) -> Option<u64> {
-        let word = self.peek() as u32;
-        let ends = NonZero::new(!word & 0o40_40_40_40)?;
-        self.position += ends.trailing_zeros() as usize + 1;
-        let chunks = word & (ends.get() ^ (ends.get() - 1));
-        let pairs = chunks & 0o00_37_00_37 | chunks >> 1 & 0o17_40_17_40;
-        Some((pairs & 0x3ff | pairs >> 2 & 0xffc00).into())
+        let (number, length) = short_variable6(self.peek())?;
+        self.position += length;
+        Some(number)
     }
+}
+
+/// The number that `word` starts with and its length in bits, if it has at most four chunks. Their count cannot be
+/// predicted, so it takes no branch.
+#[inline(always)]
+fn short_variable6(word: u64) -> Option<(u64, usize)> {
+    let ends = NonZero::new(!word as u32 & 0o40_40_40_40)?;
+    let chunks = word as u32 & (ends.get() ^ (ends.get() - 1));
+    let pairs = chunks & 0o00_37_00_37 | chunks >> 1 & 0o17_40_17_40;
+    Some(((pairs & 0x3ff | pairs >> 2 & 0xffc00).into(), ends.trailing_zeros() as usize + 1))
 }
 
 #[cold]

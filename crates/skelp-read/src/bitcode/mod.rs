@@ -274,10 +274,10 @@ impl<'a> ModuleReader<'a, '_> {
     }
 
     /// Returns the address space, as do the next two.
+    #[inline(always)]
     fn read_variable(&self, mut fields: Fields<'_>, declaration: &mut Declaration<'_>) -> Result<u64> {
         let [flags, initializer, linkage, alignment, section] = fields.take_array()?;
-        let [visibility, model, unnamed, _, _, comdat, attributes, local, _, _, _, code_model] =
-            std::array::from_fn(|_| fields.take_or_zero());
+        let [visibility, model, unnamed, _, _, comdat, attributes, local, _, _, _, code_model] = fields.rest_or_zeros();
         refuse!(flags & 2 == 0, "a variable without an explicit type");
         set_symbol(declaration, [linkage, visibility, model, unnamed, local])?;
         self.place(&mut declaration.global, section, comdat)?;
@@ -291,10 +291,11 @@ impl<'a> ModuleReader<'a, '_> {
         Ok(flags >> 2)
     }
 
+    #[inline(always)]
     fn read_function(&self, mut fields: Fields<'_>, declaration: &mut Declaration<'_>) -> Result<u64> {
         let [convention, is_declaration, linkage, attributes, alignment, section, visibility] = fields.take_array()?;
         let [collector, unnamed, prologue, _, comdat, prefix, personality, local, address_space] =
-            std::array::from_fn(|_| fields.take_or_zero());
+            fields.rest_or_zeros();
         set_symbol(declaration, [linkage, visibility, 0, unnamed, local])?;
         self.place(&mut declaration.global, section, comdat)?;
         declaration.alignment = codes::alignment(alignment)?;
@@ -309,7 +310,7 @@ impl<'a> ModuleReader<'a, '_> {
 
 fn read_alias(code: u64, mut fields: Fields<'_>, declaration: &mut Declaration<'_>) -> Result<u64> {
     let [address_space, target, linkage, visibility] = fields.take_array()?;
-    let [first, model, unnamed, local] = std::array::from_fn(|_| fields.take_or_zero());
+    let [first, model, unnamed, local] = fields.rest_or_zeros();
     let (kind, properties) = match code {
         module::ALIAS => (SymbolKind::Alias, [linkage, visibility, model, unnamed, local]),
         _ => (SymbolKind::IndirectFunction, [linkage, visibility, 0, 0, first]),
@@ -320,6 +321,7 @@ fn read_alias(code: u64, mut fields: Fields<'_>, declaration: &mut Declaration<'
     Ok(address_space)
 }
 
+#[inline(always)]
 fn set_symbol(declaration: &mut Declaration<'_>, [linkage, visibility, model, unnamed, local]: [u64; 5]) -> Result<()> {
     use ThreadLocalModel::*;
     declaration.linkage = match linkage {

@@ -121,12 +121,14 @@ impl Field {
 
     fn read_array(self, bits: &mut Bits<'_>, record: &mut Record) -> Result<()> {
         let (start, length) = (record.len(), bits.length(self.width())?);
-        if let Self::Variable(6) = self {
-            record.resize(start + length, 0);
-            bits.many_variable6(&mut record[start..]);
-        } else {
-            record.extend((0..length).map(|_| self.read(bits)));
+        record.resize(start + length, 0);
+        let (numbers, mut copy) = (&mut record[start..], *bits);
+        match self {
+            Self::Variable(6) => copy.many_variable6(numbers),
+            Self::Fixed(width) => numbers.fill_with(|| copy.fixed(width)),
+            _ => numbers.fill_with(|| self.read(&mut copy)),
         }
+        *bits = copy;
         Ok(())
     }
 }
@@ -282,6 +284,11 @@ impl<'a> Fields<'a> {
     #[inline(always)]
     pub fn take_or_zero(&mut self) -> u64 {
         self.0.split_off_first().copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn rest_or_zeros<const N: usize>(self) -> [u64; N] {
+        self.0.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| self.0.get(at).copied().unwrap_or(0)))
     }
 
     #[inline(always)]

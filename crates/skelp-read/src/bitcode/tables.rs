@@ -233,8 +233,14 @@ pub fn read_constants(
             }
             constant::DATA => {
                 let size = scope.element(ty, Constant::Zero, 0)?.0.ir.bytes() as usize;
-                let bytes = record.iter().flat_map(|element| element.to_le_bytes().into_iter().take(size));
-                Constant::Elements(scope.add_bytes(bytes))
+                require!(size <= 8, "a constant's elements do not match its type");
+                let bytes = scope.write_bytes(|bytes| {
+                    for element in record {
+                        bytes.extend_from_slice(&element.to_le_bytes());
+                        bytes.truncate(bytes.len() + size - 8);
+                    }
+                });
+                Constant::Elements(bytes)
             }
             constant::ASSEMBLY => scope.add_assembly(read_assembly(fields)?),
             _ => read_expression(code, fields, types, scope)?,

@@ -184,6 +184,7 @@ impl Builder<'_> {
     }
 
     /// The type and first leaf of the member that `path` leads to.
+    #[inline(always)]
     fn member(&self, mut ty: Ty, path: &[u64]) -> Result<(Ty, usize)> {
         require!(!path.is_empty(), "expected an index");
         let mut first = 0;
@@ -194,6 +195,7 @@ impl Builder<'_> {
         Ok((ty, first))
     }
 
+    #[inline(always)]
     pub fn extract_value(&mut self, aggregate: Operand, path: &[u64]) -> Result<Operand> {
         let (ty, first) = self.member(aggregate.ty, path)?;
         Ok(Operand { ty, value: if ty.is_leaf() { self.leaf(aggregate, first) } else { aggregate.value + first } })

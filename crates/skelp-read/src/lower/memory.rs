@@ -135,7 +135,7 @@ impl Builder<'_> {
     }
 
     /// `count` is `None` for one element.
-    #[inline]
+    #[inline(always)]
     pub fn allocate(
         &mut self,
         element: Ty,

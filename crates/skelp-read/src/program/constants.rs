@@ -122,7 +122,7 @@ impl Scope<'_> {
         (self.outer.constants.len() + self.inner.constants.len()) as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_constant(&mut self, ty: Ty, constant: Constant) -> ConstantId {
         self.inner.constants.push((ty, constant));
         self.constant_count() - 1

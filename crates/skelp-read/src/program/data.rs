@@ -157,14 +157,14 @@ pub enum Step {
 
 pub struct DataWriter<'a> {
     program: &'a Program,
-    scope: Scope<'a>,
+    scope: &'a Scope<'a>,
     out: &'a mut Data,
     /// How many members have been looked at. Constants may share their parts, so the input does not bound this.
     visits: u64,
 }
 
 impl<'a> DataWriter<'a> {
-    pub fn new(program: &'a Program, scope: Scope<'a>, out: &'a mut Data) -> Self {
+    pub fn new(program: &'a Program, scope: &'a Scope<'a>, out: &'a mut Data) -> Self {
         Self { program, scope, out, visits: 0 }
     }
 
@@ -182,30 +182,50 @@ impl<'a> DataWriter<'a> {
         self.place(ty, constant, 0)
     }
 
+    #[inline(always)]
     fn place(&mut self, ty: Ty, constant: Constant, offset: u64) -> Result<()> {
         match constant {
             Constant::Zero | Constant::Undefined => Ok(()),
+            _ if !ty.is_leaf() => self.place_aggregate(ty, constant, offset),
             _ if ty.ir.is_vector() => self.place_vector(ty, constant, offset),
-            _ if ty.is_leaf() => self.place_scalar(ty, constant, offset),
-            _ => self.place_aggregate(ty, constant, offset),
+            Constant::Number(bits) if ty.ir.bits() <= 64 => {
+                let end = extend_to(self.out, offset, ty.ir.bytes() as usize)?;
+                self.out.bytes.extend_from_slice(&(bits as u64 & ty.ir.mask()).to_le_bytes());
+                self.out.bytes.truncate(end);
+                Ok(())
+            }
+            Constant::Global(global) => {
+                self.refer(ty, Sum { target: Some(Place::Global(global)), ..Sum::default() }, offset)
+            }
+            _ => self.place_scalar(ty, constant, offset),
         }
     }
 
     fn place_aggregate(&mut self, ty: Ty, constant: Constant, offset: u64) -> Result<()> {
-        let (size, length) = (self.scope.measure(ty)?.size, self.scope.aggregate(ty)?.length());
-        if size == 0 {
-            return Ok(());
-        }
-        if let Constant::Elements(bytes) = constant
-            && bytes.len() as u64 == size
-        {
-            space(self.out, offset, bytes.len())?.copy_from_slice(self.scope.bytes(bytes));
-            return Ok(());
-        }
-        for index in 0..length {
-            self.visit(1)?;
-            let (member, element) = self.scope.element(ty, constant, index)?;
-            self.place(member, element, offset + self.scope.aggregate(ty)?.member(index)?.offset)?;
+        let scope = self.scope;
+        let (size, composite) = (scope.measure(ty)?.size, scope.aggregate(ty)?);
+        match constant {
+            _ if size == 0 => {}
+            Constant::Elements(bytes) if bytes.len() as u64 == size => {
+                extend_to(self.out, offset, bytes.len())?;
+                self.out.bytes.extend_from_slice(scope.bytes(bytes));
+            }
+            Constant::Aggregate(operands) if operands.len() as u64 == composite.length() => {
+                self.visit(composite.length())?;
+                for (index, &operand) in (0..).zip(scope.operands(operands)) {
+                    let (member, (ty, element)) = (composite.member(index)?, scope.constant(operand)?);
+                    if ty != member.ty {
+                        return Err(ty.unexpected(member.ty));
+                    }
+                    self.place(ty, element, offset + member.offset)?;
+                }
+            }
+            _ => {
+                for index in 0..composite.length() {
+                    let (member, element) = scope.element(ty, constant, index)?;
+                    self.place(member, element, offset + composite.member(index)?.offset)?;
+                }
+            }
         }
         Ok(())
     }
@@ -246,25 +266,36 @@ impl<'a> DataWriter<'a> {
             }
             return Ok(());
         }
-        let Sum { target, base, addend } = self.scope.evaluate((ty, constant))?;
-        let Some(target) = target else {
-            refuse!(base.is_some(), "a negated address in an initialiser");
-            return self.place_scalar(ty, Constant::Number(addend), offset);
-        };
-        refuse!(!matches!(ty.ir.bits(), 8 | 16 | 32 | 64), "an address stored as {ty}");
-        for place in base.into_iter().chain([target]) {
-            self.program.check_place(place)?;
+        match self.scope.evaluate((ty, constant))? {
+            Sum { target: None, base: None, addend } => self.place_scalar(ty, Constant::Number(addend), offset),
+            sum => self.refer(ty, sum, offset),
         }
-        self.out.references.push(DataReference { offset, size: size as u8, target, base, addend });
+    }
+
+    #[inline(always)]
+    fn refer(&mut self, ty: Ty, Sum { target, base, addend }: Sum, offset: u64) -> Result<()> {
+        let Some(target) = target else { return Err(Error::unsupported("a negated address in an initialiser")) };
+        refuse!(!matches!(ty.ir.bits(), 8 | 16 | 32 | 64), "an address stored as {}", { ty });
+        self.program.check_place(target)?;
+        base.map_or(Ok(()), |base| self.program.check_place(base))?;
+        self.out.references.push(DataReference { offset, size: ty.ir.bytes() as u8, target, base, addend });
         Ok(())
     }
 }
 
-fn space(data: &mut Data, offset: u64, length: usize) -> Result<&mut [u8]> {
+/// Adds zeros up to `offset`, and returns where a field of `length` bytes there would end.
+#[inline(always)]
+fn extend_to(data: &mut Data, offset: u64, length: usize) -> Result<usize> {
     let end = offset + length as u64;
     refuse!(end > limits::INITIALIZER_BYTES, "an initialiser of more than {} bytes", limits::INITIALIZER_BYTES);
-    if data.bytes.len() < end as usize {
-        data.bytes.resize(end as usize, 0);
+    if (data.bytes.len() as u64) < offset {
+        data.bytes.resize(offset as usize, 0);
     }
-    Ok(&mut data.bytes[offset as usize..end as usize])
+    Ok(end as usize)
+}
+
+fn space(data: &mut Data, offset: u64, length: usize) -> Result<&mut [u8]> {
+    let end = extend_to(data, offset, length)?;
+    data.bytes.resize(end, 0);
+    Ok(&mut data.bytes[offset as usize..])
 }

@@ -122,11 +122,13 @@ impl Program {
         Ok(self.module.comdats.push(Comdat { name, deduplicate }))
     }
 
+    #[inline(always)]
     pub fn declare(&mut self, declaration: Declaration<'_>) -> Result<GlobalId> {
         let name = declaration.name;
         self.add_global(declaration).map_err(|error| error.in_symbol(name))
     }
 
+    #[inline(always)]
     fn add_global(&mut self, declaration: Declaration<'_>) -> Result<GlobalId> {
         let Declaration { name, linkage, has_definition, has_collector, alignment, mut global, mut symbol } =
             declaration;
