@@ -82,8 +82,9 @@ fn read_named(metadata: Visible<'_, '_>, program: &mut Program, record: &mut Rec
     for (name, nodes) in &metadata.module.named {
         for &node in nodes {
             if name == b"llvm.ident" {
-                let producer = program.module.intern(metadata.text(node, record)?);
-                program.module.producers.push(producer);
+                program.add_producer(metadata.text(node, record)?);
+            } else if name == b"llvm.dependent-libraries" {
+                program.add_library(metadata.text(node, record)?);
             } else if name == b"llvm.module.flags"
                 && let [_, Item::Text(flag), value] = &metadata.tuple(node, record)?[..]
             {

@@ -115,6 +115,18 @@ impl Program {
         Ok(())
     }
 
+    pub fn add_producer(&mut self, name: &[u8]) {
+        let name = self.module.intern(name);
+        self.module.producers.push(name);
+    }
+
+    /// Asks lld to link a library, as `#pragma comment(lib)` does. That is rare enough to leave to the assembler.
+    pub fn add_library(&mut self, name: &[u8]) {
+        let bytes: String = name.iter().map(|byte| format!("{byte},")).collect();
+        let section = format!("\n.pushsection .deplibs,\"MS\",%0x6fff4c04,1\n.byte {bytes}0\n.popsection\n");
+        self.module.assembly.extend_from_slice(section.as_bytes());
+    }
+
     pub fn add_comdat(&mut self, name: &[u8], selection: &[u8]) -> Result<ComdatId> {
         let deduplicate = selection == b"any";
         refuse!(!deduplicate && selection != b"nodeduplicate", "the comdat selection kind {}", text(selection));

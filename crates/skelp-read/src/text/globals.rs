@@ -183,11 +183,15 @@ impl<'a> ModuleReader<'a> {
 
     fn read_metadata(&mut self) -> Result<()> {
         let index = self.index;
-        for &list in &self.outline.producers {
-            for item in self.tuple(list, usize::MAX)? {
-                let producer = index.parser(list, &mut self.program.scope()).text_of(item)?;
-                let producer = self.program.module.intern(&producer);
-                self.program.module.producers.push(producer);
+        for (lists, add) in [
+            (&self.outline.producers, Program::add_producer as fn(&mut _, &[u8])),
+            (&self.outline.libraries, Program::add_library),
+        ] {
+            for &list in lists {
+                for item in self.tuple(list, usize::MAX)? {
+                    let text = index.parser(list, &mut self.program.scope()).text_of(item)?;
+                    add(&mut self.program, &text);
+                }
             }
         }
         for &list in &self.outline.flags {

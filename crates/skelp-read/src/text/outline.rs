@@ -41,9 +41,10 @@ pub struct Outline<'a> {
     /// Gives a position in `comdats`, which holds the selection kinds.
     pub comdat_names: Names<'a>,
     pub comdats: Vec<&'a [u8]>,
-    /// The tuples of `!llvm.module.flags` and `!llvm.ident`.
+    /// The tuples of `!llvm.module.flags`, `!llvm.ident` and `!llvm.dependent-libraries`.
     pub flags: Vec<usize>,
     pub producers: Vec<usize>,
+    pub libraries: Vec<usize>,
     /// The intrinsics that are called without a declaration. They are the last of the entities.
     pub undeclared: usize,
 }
@@ -82,6 +83,7 @@ impl<'a> Outline<'a> {
             comdats: Vec::new(),
             flags: Vec::new(),
             producers: Vec::new(),
+            libraries: Vec::new(),
             undeclared: 0,
         };
         let mut skimmer = Skimmer {
@@ -222,6 +224,7 @@ impl<'a> Skimmer<'a> {
         match name.spelling() {
             b"llvm.module.flags" => self.outline.flags.push(node),
             b"llvm.ident" => self.outline.producers.push(node),
+            b"llvm.dependent-libraries" => self.outline.libraries.push(node),
             _ if is_numbered && !self.index.nodes.insert(name.clone(), node) => {
                 return Err(text.name_error(start, "is defined twice"));
             }
