@@ -7,17 +7,22 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+#[cfg(target_os = "linux")]
+use rustix::fs::{CWD, RenameFlags, renameat_with};
 use skelp::Output;
 
 /// The most symbolic links in a row that Linux follows.
 const LINK_LIMIT: usize = 40;
 
 pub fn read(path: Option<&Path>) -> io::Result<Vec<u8>> {
-    let Some(path) = path else {
-        let mut bytes = Vec::new();
-        return io::stdin().read_to_end(&mut bytes).map(|_| bytes);
+    let mut file = match path {
+        Some(path) => File::open(path)?,
+        None => File::from(io::stdin().as_fd().try_clone_to_owned()?),
     };
-    fs::read(path)
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    crate::heap::prepare(file.metadata()?.len());
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// A file is written whole or not at all: under another name, which replaces `path` once it is complete.
@@ -40,5 +45,11 @@ pub fn write(path: Option<&Path>, output: &Output) -> io::Result<()> {
     let mut partial = (tempfile::Builder::new().prefix(".skelp-").permissions(permissions).tempfile_in(folder))
         .map_err(|error| io::Error::from(error.kind()))?;
     output.write_to(partial.as_file_mut())?;
+    // Renaming a file over another makes ext4 wait for the disk, for longer than a small module takes to compile. An
+    // exchange does not, and dropping `partial` then removes the old contents.
+    #[cfg(target_os = "linux")]
+    if renameat_with(CWD, partial.path(), CWD, &path, RenameFlags::EXCHANGE).is_ok() {
+        return Ok(());
+    }
     partial.persist(path).map(drop).map_err(|failure| failure.error)
 }

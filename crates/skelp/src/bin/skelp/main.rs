@@ -2,6 +2,8 @@
 
 mod files;
 mod flags;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 
 use std::fmt::Write as _;
 use std::io::{self, Write};

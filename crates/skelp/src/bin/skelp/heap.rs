@@ -1,0 +1,46 @@
+//! Backing the heap with huge pages.
+//!
+//! A compilation is over in milliseconds, and touches most of its memory only a few times. The faults that bring that
+//! memory in 4 KiB at a time take a sixth of the run at `-O0`. So the command grows glibc's heap once, at the start,
+//! and asks Linux to fill it 2 MiB at a time. Memory that is never touched costs nothing.
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// A smaller module is compiled in less memory than repays clearing one huge page.
+const LEAST_INPUT: u64 = 32 << 10;
+
+/// Room to spare for nearly any module. Past it, the heap grows as usual.
+const ROOM_PER_INPUT_BYTE: u64 = 16;
+const LEAST_ROOM: u64 = 16 << 20;
+const MOST_ROOM: u64 = 1 << 30;
+
+/// glibc's default for the most blocks that are mapped one by one.
+const MAPPED_BLOCKS: i32 = 65536;
+
+/// Call it before any thread starts. Every step is only advice, so failures are ignored.
+#[expect(unsafe_code, reason = "the C library has no safe interface to its allocator")]
+pub fn prepare(input_size: u64) {
+    if input_size < LEAST_INPUT {
+        return;
+    }
+    // SAFETY: `mallopt` takes any integers, and changes only where later blocks come from.
+    let set = |option, value| unsafe { libc::mallopt(option, value) };
+    // All threads use the one heap, and it never shrinks.
+    set(libc::M_ARENA_MAX, 1);
+    set(libc::M_TRIM_THRESHOLD, i32::MAX);
+
+    let mut room = Vec::<u8>::new();
+    set(libc::M_MMAP_MAX, 0);
+    let outcome =
+        room.try_reserve_exact(input_size.saturating_mul(ROOM_PER_INPUT_BYTE).clamp(LEAST_ROOM, MOST_ROOM) as usize);
+    set(libc::M_MMAP_MAX, MAPPED_BLOCKS);
+    if outcome.is_ok() {
+        let gap = room.as_ptr().align_offset(HUGE_PAGE);
+        let aligned = &mut room.spare_capacity_mut()[gap..];
+        // SAFETY: the range is this vector's own, and the advice does not change its contents.
+        unsafe { libc::madvise(aligned.as_mut_ptr().cast(), aligned.len(), libc::MADV_HUGEPAGE) };
+        // The rest goes back to the allocator, whose next block then starts at a huge page.
+        room.shrink_to(gap);
+        std::mem::forget(room);
+    }
+}
