@@ -9,17 +9,18 @@
 
 use std::collections::BinaryHeap;
 
-use skelp_ir::{Error, Result};
+use skelp_ir::{Error, Result, Span};
 use smallvec::SmallVec;
 
 use super::Job;
 use super::divide::{Divider, list_uses};
+use super::intervals::COPY_COST;
 use super::local_split::LocalSplitter;
-use super::occupancy::{Footprint, Occupancy};
+use super::occupancy::{Footprint, Occupancy, Word};
 use super::position::{READ, STEPS, instruction_at, step_at};
-use super::ranges::{END, Partner, RangeId, Ranges, Stage};
+use super::ranges::{END, RangeId, Ranges, Stage};
 use super::region_split::RegionSplitter;
-use crate::machine::{Operand, Register, RegisterSet, Role, Virtual};
+use crate::machine::{Block, Operand, Register, RegisterSet, Role, Virtual};
 use crate::{Level, Mechanism};
 
 /// The work allowed, in words tested and blocks surveyed. Past it, long ranges go to memory without a contest.
@@ -28,7 +29,7 @@ const BUDGET_PER_INSTRUCTION: usize = 40;
 const LONG_RANGE: u32 = 256 * STEPS;
 
 /// How often a range's ancestors may have been split, for it to be split by regions, or at all.
-const REGION_DEPTH: u8 = 3;
+const REGION_DEPTH: u8 = 2;
 const DEPTH: u8 = 24;
 
 /// Added to every length, so that the weights of short ranges depend mostly on their uses.
@@ -39,6 +40,15 @@ const LENGTH_BIAS: f32 = 25.0;
 const HEAVIEST: f32 = 1e28;
 const ADJACENT: f32 = 1e29;
 const TEMPORARY: f32 = 1e30;
+
+/// What the first use of a callee-saved register is charged: less than its save and restore, which later ranges share.
+const SAVING_COST: f32 = 1.5;
+
+/// What the size of the spills round each rare call counts for, as a share of the definition's frequency.
+const CALL_SIZE_COST: f32 = 0.07;
+
+/// The cost from which a spilled range is given a second chance.
+const BUSY: f32 = 0.5;
 
 /// Keys of the queue have these above the length.
 const URGENT: u64 = 2 << 62;
@@ -54,6 +64,10 @@ pub struct Assigner {
     footprint: Footprint,
     other: Footprint,
     victims: Vec<RangeId>,
+    /// The local ranges that have no hints.
+    unhinted: Vec<RangeId>,
+    /// The busy ranges that went to memory, each with the ranges that it was divided into.
+    pub(super) spilled: Vec<(RangeId, Span)>,
     divider: Divider,
     local_splitter: LocalSplitter,
     region_splitter: RegionSplitter,
@@ -61,12 +75,12 @@ pub struct Assigner {
 
 /// One function's assignment.
 pub struct Assignment<'a> {
-    job: Job<'a>,
-    ranges: &'a mut Ranges,
-    occupancy: &'a mut Occupancy,
-    scratch: &'a mut Assigner,
-    work: usize,
-    budget: usize,
+    pub(super) job: Job<'a>,
+    pub(super) ranges: &'a mut Ranges,
+    pub(super) occupancy: &'a mut Occupancy,
+    pub(super) scratch: &'a mut Assigner,
+    pub(super) work: usize,
+    pub(super) budget: usize,
 }
 
 #[cold]
@@ -82,6 +96,8 @@ impl Assigner {
         occupancy: &'a mut Occupancy,
     ) -> Assignment<'a> {
         self.queue.clear();
+        self.spilled.clear();
+        self.region_splitter.reset();
         self.divider.reset();
         occupancy.start_assigning();
         let budget = BUDGET + BUDGET_PER_INSTRUCTION * job.function.instructions.len();
@@ -91,22 +107,42 @@ impl Assigner {
 
 impl Assignment<'_> {
     pub fn linear_scan(mut self) -> Result<()> {
-        self.place_in_order(|_, _| true)
+        for position in 0..self.ranges.order.len() {
+            let id = self.ranges.order[position];
+            if self.is_waiting(id) {
+                self.place_next(id)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn by_priority(mut self) -> Result<()> {
+        if self.job.function.blocks.len() > 1 {
+            for position in 0..self.ranges.order.len() {
+                let id = self.ranges.order[position];
+                if self.ranges.all[id].is_global {
+                    self.enqueue(id);
+                }
+            }
+            self.drain(READY)?;
+        }
+        // Within a block, going by start packs ranges best. Those that want a certain register choose first.
+        self.scratch.unhinted.clear();
         for position in 0..self.ranges.order.len() {
             let id = self.ranges.order[position];
-            if self.ranges.all[id].is_global {
-                self.enqueue(id);
+            match self.is_waiting(id) {
+                true if self.ranges.all[id].hints == END => self.scratch.unhinted.push(id),
+                true => self.place_next(id)?,
+                false => {}
             }
         }
-        self.drain(READY)?;
-        // Within a block, going by start packs ranges best. Those that want a certain register choose first.
-        let is_hinted = |ranges: &Ranges, id: RangeId| ranges.all[id].hints != END;
-        self.place_in_order(is_hinted)?;
-        self.place_in_order(|ranges, id| !is_hinted(ranges, id))?;
+        for position in 0..self.scratch.unhinted.len() {
+            self.place_next(self.scratch.unhinted[position])?;
+        }
         self.drain(0)?;
+        if self.job.context.allows(Mechanism::SlotPromotion) {
+            self.promote_slots();
+        }
         if self.job.context.allows(Mechanism::Recoloring) {
             self.recolor();
         }
@@ -114,18 +150,32 @@ impl Assignment<'_> {
     }
 
     #[inline]
-    fn place_in_order(&mut self, is_wanted: impl Fn(&Ranges, RangeId) -> bool) -> Result<()> {
-        for position in 0..self.ranges.order.len() {
-            let id = self.ranges.order[position];
-            let range = &self.ranges.all[id];
-            if range.stage == Stage::Fresh && range.register == Register::NONE && is_wanted(self.ranges, id) {
-                self.place(id)?;
-                if !self.scratch.queue.is_empty() {
-                    self.drain(READY)?;
-                }
+    fn is_waiting(&self, id: RangeId) -> bool {
+        self.ranges.all[id].stage == Stage::Fresh && self.ranges.all[id].register == Register::NONE
+    }
+
+    /// Places a range, and whatever that displaces.
+    #[inline]
+    fn place_next(&mut self, id: RangeId) -> Result<()> {
+        let range = &self.ranges.all[id];
+        // Most ranges are a few instructions long and find a register at once.
+        if let Some(word) = Word::holding(range.hull).filter(|_| range.segments.is_empty()) {
+            let usable = self.job.bank.offered_to(range) - self.unsaved();
+            let is_free = |&register: &Register| self.occupancy.taken.is_word_free(word, register);
+            let register = match self.ranges.hints.get(range.hints as usize) {
+                None => self.job.bank.in_order(range.class, usable).find(is_free),
+                Some(hint) => Some(self.ranges.register_of(hint.partner))
+                    .filter(|&wanted| hint.next == END && wanted != Register::NONE && usable.contains(wanted))
+                    .filter(is_free),
+            };
+            if let Some(register) = register {
+                self.ranges.all[id].register = register;
+                self.occupancy.take_word(word, register, id);
+                return Ok(());
             }
         }
-        Ok(())
+        self.place(id)?;
+        self.drain(READY)
     }
 
     /// Places the queued ranges whose keys are at least `least`.
@@ -147,37 +197,84 @@ impl Assignment<'_> {
         self.scratch.queue.push(tier | u64::from(self.ranges.length_of(id)) << 32 | u64::from(!id.raw()));
     }
 
-    #[inline]
     fn place(&mut self, id: RangeId) -> Result<()> {
         let range = &self.ranges.all[id];
         if self.work > self.budget && range.hull.length() > LONG_RANGE {
             self.split(id, false);
             return Ok(());
         }
-        let registers = self.job.bank.offered_to(range.class, range.width);
-        self.scratch.footprint.set(self.ranges.segments_of(id));
-        self.work += self.scratch.footprint.word_count();
+        let registers = self.job.bank.offered_to(range);
+        self.pick_up(id);
         match self.free_register(id, registers) {
+            Some(register) if self.job.bank.callee_saved.contains(register) && self.avoid_saving(id, register) => {}
             Some(register) => self.take(id, register),
             None => self.contest(id, registers)?,
         }
         Ok(())
     }
 
+    /// Makes `id` the range in hand.
     #[inline]
-    fn take(&mut self, id: RangeId, register: Register) {
+    pub(super) fn pick_up(&mut self, id: RangeId) {
+        self.scratch.footprint.set(self.ranges.segments_of(id));
+        self.work += self.scratch.footprint.word_count();
+    }
+
+    /// Takes its register from a range.
+    pub(super) fn release(&mut self, id: RangeId) {
+        let register = std::mem::replace(&mut self.ranges.all[id].register, Register::NONE);
+        self.scratch.other.set(self.ranges.segments_of(id));
+        self.occupancy.release(&self.scratch.other, register, id);
+    }
+
+    /// Splits the range in hand round its calls, if they are so rare that that costs less than the callee-saved
+    /// `register` would in copies and in being saved. Returns whether it did.
+    fn avoid_saving(&mut self, id: RangeId, register: Register) -> bool {
+        let Job { context, function, graph, bank } = self.job;
+        let range = &self.ranges.all[id];
+        if !range.is_global || range.depth != 0 || context.level != Level::Full || !context.allows(Mechanism::ColdCalls)
+        {
+            return false;
+        }
+        let (volatile, defined) =
+            (bank.offered_to(range) - bank.callee_saved, graph.frequency_at(function, range.hull.start));
+        let Some(probe) = bank.in_order(range.class, volatile).last() else { return false };
+        let mut price = if self.unsaved().contains(register) { SAVING_COST * defined.min(1.0) } else { 0.0 };
+        if range.hints != END {
+            let preferences = self.preferences(id, volatile.with(register));
+            let kept = preferences.iter().find(|found| found.0 == register).map_or(0.0, |found| found.1);
+            price += COPY_COST * (preferences.first().map_or(0.0, |best| best.1) - kept);
+        }
+        let (mut last, mut calls, mut size) = (Block::NONE, 0.0, 0.0);
+        let is_cheaper = price > 0.0
+            && self.occupancy.fixed.conflicts(&self.scratch.footprint, probe).all(|position| {
+                let block = graph.block_at(position);
+                if std::mem::replace(&mut last, block) != block {
+                    (calls, size) = (calls + function.blocks[block].frequency, size + CALL_SIZE_COST * defined);
+                }
+                size + calls + if range.has_recipe { 0.0 } else { defined.min(calls) } < price
+            });
+        let is_split = is_cheaper && last != Block::NONE && self.split_by_regions(id, volatile);
+        if is_split {
+            context.applied(Mechanism::ColdCalls);
+        }
+        is_split
+    }
+
+    #[inline]
+    pub(super) fn take(&mut self, id: RangeId, register: Register) {
         self.ranges.all[id].register = register;
         self.occupancy.take(&self.scratch.footprint, register, id);
     }
 
     /// The callee-saved registers that would cost a save and a restore.
     #[inline]
-    fn unsaved(&self) -> RegisterSet {
+    pub(super) fn unsaved(&self) -> RegisterSet {
         self.job.bank.callee_saved - self.occupancy.written
     }
 
     #[inline]
-    fn free_register(&self, id: RangeId, registers: RegisterSet) -> Option<Register> {
+    pub(super) fn free_register(&self, id: RangeId, registers: RegisterSet) -> Option<Register> {
         let range = &self.ranges.all[id];
         if range.hints != END
             && let Some(register) = self.free_preference(id, registers)
@@ -203,7 +300,7 @@ impl Assignment<'_> {
             .find(|&register| self.fits(id, register))
     }
 
-    fn preferences(&self, id: RangeId, registers: RegisterSet) -> Preferences {
+    pub(super) fn preferences(&self, id: RangeId, registers: RegisterSet) -> Preferences {
         let mut preferences = Preferences::new();
         for hint in self.ranges.hints_of(id) {
             let register = self.ranges.register_of(hint.partner);
@@ -221,8 +318,11 @@ impl Assignment<'_> {
 
     /// Whether `register` is free for the range in hand, except where an instruction wants that very value in it.
     #[inline]
-    fn fits(&self, id: RangeId, register: Register) -> bool {
-        self.occupancy.taken.is_free(&self.scratch.footprint, register) || self.only_meets_itself(id, register)
+    pub(super) fn fits(&self, id: RangeId, register: Register) -> bool {
+        match self.occupancy.taken.first_conflict(&self.scratch.footprint, register) {
+            None => true,
+            Some(position) => step_at(position) == READ && self.only_meets_itself(id, register),
+        }
     }
 
     fn only_meets_itself(&self, id: RangeId, register: Register) -> bool {
@@ -309,7 +409,7 @@ impl Assignment<'_> {
 
     fn split(&mut self, id: RangeId, tries_regions: bool) {
         let range = self.ranges.all[id];
-        if !(tries_regions && self.split_by_regions(id, self.job.bank.offered_to(range.class, range.width))) {
+        if !(tries_regions && self.split_by_regions(id, self.job.bank.offered_to(&range))) {
             list_uses(&self.job, self.ranges, id);
             let Assigner { divider, local_splitter, .. } = self.scratch;
             divider.parts.clear();
@@ -321,6 +421,9 @@ impl Assignment<'_> {
             }
             let first = self.ranges.all.len();
             divider.divide(&self.job, self.ranges, id);
+            if self.ranges.all[id].cost >= BUSY && range.is_global {
+                self.scratch.spilled.push((id, Span::new(first, self.ranges.all.len())));
+            }
             (first..self.ranges.all.len()).for_each(|child| self.enqueue(RangeId::from_usize(child)));
         }
     }
@@ -360,39 +463,6 @@ impl Assignment<'_> {
             self.enqueue(child);
         }
         true
-    }
-
-    /// Moves ranges to registers that have become better for their copies since they were placed.
-    fn recolor(&mut self) {
-        for index in 0..self.ranges.hints.len() {
-            let hint = self.ranges.hints[index];
-            let (id, wanted) = (hint.owner, self.ranges.register_of(hint.partner));
-            let range = &self.ranges.all[id];
-            let (current, registers) = (range.register, self.job.bank.offered_to(range.class, range.width));
-            let is_settled = matches!(hint.partner, Partner::Register(_)) && !self.occupancy.tracks_owners();
-            if is_settled
-                || wanted == current
-                || wanted == Register::NONE
-                || current == Register::NONE
-                || self.work > self.budget
-            {
-                continue;
-            }
-            self.scratch.footprint.set(self.ranges.segments_of(id));
-            self.work += self.scratch.footprint.word_count();
-            if !registers.contains(wanted) || !self.fits(id, wanted) {
-                continue;
-            }
-            let preferences = self.preferences(id, registers);
-            let saving =
-                |register| preferences.iter().find(|(known, _)| *known == register).map_or(0.0, |found| found.1);
-            self.work += self.ranges.hints_of(id).count();
-            if saving(wanted) > saving(current) {
-                self.job.context.applied(Mechanism::Recoloring);
-                self.occupancy.release(&self.scratch.footprint, current, id);
-                self.take(id, wanted);
-            }
-        }
     }
 }
 

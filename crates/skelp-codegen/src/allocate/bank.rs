@@ -1,5 +1,6 @@
 //! The registers that one function may use.
 
+use super::ranges::Range;
 use crate::Context;
 use crate::machine::{Class, Function, Register, RegisterSet, Width};
 
@@ -17,7 +18,7 @@ pub struct Bank {
     /// The allocatable registers, or a few of them.
     offered: RegisterSet,
     /// Those that some call keeps only 64 bits of.
-    half_preserved: RegisterSet,
+    pub half_preserved: RegisterSet,
     pub callee_saved: RegisterSet,
 }
 
@@ -60,10 +61,10 @@ impl Bank {
         self.allocatable(class) & self.offered
     }
 
-    /// Those of them that can hold `width` for any length of time.
+    /// Those of them that can hold a value of the range for any length of time.
     #[inline]
-    pub fn offered_to(&self, class: Class, width: Width) -> RegisterSet {
-        self.offered(class) - if width > Width::Bits64 { self.half_preserved } else { RegisterSet::EMPTY }
+    pub fn offered_to(&self, range: &Range) -> RegisterSet {
+        self.offered(range.class) - if range.width > Width::Bits64 { self.half_preserved } else { RegisterSet::EMPTY }
     }
 
     /// The members of `set` that are of `class`, the most desirable first.

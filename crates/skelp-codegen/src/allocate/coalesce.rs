@@ -45,8 +45,6 @@ pub struct Coalescer {
     runs: Vec<Run>,
     gathered: Vec<Span>,
     merged: Vec<Segment>,
-    /// The ranges that have joined another.
-    absorbed: Vec<RangeId>,
 }
 
 fn find(ranges: &mut Ranges, mut id: RangeId) -> RangeId {
@@ -92,7 +90,7 @@ impl Coalescer {
         }));
         // The members of a web share a slot, where a second return from `setjmp` would find a later member.
         let returns_twice = function.frame.needs.contains(FrameNeeds::RETURNS_TWICE);
-        if context.allows(Mechanism::Coalescing) && !returns_twice {
+        if !findings.affinities.is_empty() && context.allows(Mechanism::Coalescing) && !returns_twice {
             self.order(function, graph, &findings.affinities);
             self.unite_all(context, &findings.affinities, ranges);
         }
@@ -127,7 +125,6 @@ impl Coalescer {
         self.first_runs.clear();
         self.first_runs.resize(ranges.all.len(), END);
         self.runs.clear();
-        self.absorbed.clear();
         for position in 0..self.queue.len() {
             let copy = &affinities[self.queue[position] as u32 as usize];
             let (first, second) = (find(ranges, copy.source.0), find(ranges, copy.destination.0));
@@ -136,9 +133,10 @@ impl Coalescer {
                 context.applied(Mechanism::Coalescing);
             }
         }
-        for position in 0..self.absorbed.len() {
-            let web = find(ranges, self.absorbed[position]);
-            ranges.all[self.absorbed[position]].web = web;
+        for position in 0..ranges.absorbed.len() {
+            let member = ranges.absorbed[position];
+            let web = find(ranges, member);
+            ranges.all[member].web = web;
             if self.first_runs[web] != END {
                 self.gathered.clear();
                 self.gather(ranges, web);
@@ -173,7 +171,7 @@ impl Coalescer {
         // A list of mentions ends with the definition of the range that heads it.
         ranges.mentions[other.index()].previous = std::mem::replace(&mut range.mentions, absorbed.mentions);
         (ranges.all[other].web, ranges.all[other].stage) = (web, Stage::Absent);
-        self.absorbed.push(other);
+        ranges.absorbed.push(other);
         true
     }
 

@@ -15,6 +15,7 @@
 use skelp_ir::index_vec::IndexVec;
 
 use super::Job;
+use super::graph::SIZE_COST;
 use super::min_cut::{Network, NodeId};
 use super::moves::Move;
 use super::places::{DividedWeb, Place, Places};
@@ -23,8 +24,7 @@ use super::ranges::{END, RangeId, Ranges, Stage};
 use crate::Mechanism;
 use crate::machine::{Argument, Block, Register};
 
-/// Added to the cost of each store for its size, so that one store is preferred to several that run as often.
-const SIZE_COST: f32 = 0.01;
+const PROHIBITIVE: f32 = 1e30;
 
 /// A move and where it goes.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +40,8 @@ pub struct Transfer {
 pub struct Transfers {
     pub in_blocks: Vec<Transfer>,
     pub on_edges: Vec<Transfer>,
+    /// By edge: whether it has any. It may be empty if none has.
+    pub busy_edges: Vec<bool>,
 }
 
 /// The web's register at one end of a block.
@@ -99,6 +101,7 @@ impl Connector {
     pub fn run(&mut self, job: Job, ranges: &Ranges, places: &Places, transfers: &mut Transfers) {
         transfers.in_blocks.clear();
         transfers.on_edges.clear();
+        transfers.busy_edges.clear();
         if places.pieces.is_empty() {
             return;
         }
@@ -121,6 +124,8 @@ impl Connector {
         }
         transfers.in_blocks.sort_by_key(|transfer| transfer.key);
         transfers.on_edges.sort_by_key(|transfer| transfer.key);
+        transfers.busy_edges.resize(job.function.edges.len(), false);
+        transfers.on_edges.iter().for_each(|transfer| transfers.busy_edges[transfer.key as usize / 2] = true);
     }
 
     fn find_arrivals(&mut self, job: Job, ranges: &Ranges) {
@@ -224,7 +229,7 @@ impl Joining<'_> {
         }
         // Without the choice, a value is stored where it leaves its register.
         let is_allowed = candidate.after == END || self.job.context.allows(Mechanism::StorePlacement);
-        let cost = if is_allowed { cost + SIZE_COST } else { f32::MAX };
+        let cost = if is_allowed { cost + SIZE_COST } else { PROHIBITIVE };
         match (candidate.before, candidate.after) {
             (END, END) => {}
             (END, after) => self.scratch.network.pull(after, cost),

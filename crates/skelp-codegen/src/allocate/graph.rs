@@ -9,6 +9,9 @@ use crate::machine::{Block, Exit, Function};
 /// What a jump costs, in moves. An edge block adds one.
 pub const JUMP_COST: f32 = 1.0;
 
+/// What an instruction costs for its size, so that one is preferred to several that together run as often.
+pub const SIZE_COST: f32 = 0.01;
+
 /// An edge, seen from its target.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Predecessor {

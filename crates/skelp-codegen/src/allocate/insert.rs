@@ -4,7 +4,9 @@ use skelp_ir::{Location, Span};
 
 use super::bank::Bank;
 use super::moves::{Move, Mover, Spare};
+use super::occupancy::Matrix;
 use super::places::{Place, add_spill_slot};
+use super::position::{Position, Segment};
 use crate::machine::{
     Address, Block, BlockData, Class, Edge, Exit, Function, Instruction, Opcode, Operand, Register, RegisterSet, Role,
     SlotId, Virtual, Width,
@@ -46,6 +48,15 @@ impl Output {
     }
 }
 
+/// The registers that hold nothing before or after the moves in hand, besides those that the moves mention.
+#[derive(Clone, Copy)]
+pub enum Vacancies<'a> {
+    None,
+    All,
+    /// Those that are not taken at either position.
+    Between(&'a Matrix, [Position; 2]),
+}
+
 pub struct Inserter<'a> {
     pub context: &'a Context<'a>,
     pub function: &'a mut Function,
@@ -53,8 +64,7 @@ pub struct Inserter<'a> {
     pub output: &'a mut Output,
     /// The registers that the code writes.
     pub written: RegisterSet,
-    /// The registers that hold nothing before or after the moves in hand.
-    pub free: RegisterSet,
+    pub vacancies: Vacancies<'a>,
     pub location: Location,
 }
 
@@ -66,7 +76,7 @@ impl<'a> Inserter<'a> {
             bank,
             output,
             written: RegisterSet::EMPTY,
-            free: RegisterSet::EMPTY,
+            vacancies: Vacancies::None,
             location: Location::default(),
         }
     }
@@ -185,8 +195,15 @@ impl Mover for Inserter<'_> {
     }
 
     fn free_register(&mut self, class: Class, busy: RegisterSet) -> Option<Register> {
-        let unsaved = self.bank.callee_saved - self.written;
-        let register = self.bank.in_order(class, (self.free & self.bank.offered(class)) - unsaved - busy).next()?;
+        let usable = self.bank.offered(class) - (self.bank.callee_saved - self.written) - busy;
+        let free = match self.vacancies {
+            Vacancies::None => return None,
+            Vacancies::All => usable,
+            Vacancies::Between(taken, positions) => positions
+                .into_iter()
+                .fold(usable, |free, position| taken.free_over(Segment::new(position, position + 1), free)),
+        };
+        let register = self.bank.in_order(class, free).next()?;
         self.written = self.written.with(register);
         Some(register)
     }

@@ -9,7 +9,7 @@ use super::occupancy::Occupancy;
 use super::position::{AFTER, BEFORE, Position, READ, STEPS, Segment, WRITE, at};
 use super::ranges::{Affinity, END, Mention, Partner, Range, RangeId, Ranges, Stage};
 use crate::machine::{
-    Argument, Block, Function, Instruction, Opcode, Operand, RecipeId, RegisterSet, Role, Traits, Virtual,
+    Argument, Block, Function, Instruction, Opcode, Operand, RecipeId, Register, Role, Traits, Virtual,
 };
 use crate::{Context, Mechanism};
 
@@ -102,7 +102,7 @@ impl Scan<'_> {
         let instruction = &self.function.instructions[index as usize];
         let operands = instruction.operands();
         if instruction.clobbers != 0 {
-            self.write_fixed(self.function.clobbers_of(instruction), at(index, WRITE));
+            self.occupancy.clobber(self.function.clobbers_of(instruction), at(index, WRITE));
         } else if instruction.opcode == Opcode::COPY && self.bypass_copy(index)? {
             return Ok(());
         }
@@ -111,7 +111,7 @@ impl Scan<'_> {
         while next < operands.end {
             let Operand { value, role, register } = self.function.operands[next as usize];
             match role {
-                _ if value == Virtual::NONE => self.reserve(role, RegisterSet::EMPTY.with(register), index),
+                _ if value == Virtual::NONE => self.reserve(role, register, index),
                 Role::Use => self.read(here, next, read, here.frequency)?,
                 Role::Definition => self.define(value, Segment::new(write, after), here.frequency),
                 Role::EarlyDefinition | Role::TiedDefinition => {
@@ -119,7 +119,7 @@ impl Scan<'_> {
                 }
                 Role::TiedUse => next += self.tie(here, index, next)?,
                 Role::FixedUse => {
-                    self.write_fixed(RegisterSet::EMPTY.with(register), read);
+                    self.write_fixed(register, read);
                     if !is_remade(self.function, self.ranges, value) {
                         self.read(here, next, at(index, BEFORE), COPY_COST * here.frequency)?;
                         let end = (self.function.operands[next as usize].value.into(), at(index, BEFORE));
@@ -127,7 +127,7 @@ impl Scan<'_> {
                     }
                 }
                 Role::FixedDefinition => {
-                    self.write_fixed(RegisterSet::EMPTY.with(register), write);
+                    self.write_fixed(register, write);
                     self.define(value, Segment::new(after, after), COPY_COST * here.frequency);
                     self.ranges.add_hint((value.into(), after), here.frequency, Partner::Register(register), true);
                 }
@@ -138,13 +138,13 @@ impl Scan<'_> {
     }
 
     #[inline]
-    fn write_fixed(&mut self, registers: RegisterSet, position: Position) {
-        self.occupancy.fix(registers, position);
-        self.occupancy.written |= registers;
+    fn write_fixed(&mut self, register: Register, position: Position) {
+        self.occupancy.fix(register, position);
+        self.occupancy.written = self.occupancy.written.with(register);
     }
 
     /// An operand with no value.
-    fn reserve(&mut self, role: Role, register: RegisterSet, index: u32) {
+    fn reserve(&mut self, role: Role, register: Register, index: u32) {
         if !matches!(role, Role::Definition | Role::FixedDefinition) {
             self.occupancy.fix(register, at(index, READ));
         }
@@ -153,7 +153,7 @@ impl Scan<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, value: Virtual, hull: Segment, cost: f32) {
         let (id, data) = (RangeId::from(value), self.function.virtuals[value]);
         let has_recipe = data.recipe != RecipeId::NONE && self.context.allows(Mechanism::Rematerialization);
@@ -171,13 +171,16 @@ impl Scan<'_> {
     }
 
     /// Extends the interval of `value` to `position`, and returns the value that it stands for.
-    #[inline]
+    #[inline(always)]
     fn mention(&mut self, here: Here, mut value: Virtual, position: Position, cost: f32) -> Result<Virtual> {
-        let defined = self.ranges.all[RangeId::from(value)].hull.start;
-        if defined < here.start || defined > position - position % STEPS {
-            value = self.reach_outside(here, value, position)?;
+        let mut range = &mut self.ranges.all[RangeId::from(value)];
+        if range.hull.start > position - position % STEPS {
+            value = self.original_of(value, position)?;
+            range = &mut self.ranges.all[RangeId::from(value)];
         }
-        let range = &mut self.ranges.all[RangeId::from(value)];
+        if range.hull.start < here.start && !std::mem::replace(&mut range.is_global, true) {
+            self.findings.globals.push(value.into());
+        }
         range.hull.end = range.hull.end.max(position + 1);
         range.cost += cost;
         range.stage = Stage::Fresh;
@@ -186,20 +189,15 @@ impl Scan<'_> {
         Ok(value)
     }
 
-    /// Deals with a use of a value that has not been defined in this block.
-    fn reach_outside(&mut self, here: Here, value: Virtual, position: Position) -> Result<Virtual> {
+    /// A value that has no definition before `position` must be a copy of one that has.
+    #[cold]
+    fn original_of(&self, value: Virtual, position: Position) -> Result<Virtual> {
         let id = self.ranges.web_of(value);
-        let range = self.ranges.all.get_mut(id).ok_or_else(undominated_use)?;
-        if range.hull.start > position - position % STEPS {
-            return Err(undominated_use());
-        }
-        if range.hull.start < here.start && !std::mem::replace(&mut range.is_global, true) {
-            self.findings.globals.push(id);
-        }
-        Ok(id.value())
+        let original = self.ranges.all.get(id).filter(|range| range.hull.start <= position - position % STEPS);
+        original.map(|_| id.value()).ok_or_else(undominated_use)
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, here: Here, operand: u32, position: Position, cost: f32) -> Result<()> {
         let value = self.function.operands[operand as usize].value;
         self.function.operands[operand as usize].value = self.mention(here, value, position, cost)?;

@@ -63,7 +63,7 @@ impl LocalSplitter {
         uses.chunk_by(|one, other| block(one) == block(other)).for_each(|run| add_run(parts, run));
         if matches!(parts[..], [only] if only.extent.intersection(range.hull) == range.hull) {
             parts.clear();
-            self.find_gaps(ranges, taken, id, job.bank.offered_to(range.class, range.width));
+            self.find_gaps(ranges, taken, id, job.bank.offered_to(range));
             if !self.cut_at_blocked_gaps(uses, parts) {
                 self.cut_between_registers(uses, parts);
             }

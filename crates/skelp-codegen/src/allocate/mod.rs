@@ -11,6 +11,7 @@ mod commute;
 mod connect;
 mod divide;
 mod graph;
+mod improve;
 mod insert;
 mod intervals;
 mod liveness;
@@ -115,6 +116,7 @@ impl Allocator {
         })?;
 
         observer.step(context, Pass::Rewrite, function, |function| {
+            ranges.spread_registers();
             places.settle(context, function, ranges);
             self.connector.run(Job { context, function, graph, bank }, ranges, places, transfers);
             let inserter = Inserter { written: occupancy.written, ..Inserter::new(context, function, bank, output) };

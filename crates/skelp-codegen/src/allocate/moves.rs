@@ -102,13 +102,6 @@ impl Resolver {
         }
     }
 
-    /// Whether resolving may ask for a free register.
-    #[inline]
-    pub fn may_need_scratch(&self) -> bool {
-        let (read, written) = registers_of(&self.moves);
-        !(read & written).is_empty() || !self.moves.iter().all(Move::has_register)
-    }
-
     /// Emits the moves and forgets them.
     #[inline]
     pub fn resolve(&mut self, mover: &mut impl Mover) {

@@ -18,13 +18,20 @@ use crate::machine::{Register, RegisterSet};
 const WORD: u32 = u64::BITS;
 
 /// Some positions within one row.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Word {
     row: u32,
     bits: u64,
 }
 
 impl Word {
+    /// The word of a segment that is not empty, if it lies in one row.
+    #[inline]
+    pub fn holding(segment: Segment) -> Option<Self> {
+        let (row, last) = (segment.start / WORD, segment.end - 1);
+        (last / WORD == row).then(|| Self { row, bits: from(segment.start) & through(last) })
+    }
+
     #[inline]
     pub fn positions(self) -> impl Iterator<Item = Position> {
         let rests = std::iter::successors(Some(self.bits), |bits| Some(bits & bits.wrapping_sub(1)));
@@ -32,14 +39,24 @@ impl Word {
     }
 }
 
+/// The bits of a row from `position` on.
+#[inline]
+fn from(position: Position) -> u64 {
+    u64::MAX << (position % WORD)
+}
+
+#[inline]
+fn through(position: Position) -> u64 {
+    u64::MAX >> (WORD - 1 - position % WORD)
+}
+
 /// The words of a segment that is not empty.
 #[inline]
 fn words(segment: Segment) -> impl Iterator<Item = Word> {
-    let (first, last) = (segment.start / WORD, (segment.end - 1) / WORD);
-    let (head, tail) = (u64::MAX << (segment.start % WORD), u64::MAX >> (WORD - 1 - (segment.end - 1) % WORD));
-    (first..last + 1).map(move |row| {
-        let bits = if row == first { head } else { u64::MAX } & if row == last { tail } else { u64::MAX };
-        Word { row, bits }
+    let (last, mut head) = ((segment.end - 1) / WORD, from(segment.start));
+    (segment.start / WORD..last + 1).map(move |row| {
+        let bits = std::mem::replace(&mut head, u64::MAX);
+        Word { row, bits: if row == last { bits & through(segment.end - 1) } else { bits } }
     })
 }
 
@@ -51,14 +68,22 @@ impl Footprint {
     #[inline]
     pub fn set(&mut self, segments: &[Segment]) {
         self.0.clear();
-        for &segment in segments {
-            for word in words(segment) {
-                match self.0.last_mut() {
-                    Some(last) if last.row == word.row => last.bits |= word.bits,
-                    _ => self.0.push(word),
-                }
+        let Some(first) = segments.first() else { return };
+        let mut open = Word { row: first.start / WORD, bits: 0 };
+        for segment in segments {
+            let (row, last) = (segment.start / WORD, segment.end - 1);
+            if row != open.row {
+                self.0.push(std::mem::replace(&mut open, Word { row, bits: 0 }));
+            }
+            if last / WORD == row {
+                open.bits |= from(segment.start) & through(last);
+            } else {
+                self.0.push(Word { row, bits: open.bits | from(segment.start) });
+                self.0.extend((row + 1..last / WORD).map(|row| Word { row, bits: u64::MAX }));
+                open = Word { row: last / WORD, bits: through(last) };
             }
         }
+        self.0.push(open);
     }
 
     #[inline]
@@ -89,6 +114,16 @@ impl Matrix {
     #[inline]
     pub fn is_free(&self, footprint: &Footprint, register: Register) -> bool {
         footprint.0.iter().all(|&word| self.overlap(word, register).bits == 0)
+    }
+
+    #[inline]
+    pub fn is_word_free(&self, word: Word, register: Register) -> bool {
+        self.overlap(word, register).bits == 0
+    }
+
+    #[inline]
+    pub fn first_conflict(&self, footprint: &Footprint, register: Register) -> Option<Position> {
+        footprint.0.iter().find_map(|&word| self.overlap(word, register).positions().next())
     }
 
     /// The positions of `footprint` at which `register` is taken.
@@ -142,6 +177,8 @@ pub struct Occupancy {
     first_claims: Vec<u32>,
     claims: Vec<Claim>,
     tracked: RegisterSet,
+    /// Clobbers that have yet to be entered in `fixed`.
+    clobbered: (RegisterSet, Word),
 }
 
 impl Occupancy {
@@ -153,33 +190,55 @@ impl Occupancy {
         self.fixed.words.resize((end / WORD + 1) as usize * stride, 0);
         self.first_claims.clear();
         self.claims.clear();
+        self.clobbered = Default::default();
         (self.tracked, self.written) = (registers, RegisterSet::EMPTY);
     }
 
-    /// Keeps ranges out of `registers` at `position`.
+    /// Keeps ranges out of `register` at `position`.
     #[inline]
-    pub fn fix(&mut self, registers: RegisterSet, position: Position) {
-        let row = &mut self.fixed.words[(position / WORD) as usize * self.fixed.stride..][..self.fixed.stride];
-        for register in (registers & self.tracked).iter() {
-            row[register.index()] |= 1 << (position % WORD);
+    pub fn fix(&mut self, register: Register, position: Position) {
+        if self.tracked.contains(register) {
+            self.fixed.words[(position / WORD) as usize * self.fixed.stride + register.index()] |=
+                1 << (position % WORD);
         }
+    }
+
+    /// As `fix`, for a set that is likely to come again in the same row, as those of calls do.
+    #[inline]
+    pub fn clobber(&mut self, registers: RegisterSet, position: Position) {
+        if (self.clobbered.0, self.clobbered.1.row) != (registers, position / WORD) {
+            self.flush_clobbers();
+            self.clobbered = (registers, Word { row: position / WORD, bits: 0 });
+            self.written |= registers;
+        }
+        self.clobbered.1.bits |= 1 << (position % WORD);
+    }
+
+    fn flush_clobbers(&mut self) {
+        let (registers, word) = std::mem::take(&mut self.clobbered);
+        let row = &mut self.fixed.words[word.row as usize * self.fixed.stride..][..self.fixed.stride];
+        (registers & self.tracked).iter().for_each(|register| row[register.index()] |= word.bits);
     }
 
     /// Follows the last `fix`.
     pub fn start_assigning(&mut self) {
+        self.flush_clobbers();
         self.taken.words.clone_from(&self.fixed.words);
     }
 
     #[inline]
     pub fn take(&mut self, footprint: &Footprint, register: Register, owner: RangeId) {
+        footprint.0.iter().for_each(|&word| self.take_word(word, register, owner));
+    }
+
+    #[inline]
+    pub fn take_word(&mut self, word: Word, register: Register, owner: RangeId) {
         self.written = self.written.with(register);
-        for &word in &footprint.0 {
-            let index = self.taken.index(word, register);
-            self.taken.words[index] |= word.bits;
-            if let Some(first) = self.first_claims.get_mut(index) {
-                let next = std::mem::replace(first, self.claims.len() as u32);
-                self.claims.push(Claim { bits: word.bits, owner, next });
-            }
+        let index = self.taken.index(word, register);
+        self.taken.words[index] |= word.bits;
+        if let Some(first) = self.first_claims.get_mut(index) {
+            let next = std::mem::replace(first, self.claims.len() as u32);
+            self.claims.push(Claim { bits: word.bits, owner, next });
         }
     }
 

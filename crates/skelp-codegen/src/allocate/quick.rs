@@ -19,7 +19,7 @@ use skelp_ir::{Result, Span};
 use super::assign::too_many_operands;
 use super::bank::Bank;
 use super::connect::Transfer;
-use super::insert::Inserter;
+use super::insert::{Inserter, Vacancies};
 use super::intervals::{is_removable, undominated_use};
 use super::moves::{Move, Resolver};
 use super::places::{Place, add_spill_slot};
@@ -172,9 +172,9 @@ impl QuickAllocator {
             resolver.add(Move { from, to: Place::Slot(slot), class: data.class, width: data.width });
         }
         inserter.location = function.instructions[function.blocks[source].instructions.end as usize - 1].location;
-        inserter.free = inserter.bank.all();
+        inserter.vacancies = Vacancies::All;
         resolver.resolve(inserter);
-        inserter.free = RegisterSet::EMPTY;
+        inserter.vacancies = Vacancies::None;
     }
 }
 
@@ -440,6 +440,7 @@ impl Scan<'_> {
 
     #[cold]
     fn choose_under_pressure(&mut self, class: Class, locked: RegisterSet) -> Register {
+        let locked = locked | self.bank.half_preserved;
         let (offered, all) = (self.bank.offered(class) - locked, self.bank.allocatable(class) - locked);
         // Registers are handed out from the lowest, so the highest has been held longest.
         let register = (offered - self.held).first().or(offered.iter().last()).or(all.first());

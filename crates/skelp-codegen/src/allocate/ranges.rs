@@ -161,6 +161,8 @@ pub struct Ranges {
     pub mentions: Vec<Mention>,
     pub uses: Vec<Use>,
     pub hints: Vec<Hint>,
+    /// The ranges that have joined another.
+    pub absorbed: Vec<RangeId>,
     pub has_divided: bool,
 }
 
@@ -174,7 +176,15 @@ impl Ranges {
         self.mentions.resize(virtuals, Mention { position: 0, previous: END });
         self.uses.clear();
         self.hints.clear();
+        self.absorbed.clear();
         self.has_divided = false;
+    }
+
+    /// Gives the members of each web its register, so that they need not look it up.
+    pub fn spread_registers(&mut self) {
+        for &id in &self.absorbed {
+            self.all[id].register = self.all[self.all[id].web].register;
+        }
     }
 
     #[inline]

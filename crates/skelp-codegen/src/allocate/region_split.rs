@@ -10,28 +10,47 @@
 //!   add: use   jump    slow: call, reload
 //! ```
 //!
-//! The cut is found for a few promising registers, and the best is taken at once. Hot regions where every register is
+//! The cut is found for the most promising register, which the region takes at once. Hot regions where every register is
 //! occupied become ranges of their own, which are dense enough to evict something.
 //!
 //! A block's exit and the entries that only it leads to are one node, as are a block's entry and the exits that lead
 //! only there. Such a *bundle* of edges never needs code. The other edges link bundles, at the price of an edge block.
 
 use skelp_ir::Span;
+use skelp_ir::index_vec::IndexVec;
 
 use super::Job;
 use super::divide::Part;
+use super::graph::SIZE_COST;
 use super::local_split::{end_for, start_for};
 use super::min_cut::{Network, NodeId};
 use super::occupancy::{Matrix, Occupancy};
-use super::position::{Segment, clipped};
+use super::position::{Position, Segment};
 use super::ranges::{END, RangeId, Ranges, Use};
+use crate::control_flow::LoopId;
 use crate::machine::{Block, Exit, Register, RegisterSet};
 
-/// How many registers are tried in full.
-const CANDIDATES: usize = 3;
+/// What it counts for a register to be free in a block without uses, against one with uses.
+const PASSING_WORTH: f32 = 0.25;
+
+/// Those blocks are sampled, each time that they add up to this share of the hottest use.
+const SAMPLING_STEP: f32 = 0.05;
 
 /// What holding a contested register through a block without uses is taken to cost, as a share of a reload there.
 const RENT: f32 = 0.3;
+
+/// A block of the function.
+#[derive(Clone, Copy)]
+struct Site {
+    extent: Segment,
+    frequency: f32,
+    /// Bundles.
+    entry: u32,
+    exit: u32,
+    crossings: Span,
+    /// `END` between splits, and if the range is not live in it.
+    visit: u32,
+}
 
 /// A block in which the range is live.
 #[derive(Clone, Copy)]
@@ -45,8 +64,6 @@ struct Visit {
     /// Among the range's own.
     segments: Span,
     uses: Span,
-    /// The registers that are free wherever the range is live in the block.
-    free: RegisterSet,
 }
 
 /// An edge that belongs to no bundle.
@@ -90,9 +107,12 @@ struct Subject<'a> {
 pub struct RegionSplitter {
     visits: Vec<Visit>,
     links: Vec<Link>,
-    /// By bundle, and by block; all `END` between splits.
+    /// Empty until the function's first split.
+    sites: IndexVec<Block, Site>,
+    /// The edges that belong to no bundle: their targets, and what an instruction on them costs.
+    crossings: Vec<(Block, f32)>,
+    /// By bundle; all `END` between splits.
     nodes: Vec<NodeId>,
-    visit_of: Vec<u32>,
     /// By node.
     bundles: Vec<u32>,
     sides: Vec<Side>,
@@ -118,6 +138,10 @@ fn exit_bundle(job: &Job, block: Block) -> u32 {
 }
 
 impl RegionSplitter {
+    pub fn reset(&mut self) {
+        self.sites.clear();
+    }
+
     /// Appends parts that cover the range, unless no region gains anything. It chooses among `registers`.
     pub fn split(
         &mut self,
@@ -128,9 +152,17 @@ impl RegionSplitter {
         parts: &mut Vec<Part>,
     ) -> Option<Outcome> {
         let subject = Subject::new(job, ranges, id);
-        self.survey(job, subject, &occupancy.taken, registers);
+        self.survey(job, subject);
         let register = self.choose_register(job, subject, &occupancy.taken, registers);
-        if registers == job.bank.offered_to(ranges.all[id].class, ranges.all[id].width) {
+        self.start_network(job, subject);
+        for visit in &self.visits {
+            subject.add_block(&mut self.network, visit, subject.conflict(visit, &occupancy.taken, register));
+        }
+        self.network.solve();
+        self.sides.clear();
+        let is_inside = (0..self.bundles.len() as NodeId).map(|node| self.network.is_inside(node));
+        self.sides.extend(is_inside.map(|is_inside| if is_inside { Side::Chosen } else { Side::Outside }));
+        if registers == job.bank.offered_to(&ranges.all[id]) {
             self.find_contested(job, subject, &occupancy.fixed, registers);
         }
         let outcome = self.sides.iter().any(|&side| side != Side::Outside).then(|| {
@@ -141,7 +173,7 @@ impl RegionSplitter {
             outcome
         });
         self.bundles.drain(..).for_each(|bundle| self.nodes[bundle as usize] = END);
-        self.visits.iter().for_each(|visit| self.visit_of[visit.block.index()] = END);
+        self.visits.iter().for_each(|visit| self.sites[visit.block].visit = END);
         outcome
     }
 
@@ -154,127 +186,103 @@ impl RegionSplitter {
         *node
     }
 
-    /// Lists the blocks and edges where the range is live.
-    fn survey(&mut self, job: &Job, subject: Subject, taken: &Matrix, registers: RegisterSet) {
+    /// Works out what does not depend on the range.
+    fn map(&mut self, job: &Job) {
         let function = job.function;
+        self.crossings.clear();
+        for (block, data) in function.blocks.iter_enumerated() {
+            let (entry, exit) = (entry_bundle(job, block), exit_bundle(job, block));
+            let crossings = (data.edges.start..data.edges.end).filter_map(|edge| {
+                let target = function.edges[edge as usize].target;
+                (entry_bundle(job, target) != exit)
+                    .then(|| (target, job.graph.edge_cost(function, block, edge) + SIZE_COST))
+            });
+            let crossings = Span::append(&mut self.crossings, crossings);
+            let (extent, frequency) = (Segment::of_block(function, block), data.frequency + SIZE_COST);
+            self.sites.push(Site { extent, frequency, entry, exit, crossings, visit: END });
+        }
         self.nodes.resize(self.nodes.len().max(2 * function.blocks.len()), END);
-        self.visit_of.resize(self.visit_of.len().max(function.blocks.len()), END);
+    }
+
+    /// Lists the blocks and edges where the range is live.
+    fn survey(&mut self, job: &Job, subject: Subject) {
+        if self.sites.is_empty() {
+            self.map(job);
+        }
         self.visits.clear();
         let mut next_use = 0;
         for (index, &segment) in subject.segments.iter().enumerate() {
             let (first, last) = (job.graph.block_at(segment.start), job.graph.block_at(segment.end - 1));
-            for block in (first.raw()..=last.raw()).map(Block::from_raw) {
-                let extent = Segment::of_block(function, block);
-                if self.visit_of[block.index()] == END {
-                    self.visit_of[block.index()] = self.visits.len() as u32;
-                    let entry = if segment.start <= extent.start { self.node(entry_bundle(job, block)) } else { END };
-                    let count =
-                        subject.uses[next_use..].iter().take_while(|used| used.extent.start < extent.end).count();
-                    let (uses, segments) = (Span::new(next_use, next_use + count), Span::new(index, index));
-                    next_use += count;
-                    let frequency = function.blocks[block].frequency;
-                    self.visits.push(Visit {
-                        block,
-                        extent,
-                        frequency,
-                        entry,
-                        exit: END,
-                        segments,
-                        uses,
-                        free: registers,
-                    });
+            for block in (first.raw()..last.raw() + 1).map(Block::from_raw_unchecked) {
+                let Site { extent, frequency, entry, exit, visit, .. } = self.sites[block];
+                let entry = if segment.start <= extent.start { self.node(entry) } else { END };
+                let exit = if segment.end >= extent.end { self.node(exit) } else { END };
+                if let Some(visit) = self.visits.get_mut(visit as usize) {
+                    (visit.exit, visit.segments.end) = (exit, index as u32 + 1);
+                    continue;
                 }
-                let exit = if segment.end >= extent.end { self.node(exit_bundle(job, block)) } else { END };
-                let visit = &mut self.visits[self.visit_of[block.index()] as usize];
-                (visit.exit, visit.segments.end) = (exit, index as u32 + 1);
-                visit.free = taken.free_over(segment.intersection(extent), visit.free);
+                let first_use = next_use;
+                while subject.uses.get(next_use).is_some_and(|used| used.extent.start < extent.end) {
+                    next_use += 1;
+                }
+                let (uses, segments) = (Span::new(first_use, next_use), Span::new(index, index + 1));
+                self.sites[block].visit = self.visits.len() as u32;
+                self.visits.push(Visit { block, extent, frequency, entry, exit, segments, uses });
             }
         }
         self.links.clear();
         for visit in self.visits.iter().filter(|visit| visit.exit != END) {
-            for edge in function.blocks[visit.block].edges.range() {
-                if let Some(&Visit { entry, .. }) =
-                    self.visits.get(self.visit_of[function.edges[edge].target.index()] as usize)
+            for &(target, cost) in self.sites[visit.block].crossings.of(&self.crossings) {
+                if let Some(&Visit { entry, .. }) = self.visits.get(self.sites[target].visit as usize)
                     && entry != END
-                    && entry != visit.exit
                 {
-                    let cost = job.graph.edge_cost(function, visit.block, edge as u32);
                     self.links.push(Link { exit: visit.exit, entry, cost });
                 }
             }
         }
-        self.sides.clear();
-        self.sides.resize(self.bundles.len(), Side::Outside);
         self.work += self.visits.len();
     }
 
-    /// Finds the register whose region gains most, and marks that region.
-    fn choose_register(&mut self, job: &Job, subject: Subject, taken: &Matrix, registers: RegisterSet) -> Register {
-        let (mut best, mut best_gain) = (Register::NONE, 0.0);
-        for register in self.candidates(job, subject, registers) {
-            self.start_network(job, subject);
-            for visit in &self.visits {
-                let conflict =
-                    if visit.free.contains(register) { None } else { subject.conflict(visit, taken, register) };
-                subject.add_block(&mut self.network, visit, conflict);
-            }
-            let mut gain = self.network.solve();
-            for hint in subject.ranges.hints_of(subject.id) {
-                let visit = &self.visits[self.visit_of[job.graph.block_at(hint.position).index()] as usize];
-                let is_inside = |node| node != END && self.network.is_inside(node);
-                if subject.ranges.register_of(hint.partner) == register
-                    && (is_inside(visit.entry) || is_inside(visit.exit))
-                {
-                    gain += hint.frequency * super::intervals::COPY_COST;
-                }
-            }
-            if gain > best_gain {
-                (best, best_gain) = (register, gain);
-                for (side, node) in self.sides.iter_mut().zip(0..) {
-                    *side = if self.network.is_inside(node) { Side::Chosen } else { Side::Outside };
-                }
-            }
-        }
-        best
-    }
-
-    /// The registers that are least in the way, by a rough count, without repeating one that fares exactly alike.
-    fn candidates(
-        &self,
-        job: &Job,
-        subject: Subject,
-        registers: RegisterSet,
-    ) -> impl Iterator<Item = Register> + use<> {
+    /// The register that is least in the way, by a rough count.
+    fn choose_register(&self, job: &Job, subject: Subject, taken: &Matrix, registers: RegisterSet) -> Register {
         let in_use = self.visits.iter().filter(|visit| !visit.uses.is_empty());
         let hottest = in_use.fold(0.0, |hottest: f32, visit| hottest.max(visit.frequency));
         let mut scores = [0.0f32; 64];
-        for visit in self.visits.iter().filter(|visit| visit.free != registers) {
-            let worth = if visit.uses.is_empty() { 0.25 * visit.frequency.min(hottest) } else { visit.frequency };
-            visit.free.iter().for_each(|register| scores[register.index()] += worth);
+        let (mut passed, step) = (0.0, SAMPLING_STEP * hottest);
+        for visit in &self.visits {
+            let worth = if visit.uses.is_empty() {
+                passed += PASSING_WORTH * if visit.frequency < hottest { visit.frequency } else { hottest };
+                if passed < step {
+                    continue;
+                }
+                std::mem::take(&mut passed)
+            } else {
+                visit.frequency
+            };
+            let live = visit.segments.of(subject.segments).iter().map(|segment| segment.intersection(visit.extent));
+            let free = live.fold(registers, |free, segment| taken.free_over(segment, free));
+            if free != registers {
+                free.iter().for_each(|register| scores[register.index()] += worth);
+            }
         }
         for hint in subject.ranges.hints_of(subject.id) {
             if let Some(score) = scores.get_mut(subject.ranges.register_of(hint.partner).index()) {
                 *score += 0.5 * hint.frequency;
             }
         }
-        let mut chosen = [Register::NONE; CANDIDATES];
-        let mut ceiling = f32::INFINITY;
-        for candidate in &mut chosen {
-            let rest = job.bank.in_order(subject.ranges.all[subject.id].class, registers);
-            let rest = rest.filter(|register| scores[register.index()] < ceiling);
-            let Some(best) =
-                rest.reduce(|best, next| if scores[next.index()] > scores[best.index()] { next } else { best })
-            else {
-                break;
-            };
-            (*candidate, ceiling) = (best, scores[best.index()]);
-        }
-        chosen.into_iter().take_while(|&register| register != Register::NONE)
+        let better =
+            |best: Register, next: Register| if scores[next.index()] > scores[best.index()] { next } else { best };
+        job.bank.in_order(subject.ranges.all[subject.id].class, registers).reduce(better).unwrap_or(Register::NONE)
     }
 
-    /// Marks, among the nodes that are left, the regions whose uses would pay for taking a register from another range.
+    /// Marks, among the nodes that are left, the regions whose uses in loops would pay for taking a register from another range.
     fn find_contested(&mut self, job: &Job, subject: Subject, fixed: &Matrix, registers: RegisterSet) {
-        if !self.sides.contains(&Side::Outside) {
+        let is_missed = |visit: &Visit| {
+            !visit.uses.is_empty()
+                && self.sides.get(visit.entry as usize) == Some(&Side::Outside)
+                && job.function.blocks[visit.block].innermost != LoopId::NONE
+        };
+        if !self.visits.iter().any(is_missed) {
             return;
         }
         let probe = probe(job, subject, registers);
@@ -307,7 +315,7 @@ impl RegionSplitter {
             self.network.link(link.exit, link.entry, link.cost.min(subject.store_limit), link.cost);
         }
         for hint in subject.ranges.hints_of(subject.id).filter(|hint| !hint.is_operand) {
-            let visit = &self.visits[self.visit_of[job.graph.block_at(hint.position).index()] as usize];
+            let visit = &self.visits[self.sites[job.graph.block_at(hint.position)].visit as usize];
             let gain = hint.frequency * super::intervals::COPY_COST;
             if hint.position == visit.extent.start {
                 self.network.pull(visit.entry, gain);
@@ -346,11 +354,7 @@ impl RegionSplitter {
     }
 
     fn make_parts(&self, job: &Job, subject: Subject, occupancy: &Occupancy, outcome: Outcome, parts: &mut Vec<Part>) {
-        let probe = probe(
-            job,
-            subject,
-            job.bank.offered_to(subject.ranges.all[subject.id].class, subject.ranges.all[subject.id].width),
-        );
+        let probe = probe(job, subject, job.bank.offered_to(&subject.ranges.all[subject.id]));
         let mut add = |start, end, child| match parts.last_mut() {
             _ if start >= end => {}
             Some(last) if last.child == child => last.extent.end = end,
@@ -362,7 +366,6 @@ impl RegionSplitter {
                 let (side, child) = (*self.sides.get(node as usize)?, self.children[node as usize]);
                 match side {
                     Side::Outside => None,
-                    Side::Chosen if visit.free.contains(outcome.register) => Some((child, None)),
                     Side::Chosen => Some((child, subject.conflict(visit, &occupancy.taken, outcome.register))),
                     Side::Contested => Some((child, subject.conflict(visit, &occupancy.fixed, probe))),
                 }
@@ -417,13 +420,32 @@ impl<'a> Subject<'a> {
     /// From the first to the last position in the block where the range is live and `register` is not free.
     #[inline]
     fn conflict(&self, visit: &Visit, matrix: &Matrix, register: Register) -> Option<Segment> {
-        let live = clipped(visit.segments.of(self.segments), visit.extent);
-        live.filter_map(|segment| matrix.taken_within(segment, register)).reduce(Segment::hull)
+        let mut conflict = Segment::new(Position::MAX, 0);
+        for segment in visit.segments.of(self.segments) {
+            conflict = matrix
+                .taken_within(segment.intersection(visit.extent), register)
+                .map_or(conflict, |taken| taken.hull(conflict));
+        }
+        (!conflict.is_empty()).then_some(conflict)
     }
 
     /// Adds what the block costs, for each choice at its two ends, against having the value in memory at both.
-    #[inline]
+    #[inline(always)]
     fn add_block(&self, network: &mut Network, visit: &Visit, conflict: Option<Segment>) {
+        let &Visit { frequency, entry, exit, .. } = visit;
+        if visit.uses.is_empty() && conflict.is_none() && entry != END && exit != END {
+            network.link(
+                entry,
+                exit,
+                if frequency < self.store_limit { frequency } else { self.store_limit },
+                frequency,
+            );
+        } else {
+            self.add_busy_block(network, visit, conflict);
+        }
+    }
+
+    fn add_busy_block(&self, network: &mut Network, visit: &Visit, conflict: Option<Segment>) {
         let &Visit { extent, frequency, entry, exit, .. } = visit;
         let uses = visit.uses.of(self.uses);
         let (load, store) = (frequency, frequency.min(self.store_limit));

@@ -10,16 +10,16 @@ use skelp_ir::Span;
 
 use super::connect::{Transfer, Transfers};
 use super::divide::width_in_memory;
-use super::graph::Graph;
-use super::insert::Inserter;
-use super::intervals::is_self_operation;
+use super::graph::{Graph, JUMP_COST};
+use super::insert::{Inserter, Vacancies};
+use super::intervals::{COPY_COST, is_self_operation};
 use super::moves::{Move, Resolver, registers_of};
 use super::occupancy::Matrix;
 use super::places::{Place, Places};
-use super::position::{AFTER, BEFORE, Position, READ, Segment, WRITE, at};
-use super::ranges::Ranges;
+use super::position::{AFTER, BEFORE, Position, READ, Segment, WRITE, at, instruction_at};
+use super::ranges::{RangeId, Ranges};
 use crate::Mechanism;
-use crate::machine::{Argument, Block, Exit, Instruction, Opcode, Operand, Register, Role, Traits, Virtual};
+use crate::machine::{Argument, Block, Exit, Function, Instruction, Opcode, Operand, Register, Role, Traits, Virtual};
 use crate::target::Home;
 
 pub struct Rewriter<'a> {
@@ -32,6 +32,7 @@ pub struct Rewriter<'a> {
     /// Those still to come.
     in_blocks: &'a [Transfer],
     on_edges: &'a [Transfer],
+    busy_edges: &'a [bool],
 }
 
 /// What an instruction needs besides its registers.
@@ -52,8 +53,8 @@ impl<'a> Rewriter<'a> {
         (ranges, places, taken): (&'a Ranges, &'a Places, &'a Matrix),
         transfers: &'a Transfers,
     ) -> Self {
-        let (in_blocks, on_edges) = (&transfers.in_blocks, &transfers.on_edges);
-        Self { inserter, resolver, graph, ranges, places, taken, in_blocks, on_edges }
+        let Transfers { in_blocks, on_edges, busy_edges } = transfers;
+        Self { inserter, resolver, graph, ranges, places, taken, in_blocks, on_edges, busy_edges }
     }
 
     pub fn run(mut self) {
@@ -71,23 +72,94 @@ impl<'a> Rewriter<'a> {
             self.inserter.location = self.inserter.function.instructions[data.instructions.start as usize].location;
             self.edge(only.block, only.edge);
         }
-        for index in data.instructions.start..data.instructions.end {
-            self.instruction(index);
+        let mut next = data.instructions.start;
+        while next < data.instructions.end {
+            let limit = self.in_blocks.first().map_or(u32::MAX, |transfer| instruction_at(transfer.key));
+            let plain =
+                Span { start: next, end: self.fill_in(Span { start: next, end: limit.min(data.instructions.end) }) };
+            self.inserter.keep(plain);
+            if plain.end < data.instructions.end {
+                self.instruction(plain.end);
+            }
+            next = plain.end + 1;
         }
-        if data.exit == Exit::Jump {
-            let jump = self.inserter.output.instructions.pop();
-            self.edge(block, data.edges.start);
-            self.inserter.output.instructions.extend(jump);
+
+        self.inserter.location = self.inserter.function.instructions[data.instructions.end as usize - 1].location;
+        let hoisted = match data.exit {
+            Exit::Jump => Some(data.edges.start).filter(|&edge| self.add_edge_moves(block, edge)),
+            Exit::Branch => self.hoistable_edge(block, data.edges.start),
+            _ => None,
+        };
+        if let Some(edge) = hoisted {
+            let terminator = self.inserter.output.instructions.pop();
+            self.resolve_edge(block, edge);
+            self.inserter.output.instructions.extend(terminator);
         }
         self.inserter.output.blocks.push(Span::new(start, self.inserter.length()));
-        for edge in data.edges.start..data.edges.end {
-            if self.graph.is_critical(self.inserter.function, block, self.inserter.function.edges[edge as usize].target)
-            {
+        for edge in (data.edges.start..data.edges.end).filter(|&edge| Some(edge) != hoisted) {
+            if self.may_need_detour(block, edge) {
                 let start = self.inserter.length();
                 self.edge(block, edge);
                 self.inserter.end_detour(block, edge, start);
             }
         }
+    }
+
+    /// Sets the registers of these instructions for as long as they need nothing else, and returns where it stopped.
+    #[inline]
+    fn fill_in(&mut self, instructions: Span) -> u32 {
+        let Function { instructions: all, operands, .. } = &mut *self.inserter.function;
+        let mut is_plain = |instruction: &Instruction| {
+            let mut previous = Register::NONE;
+            instruction.opcode != Opcode::NOTHING
+                && instruction.operands().of_mut(operands).iter_mut().all(|operand| {
+                    let Some(range) = self.ranges.all.get(RangeId::from(operand.value)) else { return true };
+                    let wanted = match operand.role {
+                        Role::FixedUse | Role::FixedDefinition => operand.register,
+                        Role::TiedUse => previous,
+                        _ => {
+                            (operand.register, previous) = (range.register, range.register);
+                            return range.register != Register::NONE;
+                        }
+                    };
+                    operand.register = wanted;
+                    // A value with a recipe need not be live where it is copied.
+                    range.register == wanted && !range.has_recipe
+                })
+        };
+        instructions.start + instructions.of(all).iter().take_while(|instruction| is_plain(instruction)).count() as u32
+    }
+
+    #[inline]
+    fn may_need_detour(&self, source: Block, edge: u32) -> bool {
+        let (is_busy, edge) = (self.is_busy(edge), &self.inserter.function.edges[edge as usize]);
+        (is_busy || !edge.arguments.is_empty()) && self.graph.is_critical(self.inserter.function, source, edge.target)
+    }
+
+    /// The edge of a branch, if any, whose moves should come before the branch. They are then in the resolver.
+    ///
+    /// That saves a block and its jump, but the moves run on the other edge too, where they must do no harm.
+    #[inline]
+    fn hoistable_edge(&mut self, block: Block, first: u32) -> Option<u32> {
+        let frequencies = [first, first + 1].map(|edge| self.inserter.function.edges[edge as usize].frequency);
+        for side in [0, 1] {
+            let (edge, other) = (first + side as u32, frequencies[1 - side]);
+            if !self.may_need_detour(block, edge) || !self.add_edge_moves(block, edge) {
+                continue;
+            }
+            let (moves, extent) = (&self.resolver.moves, Segment::of_block(self.inserter.function, block));
+            let written = registers_of(moves).1;
+            if written.len() == moves.len()
+                && COPY_COST * other * (moves.len() as f32) < JUMP_COST * frequencies[side]
+                && self.transfers_on(2 * edge + 1).next().is_none()
+                && self.taken.free_over(Segment::new(extent.last_move(), extent.end), written) == written
+                && self.inserter.context.apply(Mechanism::EdgeHoisting)
+            {
+                return Some(edge);
+            }
+            self.resolver.moves.clear();
+        }
+        None
     }
 
     #[inline]
@@ -101,7 +173,7 @@ impl<'a> Rewriter<'a> {
         Move { from, to, class: data.class, width: data.width }
     }
 
-    #[inline]
+    #[inline(never)]
     fn instruction(&mut self, index: u32) {
         let instruction = self.inserter.function.instructions[index as usize];
         self.inserter.location = instruction.location;
@@ -223,28 +295,63 @@ impl<'a> Rewriter<'a> {
     #[inline]
     fn resolve(&mut self, between: [Position; 2]) {
         if !self.resolver.moves.is_empty() {
-            self.resolve_some(between);
+            self.inserter.vacancies = Vacancies::Between(self.taken, between);
+            self.resolver.resolve(&mut self.inserter);
         }
-    }
-
-    fn resolve_some(&mut self, between: [Position; 2]) {
-        self.inserter.free = Default::default();
-        if self.resolver.may_need_scratch() {
-            let free_at = |free, position| self.taken.free_over(Segment::new(position, position + 1), free);
-            self.inserter.free = between.into_iter().fold(self.inserter.bank.all(), free_at);
-        }
-        self.resolver.resolve(&mut self.inserter);
     }
 
     /// Emits the code for an edge.
     #[inline]
     fn edge(&mut self, source: Block, index: u32) {
-        let function = &*self.inserter.function;
-        let edge = &function.edges[index as usize];
-        if edge.arguments.is_empty() && self.on_edges.is_empty() {
-            return;
+        if self.add_edge_moves(source, index) {
+            self.resolve_edge(source, index);
         }
-        let between = [Segment::of_block(function, source).end - 1, Segment::of_block(function, edge.target).start];
+    }
+
+    #[inline]
+    fn is_busy(&self, edge: u32) -> bool {
+        self.busy_edges.get(edge as usize) == Some(&true)
+    }
+
+    fn transfers_on(&self, key: u32) -> impl Iterator<Item = Move> + use<'a> {
+        let transfers = &self.on_edges[self.on_edges.partition_point(|transfer| transfer.key < key)..];
+        transfers.iter().take_while(move |transfer| transfer.key == key).map(|transfer| transfer.copy)
+    }
+
+    fn resolve_edge(&mut self, source: Block, index: u32) {
+        let between = self.ends_of(source, index);
+        self.resolve(between);
+        if self.is_busy(index) {
+            self.transfers_on(2 * index + 1).for_each(|store| self.resolver.add(store));
+            self.resolve(between);
+        }
+    }
+
+    #[inline]
+    fn ends_of(&self, source: Block, index: u32) -> [Position; 2] {
+        let function = &*self.inserter.function;
+        [
+            Segment::of_block(function, source).end - 1,
+            Segment::of_block(function, function.edges[index as usize].target).start,
+        ]
+    }
+
+    /// Adds an edge's moves, but for the stores that follow them, and returns whether it has any code.
+    #[inline]
+    fn add_edge_moves(&mut self, source: Block, index: u32) -> bool {
+        let is_busy = self.is_busy(index);
+        if !self.inserter.function.edges[index as usize].arguments.is_empty() {
+            self.add_arguments(source, index);
+        }
+        if is_busy {
+            self.transfers_on(2 * index).for_each(|copy| self.resolver.add(copy));
+        }
+        is_busy || !self.resolver.moves.is_empty()
+    }
+
+    fn add_arguments(&mut self, source: Block, index: u32) {
+        let (function, between) = (&*self.inserter.function, self.ends_of(source, index));
+        let edge = &function.edges[index as usize];
         for (&argument, &parameter) in function.arguments_of(edge).iter().zip(function.parameters_of(edge.target)) {
             let copy = match argument {
                 Argument::Value(value) if self.ranges.web_of(value) != self.ranges.web_of(parameter) => {
@@ -257,16 +364,6 @@ impl<'a> Rewriter<'a> {
                 _ => continue,
             };
             self.resolver.add(copy);
-        }
-        let mut transfers = &self.on_edges[self.on_edges.partition_point(|transfer| transfer.key < 2 * index)..];
-        for key in [2 * index, 2 * index + 1] {
-            while let [first, rest @ ..] = transfers
-                && first.key == key
-            {
-                self.resolver.add(first.copy);
-                transfers = rest;
-            }
-            self.resolve(between);
         }
     }
 }

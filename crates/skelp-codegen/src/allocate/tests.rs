@@ -5,7 +5,7 @@ use skelp_ir::index_vec::IndexVec;
 use skelp_ir::{ErrorKind, FunctionAttributes, GlobalId, Module, PadId, Result, Span};
 
 use super::Allocator;
-use crate::control_flow::{Dominators, Search};
+use crate::control_flow::{Dominators, LoopId, Search};
 use crate::machine::*;
 use crate::observer::Observer;
 use crate::statistics::{Mechanisms, Statistics};
@@ -141,10 +141,18 @@ impl Generator {
                 2 => Exit::Branch,
                 _ => Exit::Indirect,
             };
+            let innermost = if frequency > 1.0 { LoopId::from_raw(0) } else { LoopId::NONE };
             let wanted = if self.function.blocks.is_empty() { 0 } else { self.random.usize(..5) };
             let parameters: Vec<Virtual> = (0..wanted).map(|_| self.new_value(None)).collect();
             let parameters = Span::append(&mut self.function.parameters, parameters);
-            self.function.blocks.push(BlockData { edges, parameters, exit, frequency, ..BlockData::default() });
+            self.function.blocks.push(BlockData {
+                edges,
+                parameters,
+                exit,
+                frequency,
+                innermost,
+                ..BlockData::default()
+            });
         }
     }
 
@@ -306,7 +314,10 @@ impl Bench {
 
 const LEVELS: [Level; 3] = [Level::None, Level::Less, Level::Full];
 
-const MECHANISMS: [Mechanism; 11] = [
+const MECHANISMS: [Mechanism; 14] = [
+    Mechanism::ColdCalls,
+    Mechanism::SlotPromotion,
+    Mechanism::EdgeHoisting,
     Mechanism::Coalescing,
     Mechanism::Commuting,
     Mechanism::Eviction,
