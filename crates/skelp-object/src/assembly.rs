@@ -207,9 +207,13 @@ impl Writer<'_> {
             print_plain(out, reached, reference.offset);
             reached = reference.offset + u64::from(reference.size);
             out.directive(FIELDS[field_index(reference.size)?]).name(reference.target.into());
-            if let Some(base) = reference.base {
-                out.text(if self.may_need_stub(reference.target, reference.size) { "@PLT-" } else { "-" });
-                out.name(base.into());
+            match reference.base {
+                // GNU as measures the distance to a stub from the field, and takes no other base.
+                Some(base) if self.may_need_stub(reference.target, reference.size) => {
+                    out.text("@PLT+(.-").name(base.into()).text(")");
+                }
+                Some(base) => _ = out.text("-").name(base.into()),
+                None => {}
             }
             out.addend(reference.addend).end();
         }

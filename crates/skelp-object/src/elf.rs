@@ -16,7 +16,7 @@ use crate::shard::{PieceId, Shard, Target, gather, in_module_order};
 use crate::symbol::{Attributes, Home, Symbol, SymbolId};
 
 /// Small enough to stay in the cache, and large enough to make system calls rare.
-pub(crate) const BUFFER_SIZE: usize = 64 << 10;
+pub(crate) const BUFFER_SIZE: usize = 128 << 10;
 
 /// Nothing needs a section to be more aligned than this in the file.
 const FILE_ALIGNMENT_LIMIT: u64 = 64;
@@ -59,7 +59,7 @@ impl Writer<'_> {
     pub fn object(&self, mut shards: Vec<Shard>, assembled: Option<&[u8]>) -> Result<Object> {
         self.check_names()?;
         let assembled = assembled.map(Assembled::parse).transpose()?;
-        let mut layout = Layout::new(*self);
+        let mut layout = Layout::new(*self, &shards);
 
         // An unwind entry can only point backwards, so the common entries come first.
         let mut common = Shard::default();

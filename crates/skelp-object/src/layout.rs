@@ -17,6 +17,10 @@ pub(crate) const RELOCATIONS_PREFIX: &[u8] = b".rela";
 /// The name of every temporary symbol that is not a global. Linkers drop local names that start so.
 const TEMPORARY_NAME: &[u8] = b".L";
 
+/// Room for the sections that globals share, and for the bytes of a section's name before its owner's.
+const SPARE_SECTIONS: usize = 32;
+const USUAL_PREFIX: usize = 24;
+
 index_type! {
     pub(crate) struct SectionId = "section{}"
 }
@@ -72,22 +76,32 @@ pub(crate) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(writer: Writer<'a>) -> Self {
+    pub fn new(writer: Writer<'a>, shards: &[Shard]) -> Self {
         let module = writer.module;
-        let symbols = module.globals.iter_enumerated().map(|(id, global)| {
+        // Growing the tables step by step would touch twice the memory. Each section has a symbol and a name.
+        let pieces = shards.iter().flat_map(|shard| &shard.pieces);
+        let apart = pieces.filter(|piece| !matches!(piece.section.scope, Scope::Shared | Scope::Large));
+        let (sections, names) = apart.fold((SPARE_SECTIONS, 0), |(sections, names), piece| {
+            let name = module.globals.get(piece.owner).map_or(0, |owner| owner.name.len());
+            (sections + 1, names + USUAL_PREFIX + name)
+        });
+        let mut symbols = IndexVec::with_capacity(module.globals.len() + 2 * sections);
+        symbols.extend(module.globals.iter_enumerated().map(|(id, global)| {
             let mut symbol = Symbol::new(0, Attributes::of_global(module, id));
             symbol.temporary = global.linkage == Linkage::Private;
             if let Some((size, alignment)) = common_block(module, id) {
                 symbol.define(Home::Common, alignment, size);
             }
             symbol
-        });
+        }));
+        let mut strings = Vec::with_capacity(names.max(module.strings.len()) + module.globals.len());
+        strings.push(0);
         let mut layout = Self {
             writer,
-            sections: IndexVec::new(),
+            sections: IndexVec::with_capacity(sections),
             groups: Vec::new(),
-            symbols: symbols.collect(),
-            strings: vec![0],
+            symbols,
+            strings,
             group_numbers: FxHashMap::default(),
             slots: FxHashMap::default(),
             labels: FxHashMap::default(),

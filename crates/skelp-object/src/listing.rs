@@ -50,6 +50,7 @@ impl Writer<'_> {
         let mut head = Vec::new();
         let out = &mut Lines::new(&mut head, module);
         out.directive("file").string(module.string(module.source_name)).end();
+        self.tools().into_iter().for_each(|name| out.directive("ident").string(name).end());
         out.text(&module.assembly).end();
 
         let mut tail = Vec::new();

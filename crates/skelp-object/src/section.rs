@@ -9,8 +9,8 @@ use crate::{Writer, text};
 const DEFAULT_PRIORITY: u32 = 65535;
 
 /// Sections that tools read from the file, and that the program does not load.
-const UNLOADED: [&str; 6] =
-    ["__llvm_covmap", "__llvm_covfun", "__llvm_covdata", "__llvm_covnames", ".llvmbc", ".llvmcmd"];
+const UNLOADED: [&str; 7] =
+    [".comment", "__llvm_covmap", "__llvm_covfun", "__llvm_covdata", "__llvm_covnames", ".llvmbc", ".llvmcmd"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Contents {

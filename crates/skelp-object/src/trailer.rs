@@ -22,12 +22,7 @@ impl Writer<'_> {
                 DataReference { offset: 0, size: pointer_size, target: Place::Global(global), base: None, addend: 0 };
             Data { size: pointer_size.into(), references: vec![field], ..Data::default() }
         };
-        let plain = |bytes: Vec<u8>, character_size| Data {
-            size: bytes.len() as u64,
-            bytes,
-            character_size,
-            references: Vec::new(),
-        };
+        let plain = |bytes: Vec<u8>| Data { size: bytes.len() as u64, bytes, ..Data::default() };
 
         let lists = [
             (&module.constructors, Contents::Constructors as fn(_) -> _),
@@ -53,19 +48,23 @@ impl Writer<'_> {
         }
 
         if let Some(note) = self.protection_note() {
-            add(Role::Anonymous, Section::shared(Contents::Property), pointer_alignment, plain(note, None))?;
+            add(Role::Anonymous, Section::shared(Contents::Property), pointer_alignment, plain(note))?;
         }
-        add(Role::Anonymous, Section::shared(Contents::Comment), Alignment::BYTE, plain(self.comment(), Some(1)))?;
+        // Text has a directive for this.
+        if !self.settings.assembly {
+            let names = self.tools().into_iter().flat_map(|name| name.iter().chain(&[0])).copied().collect();
+            add(Role::Anonymous, Section::shared(Contents::Comment), Alignment::BYTE, plain(names))?;
+        }
         add(Role::Anonymous, Section::shared(Contents::Stack), Alignment::BYTE, Data::default())?;
         Ok(trailer)
     }
 
     /// The names of the tools that made the object.
-    fn comment(&self) -> Vec<u8> {
+    pub(crate) fn tools(&self) -> Vec<&[u8]> {
         let mut names: Vec<&[u8]> = self.module.producers.iter().map(|&name| self.module.string(name)).collect();
         names.dedup();
-        names.extend([concat!("skelp ", env!("CARGO_PKG_VERSION")).as_bytes(), b""]);
-        names.join(&0)
+        names.push(concat!("skelp ", env!("CARGO_PKG_VERSION")).as_bytes());
+        names
     }
 
     /// The note that tells the linker which kinds of control-flow protection all of the code is fit for.

@@ -51,7 +51,12 @@ pub fn tests(setting: &Setting) -> Result<Vec<Test<'_>>> {
     })];
     for program in cache::matching(&cache::own("linking"), &["*/"])? {
         let name = cache::stem(&program);
-        for build in BUILDS.into_iter().filter(|build| is_x86 || build.code_model == "small" && !name.contains("x86")) {
+        let applies = |build: &Build| match is_x86 {
+            // GNU ld cannot give an ifunc a 64-bit offset in the GOT, which is how llc too reaches it.
+            true => build.code_model != "large" || name != "indirect_functions",
+            false => build.code_model == "small" && !name.ends_with("_x86"),
+        };
+        for build in BUILDS.into_iter().filter(applies) {
             let sources = cache::matching(&program, &["*.c", "*.cpp", "*.ll"])?;
             tests.push(Test::new(format!("{name}/{}", build.name), move |folder| {
                 check(setting, &sources, build, folder)
@@ -74,7 +79,7 @@ fn check(setting: &Setting, sources: &[PathBuf], build: Build, folder: &Path) ->
             let mut link = setting.flavor.gnu("g++");
             link.args((linker == "lld").then(|| format!("-B/usr/lib/llvm-{LLVM}/bin")))
                 .arg(format!("-fuse-ld={linker}"));
-            link.args([kind, "-Wl,--fatal-warnings,-z,text,-rpath,$ORIGIN"]);
+            link.args([kind, "-Wa,--fatal-warnings", "-Wl,--fatal-warnings,-z,text,-rpath,$ORIGIN"]);
             link.args(build.sections.then_some("-Wl,--gc-sections")).args(inputs).arg("-o").arg(output).run()
         };
         let mut inputs = own.clone();

@@ -90,7 +90,7 @@ impl<'a> Session<'a> {
         let is_static = self.test.flags.iter().any(|flag| flag.ends_with("-relocation-model=static"));
         let mut link = self.cc();
         link.args([name, "-o", "program", if is_static { "-no-pie" } else { "-pie" }]).args(inputs);
-        succeed(link.args(&self.test.link).args(["-Wl,--as-needed", "-lm"]))?;
+        succeed(link.args(&self.test.link).args(["-Wa,--fatal-warnings", "-Wl,--as-needed", "-lm"]))?;
         let mut program = self.limited();
         if let architecture = &self.test.architecture
             && architecture != HOST
@@ -194,6 +194,7 @@ fn count(statistics: &str, name: &str) -> Result<u64> {
 
 /// Leaves out what is the same in every listing, or depends on the file's name or skelp's version.
 fn without_boilerplate(assembly: &str) -> String {
-    let lines = assembly.lines().take_while(|line| !line.starts_with("\t.section\t.comment"));
-    lines.filter(|line| !line.is_empty() && !line.starts_with("\t.file\t\"")).flat_map(|line| [line, "\n"]).collect()
+    let starts = ["\t.file\t\"", "\t.ident\t", "\t.section\t\".note.GNU-stack"];
+    let is_boilerplate = |line: &str| line.is_empty() || starts.iter().any(|start| line.starts_with(start));
+    assembly.lines().filter(|line| !is_boilerplate(line)).flat_map(|line| [line, "\n"]).collect()
 }

@@ -1,0 +1,3 @@
+; REFUSES: in @x: the section .bss.named can hold only zeros
+
+@x = global i32 1, section ".bss.named"
