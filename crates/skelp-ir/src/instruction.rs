@@ -32,6 +32,8 @@ bitflags::bitflags! {
         const NO_NANS = 8;
         const NO_SIGNED_ZEROS = 16;
         const REASSOCIATE = 32;
+        /// Of a vector of integers, during legalisation: only the sum of its lanes matters.
+        const SUMMED = 32;
         /// Of a `Select` or `Branch`.
         const UNPREDICTABLE = 64;
         /// Of a terminator: its edges' weights count the cases of a switch, and come from no profile.

@@ -36,6 +36,7 @@ bitflags::bitflags! {
         const AVX512DQ = 1 << 27;
         const RDRND = 1 << 28;
         const RDSEED = 1 << 29;
+        const AVXVNNI = 1 << 30;
     }
 }
 
@@ -71,6 +72,7 @@ const NAMED: &[(&str, Features, Features)] = &[
     ("gfni", F::GFNI, F::SSE2),
     ("vaes", F::VAES, union(&[F::AES, F::AVX2])),
     ("vpclmulqdq", F::VPCLMULQDQ, union(&[F::PCLMUL, F::AVX])),
+    ("avxvnni", F::AVXVNNI, F::AVX2),
     ("bmi", F::BMI, F::empty()),
     ("bmi2", F::BMI2, F::empty()),
     ("lzcnt", F::LZCNT, F::empty()),
@@ -89,7 +91,7 @@ fn implied_by_other(name: &str) -> Features {
         "kl" | "widekl" => F::SSE2,
         "sse4a" => F::SSE3,
         "fma4" | "xop" | "sm3" => F::AVX,
-        "avxvnni" | "avxvnniint8" | "avxvnniint16" | "avxifma" | "avxneconvert" | "sha512" | "sm4" => F::AVX2,
+        "avxvnniint8" | "avxvnniint16" | "avxifma" | "avxneconvert" | "sha512" | "sm4" => F::AVX2,
         "avx512bf16" | "avx512bitalg" | "avx512fp16" | "avx512vbmi" | "avx512vbmi2" => F::AVX512BW,
         _ if name.starts_with("avx512") => F::AVX512F,
         _ if name.starts_with("avx10.") => AVX512,
@@ -144,7 +146,7 @@ fn of_processor(name: &str) -> Option<Features> {
         | "diamondrapids" | "novalake" | "znver4" | "znver5" => ZEN_3 | F::GFNI | AVX512,
         "alderlake" | "raptorlake" | "meteorlake" | "arrowlake" | "arrowlake-s" | "arrowlake_s" | "lunarlake"
         | "pantherlake" | "wildcatlake" | "gracemont" | "sierraforest" | "grandridge" | "clearwaterforest" => {
-            ZEN_3 | F::GFNI
+            ZEN_3 | F::GFNI | F::AVXVNNI
         }
 
         "atom" | "bonnell" => F::SSSE3 | F::CX16 | F::MOVBE,
@@ -176,7 +178,7 @@ fn of_host() -> Option<Features> {
     Some(detect! {
         "sse3" SSE3 "ssse3" SSSE3 "sse4.1" SSE41 "sse4.2" SSE42 "sse4.2" CRC32 "avx" AVX "avx2" AVX2 "fma" FMA "f16c" F16C
         "avx512f" AVX512F "avx512vl" AVX512VL "avx512bw" AVX512BW "avx512dq" AVX512DQ
-        "aes" AES "pclmulqdq" PCLMUL "sha" SHA "gfni" GFNI "vaes" VAES "vpclmulqdq" VPCLMULQDQ
+        "aes" AES "pclmulqdq" PCLMUL "sha" SHA "gfni" GFNI "avxvnni" AVXVNNI "vaes" VAES "vpclmulqdq" VPCLMULQDQ
         "bmi1" BMI "bmi2" BMI2 "lzcnt" LZCNT "popcnt" POPCNT "movbe" MOVBE "cmpxchg16b" CX16 "rdrand" RDRND "rdseed" RDSEED
     })
 }

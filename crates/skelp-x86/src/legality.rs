@@ -118,7 +118,7 @@ impl X86 {
             ExtractLane | InsertLane => bits == 128,
             Splat => either || is_direct(),
             Select | Shuffle => either,
-            Multiply | Compare(Condition::Equal | Condition::Greater) => integers || is_direct(),
+            Multiply | Compare(Condition::Equal | Condition::Greater | Condition::Above) => integers || is_direct(),
             MultiplyHigh(_) if lane == 32 => integers,
             Absolute if lane <= 16 => integers || is_direct(),
             Minimum(Sign::Unsigned) | Maximum(Sign::Unsigned) if lane == 16 => integers || is_direct(),
@@ -128,6 +128,12 @@ impl X86 {
                 is_uniform && uniform_shift_row(features, op, ty, is_constant).is_some()
                     || is_constant && lane == 64 && integers
                     || is_direct()
+            }
+            FunnelShiftLeft | FunnelShiftRight => {
+                let unit = if has(Row::Pshufb) { 8 } else { 16 };
+                let moves_whole_units =
+                    function.uniform_lane(instruction.operand(2)).is_some_and(|amount| amount % unit == 0);
+                integers && instruction.operand(0) == instruction.operand(1) && moves_whole_units
             }
             ExtendLanes(sign) => {
                 let has_row = extension_row(features, sign, source, ty).is_some();

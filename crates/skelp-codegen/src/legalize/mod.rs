@@ -27,7 +27,7 @@ mod rules;
 mod vector;
 
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{Block, Function, Instruction, Op, Result, Type, Value};
+use skelp_ir::{Block, Function, Instruction, Op, Reduction, Result, Type, Value};
 
 use crate::Context;
 pub use legality::*;
@@ -35,7 +35,7 @@ use lowering::{Lowering, Tables};
 use rules::Rules;
 
 /// What the scan found of a row.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Mark {
     Legal,
     /// Its operation is to be lowered.
@@ -65,8 +65,9 @@ impl Legalizer {
     }
 
     /// Marks the rows, unless all are legal, and returns the worst mark.
-    fn scan(&mut self, rules: &Rules, function: &Function) -> Mark {
+    fn scan(&mut self, rules: &Rules, function: &mut Function) -> Mark {
         self.marks.clear();
+        let mut sums_lanes = false;
         let mut has_illegal_type = !function.signature.results.iter().all(|&ty| rules.types.contains(ty));
         for (value, row) in function.values.iter_enumerated() {
             if !rules.is_ordinary(row) && rules.should_lower(function, row) {
@@ -74,7 +75,11 @@ impl Legalizer {
                 self.marks.resize(function.values.len(), Mark::Legal);
                 self.marks[value] = if is_illegal_type { Mark::Type } else { Mark::Operation };
                 has_illegal_type |= is_illegal_type;
+                sums_lanes |= row.op == Op::Reduce(Reduction::Add);
             }
+        }
+        if sums_lanes && rules.finds_idioms() {
+            vector::flag_summands(function, |value| self.marks[value] = self.marks[value].max(Mark::Operation));
         }
         match (has_illegal_type, self.marks.is_empty()) {
             (true, _) => Mark::Type,

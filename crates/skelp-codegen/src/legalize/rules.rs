@@ -2,7 +2,7 @@
 
 use skelp_ir::{Error, Flags, Function, FunctionFlags, Instruction, Op, Ordering, Result, Type, UNDEFINED_LANE};
 
-use super::{LegalTypes, Legality, memory};
+use super::{LegalTypes, Legality, memory, vector};
 use crate::{Context, Mechanism};
 
 pub struct Rules<'a> {
@@ -83,6 +83,7 @@ impl<'a> Rules<'a> {
                 left => left.ty == Type::I1 && !self.is_legal(function, row),
             },
             Op::Call => memory::inline_comparison(self, function, row).is_some(),
+            Op::Add if row.ty.is_vector() && vector::paired_products(function, row).is_some() => true,
             _ => !self.is_legal(function, row) || self.avoids_division(function, row),
         }
     }
@@ -98,6 +99,10 @@ impl<'a> Rules<'a> {
         self.context.optimizes()
             && !self.context.attributes.flags.contains(FunctionFlags::MINIMIZE_SIZE)
             && self.context.allows(Mechanism::ConstantDivision)
+    }
+
+    pub fn finds_idioms(&self) -> bool {
+        self.context.optimizes() && self.context.allows(Mechanism::VectorIdioms)
     }
 
     /// Whether the selector takes `row`. The results of a call are not looked at.

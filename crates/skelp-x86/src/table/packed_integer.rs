@@ -16,6 +16,11 @@ const fn extension(mnemonic: &'static str, code: &str, source: Size) -> Descript
     lanes(mnemonic, Unary, code).source(source).needs(Features::SSE41)
 }
 
+/// Without the prefix in its mnemonic, the assembler would choose the EVEX form, which is another feature.
+const fn dot_product(mnemonic: &'static str, code: &str) -> Description {
+    lanes(mnemonic, Ternary, code).legacy_only().vex_only(Features::AVXVNNI)
+}
+
 super::rows! {
     super::packed_float::END;
     Movdqa = packed("movdqa", Unary, "66 0F 6F").stores("66 0F 7F").with(Properties::NO_FOLDING),
@@ -83,6 +88,10 @@ super::rows! {
     Pmuldq = lanes("pmuldq", Binary, "66 0F 38 28").commutes().needs(Features::SSE41).evex(QUAD),
     Pmaddwd = lanes("pmaddwd", Binary, "66 0F F5").commutes().evex(WORD),
     Pmaddubsw = lanes("pmaddubsw", Binary, "66 0F 38 04").needs(Features::SSSE3).evex(WORD),
+    Pdpbusd = dot_product("{vex} vpdpbusd", "66 0F 38 50"),
+    Pdpbusds = dot_product("{vex} vpdpbusds", "66 0F 38 51"),
+    Pdpwssd = dot_product("{vex} vpdpwssd", "66 0F 38 52"),
+    Pdpwssds = dot_product("{vex} vpdpwssds", "66 0F 38 53"),
     Psadbw = lanes("psadbw", Binary, "66 0F F6").commutes().evex(WORD),
     Mpsadbw = lanes("mpsadbw", Binary, "66 0F 3A 42").takes_byte().needs(Features::SSE41),
     Phaddw = lanes("phaddw", Binary, "66 0F 38 01").needs(Features::SSSE3),

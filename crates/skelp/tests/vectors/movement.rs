@@ -9,10 +9,10 @@ use crate::case::{Case, Lane, Value};
 pub fn names(lane: Lane) -> Vec<&'static str> {
     let mut names = vec!["select", "shuffle", "insert", "build", "extract", "bitcast", "reduce"];
     if lane != Lane::TRUTH {
-        names.extend(["extremum", "masked.load", "masked.store", "masked.gather"]);
+        names.extend(["extremum", "change", "masked.load", "masked.store", "masked.gather"]);
     }
     if let Lane::Integer(8..=32) = lane {
-        names.extend(["average", "high", "distances", "products"]);
+        names.extend(["average", "high", "distances", "products", "pairs"]);
     }
     if let Lane::Integer(16..) = lane {
         names.push("clamp");
@@ -45,6 +45,15 @@ impl Case {
                     self.select(&truths, &other, value)
                 }
             }
+            "change" => {
+                let name = self.choose(if value.lane.is_float() { &["fadd"; 4] } else { &["add", "sub", "or", "xor"] });
+                let (truths, mut sides) = (self.truths(value), [value.clone(), self.operand(value)]);
+                self.random.shuffle(&mut sides);
+                sides = [self.binary(name, &sides[0], &sides[1]), value.clone()];
+                self.random.shuffle(&mut sides);
+                self.select(&truths, &sides[0], &sides[1])
+            }
+            "pairs" => self.paired_products(value),
             "shuffle" => self.shuffle_at_random(value),
             "insert" => (0..self.random.usize(1..4)).fold(value.clone(), |vector, _| {
                 let position = self.position(value);
@@ -246,6 +255,36 @@ impl Case {
         self.convert("narrow", &clamped, bits)
     }
 
+    /// The sum of `terms` and of other lanes, which are sometimes wanted apart too.
+    fn sum(&mut self, terms: &Value) -> Value {
+        let (name, others) = (self.choose(&["add", "add", "sub", "xor"]), self.operand(terms));
+        let total = self.binary(name, &others, terms);
+        if self.random.u8(..4) == 0 {
+            self.store(&total);
+        }
+        self.reduce("add", &total)
+    }
+
+    /// The sums of neighbouring products, with the even and odd lanes parted before or after multiplying.
+    fn paired_products(&mut self, value: &Value) -> Value {
+        let (other, wide, is_early) = (self.operand(value), 2 * value.lane.bits(), self.random.bool());
+        let half = |this: &mut Self, vector: &Value, first: usize| {
+            let mask: Vec<_> = (0..value.lanes().div_ceil(2)).map(|lane| Some(2 * lane + first)).collect();
+            this.shuffle(vector, vector, &mask)
+        };
+        let product = |this: &mut Self, factors: [Value; 2]| {
+            let [left, right] = factors.map(|factor| this.convert("sext", &factor, wide));
+            this.binary("mul", &left, &right)
+        };
+        let [even, odd] = [0, self.choose(&[1, 1, 1, 0])].map(|first| {
+            let factors =
+                [value, &other].map(|factor| if is_early { half(self, factor, first) } else { factor.clone() });
+            let products = product(self, factors);
+            if is_early { products } else { half(self, &products, first) }
+        });
+        self.binary("add", &even, &odd)
+    }
+
     fn in_wider_lanes(&mut self, name: &str, value: &Value) -> Value {
         let (bits, other) = (value.lane.bits(), self.operand(value));
         let (wide, extension) = (self.choose(&[2 * bits, (4 * bits).min(64)]), self.choose(&["zext", "zext", "sext"]));
@@ -259,12 +298,16 @@ impl Case {
             "high" => (self.binary("mul", &left, &right), bits),
             "products" => {
                 let products = self.binary("mul", &left, &right);
-                return if self.random.bool() { products } else { self.reduce("add", &products) };
+                return if self.random.bool() { products } else { self.sum(&products) };
             }
             _ => {
                 let difference = self.binary("sub", &left, &right);
                 let distances = if self.random.bool() { left } else { self.unary("abs", &difference) };
-                return self.reduce("add", &distances);
+                return if self.random.u8(..3) == 0 {
+                    self.convert("narrow", &distances, bits)
+                } else {
+                    self.sum(&distances)
+                };
             }
         };
         let shift = self.choose(&["lshr", "ashr"]);

@@ -204,7 +204,10 @@ impl Lowering<'_> {
         let (wide, wide_sign) = self.conversion_type(ty, sign);
         if wide != ty {
             let result = self.emit(convert(wide_sign, wide, value));
-            return Some(self.resize(result, sign, ty));
+            // A lane that does not fit is poison, so a saturating instruction may narrow it.
+            let fits = if sign == Sign::Signed { Flags::NO_SIGNED_WRAP } else { Flags::NO_UNSIGNED_WRAP };
+            let flags = if ty.is_vector() { fits } else { Flags::empty() };
+            return Some(self.emit(Instruction::new(Op::Truncate, ty, [result]).with_flags(flags)));
         }
         let has_signed = if ty.is_vector() { bits == 32 } else { self.has(convert(Sign::Signed, ty, value)) };
         if sign == Sign::Signed || !has_signed {

@@ -202,6 +202,11 @@ impl Lowering<'_> {
         let upper = self.shift_right(Sign::Unsigned, nibbles, 4);
         let bytes = self.binary(Op::Add, nibbles, upper);
         let bytes = self.binary_with(Op::And, bytes, lower_fields(4));
+        if ty.is_vector()
+            && let Some(total) = self.sum_bytes_of_lanes(bytes)
+        {
+            return total;
+        }
         let total = if ty.is_vector() {
             (3..ty.lane_bits().ilog2()).fold(bytes, |sum, round| {
                 let raised = self.shift_left(sum, 1 << round);

@@ -1,14 +1,18 @@
 //! Operations that LLVM's IR can only spell by way of wider lanes, found before those lanes are split over registers.
 //!
 //! ```text
-//! trunc((zext a + zext b + 1) >> 1)    Average               trunc(ext a * ext b >> bits)      MultiplyHigh
-//! trunc(min(max(a, least), most))      Pack, saturating      reduce.add(sext a * sext b)       SumProducts
-//! reduce.add(abs(zext a - zext b))     SumDistances          reduce.add(zext a)                the same, from zero
+//! trunc((zext a + zext b + 1) >> 1)              Average
+//! trunc(ext a * ext b >> bits)                   MultiplyHigh
+//! trunc(min(max(a, least), most))                Pack, saturating
+//! trunc(abs(ext a - ext b))                      max(a, b) - min(a, b)
+//! the even plus the odd of sext a * sext b       SumProducts
+//! sext a * sext b, only summed                   SumProducts
+//! abs(zext a - zext b) or zext a, only summed    SumDistances
 //! ```
 //!
 //! The wide instructions have been lowered already, and are dropped later if nothing else uses them.
 
-use skelp_ir::{Flags, Instruction, Narrowing, Op, Reduction, Sign, Type, Value};
+use skelp_ir::{Flags, Function, Instruction, Narrowing, Op, Sign, Type, UNDEFINED_LANE, Value};
 
 use crate::Mechanism;
 use crate::legalize::lowering::Lowering;
@@ -17,24 +21,25 @@ impl Lowering<'_> {
     /// The value of `row`, whose operands are as they were written, if it ends an idiom that the target has.
     #[inline]
     pub fn vector_idiom(&mut self, row: &Instruction) -> Option<Value> {
-        let may_be_one = row.op == Op::Truncate && row.ty.is_vector() || row.op == Op::Reduce(Reduction::Add);
-        if may_be_one { self.find_idiom(row) } else { None }
+        if self.is_in_registers(row.ty) && self.rules.finds_idioms() { self.find_idiom(row) } else { None }
     }
 
     fn find_idiom(&mut self, row: &Instruction) -> Option<Value> {
-        let (context, ty, wide) = (self.rules.context, row.ty, row.operand(0));
-        if !context.optimizes() || !context.allows(Mechanism::VectorIdioms) || !self.is_in_registers(self.type_of(wide))
-        {
-            return None;
-        }
+        let ty = row.ty;
         let result = match row.op {
-            Op::Truncate if !self.is_in_registers(ty) => None,
-            Op::Truncate => {
-                self.average(wide, ty).or_else(|| self.high_product(wide, ty)).or_else(|| self.clamped(wide, ty))
+            Op::Truncate if self.is_in_registers(self.type_of(row.operand(0))) => {
+                let rules = [Self::average, Self::high_product, Self::clamped, Self::distance];
+                rules.into_iter().find_map(|rule| rule(self, row.operand(0), ty))
             }
-            _ => self.sum_of_distances(wide).or_else(|| self.sum_of_products(wide)),
+            Op::Add => {
+                let factors = paired_products(self.function, row)?.map(|factor| self.tables.resolve(factor));
+                self.sum_groups(Op::SumProducts, ty, factors)
+            }
+            Op::Multiply if row.flags.contains(Flags::SUMMED) => self.summed_products(row),
+            Op::Extend(_) | Op::Absolute if row.flags.contains(Flags::SUMMED) => self.summed_distances(row),
+            _ => None,
         };
-        result.inspect(|_| context.applied(Mechanism::VectorIdioms))
+        result.inspect(|_| self.rules.context.applied(Mechanism::VectorIdioms))
     }
 
     fn operands_if(&self, value: Value, op: Op) -> Option<(Value, Value)> {
@@ -122,43 +127,95 @@ impl Lowering<'_> {
         self.pack(vector, last)
     }
 
-    fn sum_of_distances(&mut self, wide: Value) -> Option<Value> {
-        let (ty, mut distance) = (self.type_of(wide), self.function[wide]);
-        if !ty.lanes().is_multiple_of(8) {
+    /// The operands of the difference that `absolute` is the magnitude of, with lanes of `lane`.
+    fn subtracted(&mut self, absolute: &Instruction, sign: Sign, lane: Type) -> Option<[Value; 2]> {
+        let difference = (absolute.op == Op::Absolute).then(|| absolute.operand(0))?;
+        self.both_unextended(self.operands_if(difference, Op::Subtract)?, sign, lane)
+    }
+
+    fn distance(&mut self, wide: Value, ty: Type) -> Option<Value> {
+        let absolute = self.function[wide];
+        [Sign::Unsigned, Sign::Signed].into_iter().find_map(|sign| {
+            let operands = self.subtracted(&absolute, sign, ty.lane())?;
+            let [greater, less] = [Op::Maximum(sign), Op::Minimum(sign)].map(|op| self.operate(op, operands));
+            Some(self.binary(Op::Subtract, greater, less))
+        })
+    }
+
+    fn summed_distances(&mut self, row: &Instruction) -> Option<Value> {
+        let (ty, inner) = (row.ty, row.operand(0));
+        let operands = match row.op {
+            Op::Extend(Sign::Unsigned) if self.type_of(inner).lane() == Type::I8 => {
+                [self.tables.resolve(inner), self.constant(ty.with_lane(Type::I8), 0)]
+            }
+            Op::Extend(_) => self.subtracted(&self.function[inner].clone(), Sign::Unsigned, Type::I8)?,
+            _ => self.subtracted(row, Sign::Unsigned, Type::I8)?,
+        };
+        let bytes = ty.lanes().next_multiple_of(self.types.narrowest_vector / 8);
+        if !self.is_in_registers(Type::I8.vector(bytes)) {
             return None;
         }
-        let operands = if let Some(bytes) = self.unextended(wide, Sign::Unsigned, Type::I8) {
-            [bytes, self.constant(ty.with_lane(Type::I8), 0)]
-        } else {
-            if let Op::Extend(_) = distance.op {
-                distance = self.function[distance.operand(0)];
-            }
-            let difference = (distance.op == Op::Absolute).then(|| distance.operand(0))?;
-            self.both_unextended(self.operands_if(difference, Op::Subtract)?, Sign::Unsigned, Type::I8)?
-        };
-        let total = self.sum_of_groups(Op::SumDistances, Type::I64, operands)?;
-        Some(self.resize(total, Sign::Unsigned, ty.lane()))
+        let operands = operands.map(|operand| self.with_zeros(operand, bytes));
+        let sums = self.sum_groups(Op::SumDistances, Type::I64.vector(bytes / 8), operands)?;
+        // The sums are small, and those of the added zeros come last.
+        let sums = self.view(sums, ty.lane().vector(ty.lanes().min(8 * bytes / ty.lane_bits())));
+        Some(self.with_zeros(sums, ty.lanes()))
     }
 
-    fn sum_of_products(&mut self, wide: Value) -> Option<Value> {
-        let ty = self.type_of(wide);
-        let factors =
-            self.operands_if(wide, Op::Multiply).filter(|_| ty.lane() == Type::I32 && ty.lanes().is_multiple_of(2))?;
-        let operands = self.both_unextended(factors, Sign::Signed, Type::I16)?;
-        self.sum_of_groups(Op::SumProducts, Type::I32, operands)
-    }
-
-    /// The sum of the lanes of `op`, which gives one `lane` for each group of the lanes of `operands`.
-    fn sum_of_groups(&mut self, op: Op, lane: Type, operands: [Value; 2]) -> Option<Value> {
-        let narrow = self.type_of(operands[0]);
-        let (count, group) = (narrow.bits() / lane.bits(), lane.bits() / narrow.lane_bits());
-        let sums = self.by_registers(lane.vector(count.max(2)), |this, register, index| {
-            Some(Instruction::new(
-                op,
-                register,
-                operands.map(|operand| this.chunk(operand, group * register.lanes(), index)),
-            ))
+    fn summed_products(&mut self, row: &Instruction) -> Option<Value> {
+        let ty = Some(row.ty).filter(|ty| ty.lane() == Type::I32 && ty.lanes().is_multiple_of(8))?;
+        let factors = self.both_unextended(row.pair(), Sign::Signed, Type::I16).or_else(|| {
+            let bytes = self.both_unextended(row.pair(), Sign::Signed, Type::I8)?;
+            Some(bytes.map(|bytes| self.resize(bytes, Sign::Signed, ty.with_lane(Type::I16))))
         })?;
-        Some(if count == 1 { self.lane(sums, 0) } else { self.unary(Op::Reduce(Reduction::Add), lane, sums) })
+        let sums = self.sum_groups(Op::SumProducts, Type::I32.vector(ty.lanes() / 2), factors)?;
+        Some(self.with_zeros(sums, ty.lanes()))
     }
+
+    /// The sum of the bytes of each lane of `vector`, if the target has an instruction for that.
+    pub fn sum_bytes_of_lanes(&mut self, vector: Value) -> Option<Value> {
+        let ty = Some(self.type_of(vector)).filter(|ty| ty.lane() == Type::I64)?;
+        let bytes = Some(Type::I8.vector(ty.bytes())).filter(|&bytes| self.is_in_registers(bytes))?;
+        let operands = [self.view(vector, bytes), self.constant(bytes, 0)];
+        self.sum_groups(Op::SumDistances, ty, operands)
+    }
+
+    /// `op`, which gives each lane of `ty` from a group of the lanes of `operands`.
+    fn sum_groups(&mut self, op: Op, ty: Type, operands: [Value; 2]) -> Option<Value> {
+        let narrow = Some(self.type_of(operands[0])).filter(|&narrow| self.is_in_registers(narrow))?;
+        self.by_registers(ty, |this, register, index| {
+            let lanes = register.bits() / narrow.lane_bits();
+            Some(Instruction::new(op, register, operands.map(|operand| this.chunk(operand, lanes, index))))
+        })
+    }
+}
+
+/// The vectors of `i16` whose neighbouring products `add` sums, if it does.
+pub fn paired_products(function: &Function, add: &Instruction) -> Option<[Value; 2]> {
+    let operand_of = |value: Value, op| (function[value].op == op).then(|| function[value].operand(0));
+    // The vector that `value` is every other lane of, from lane `first` on.
+    let alternate = |value, first| {
+        let whole =
+            operand_of(value, Op::Shuffle).filter(|&whole| function.type_of(whole).lanes() == 2 * add.ty.lanes())?;
+        let mut lanes = function.shuffle_mask(value).iter().zip((first..).step_by(2));
+        lanes.all(|(&lane, expected)| lane == expected || lane == UNDEFINED_LANE).then_some(whole)
+    };
+    let narrow_factors = |product: Value| {
+        operand_of(product, Op::Multiply)?;
+        let narrow = |wide| {
+            operand_of(wide, Op::Extend(Sign::Signed)).filter(|&narrow| function.type_of(narrow).lane() == Type::I16)
+        };
+        Some([narrow(function[product].operand(0))?, narrow(function[product].operand(1))?])
+    };
+    let term = |value, first| match alternate(value, first) {
+        Some(product) => narrow_factors(product),
+        None => {
+            narrow_factors(value).and_then(|[left, right]| Some([alternate(left, first)?, alternate(right, first)?]))
+        }
+    };
+    let (left, right) = Some(add.pair()).filter(|_| add.ty.lane() == Type::I32)?;
+    [(left, right), (right, left)].into_iter().find_map(|(even, odd)| {
+        let (even, odd) = (term(even, 0)?, term(odd, 1)?);
+        (even == odd || even == [odd[1], odd[0]]).then_some(even)
+    })
 }

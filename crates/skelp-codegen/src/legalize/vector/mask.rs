@@ -2,7 +2,7 @@
 //!
 //! A mask keeps the lane width of the comparison that made it, and changes width only for a user that needs another.
 
-use skelp_ir::{Condition, Instruction, Op, Reduction, Sign, Type, Value};
+use skelp_ir::{Condition, Instruction, Narrowing, Op, Reduction, Sign, Type, Value};
 use smallvec::SmallVec;
 
 use super::resize::Source;
@@ -26,7 +26,7 @@ impl Lowering<'_> {
         if self.type_of(mask).lane_bits() < lane.bits() {
             self.extend_lanes(mask, Source::Mask, ty)
         } else {
-            self.narrow_lanes(mask, true, ty)
+            self.narrow_lanes(mask, Narrowing::SaturateSigned, ty)
         }
     }
 

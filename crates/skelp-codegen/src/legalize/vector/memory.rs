@@ -1,9 +1,8 @@
 //! Loads and stores of vectors, which touch only the bytes of the lanes asked for.
 
 use skelp_ir::{Alignment, Instruction, MaskedAccess, Op, Sign, Type, Value};
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
-use super::shuffle::Pick;
 use crate::Counter;
 use crate::legalize::build::{Place, with_operands};
 use crate::legalize::lowering::{List, Lowering};
@@ -150,10 +149,8 @@ impl Lowering<'_> {
 
         // The padding is switched off.
         let (lanes, mask) = (register.lanes(), self.mask_of(truths, ty.lane().as_integer()));
-        let (padded, zeros) = (ty.lanes().next_multiple_of(lanes), self.constant(ty.as_integer(), 0));
-        let picks: SmallVec<[Pick; 16]> =
-            (0..padded).map(|lane| Some(if lane < ty.lanes() { (mask, lane) } else { (zeros, 0) })).collect();
-        let mask = self.gather(ty.lane().as_integer().vector(padded), &picks);
+        let padded = ty.lanes().next_multiple_of(lanes);
+        let mask = self.with_zeros(mask, padded);
         let chunks: List = (0..padded / lanes)
             .map(|index| {
                 let [data, mask] = [data, mask].map(|vector| self.chunk(vector, lanes, index));

@@ -16,6 +16,7 @@ mod registers;
 mod resize;
 mod shift;
 mod shuffle;
+mod sums;
 
 use skelp_ir::{Condition, FloatCondition, Instruction, Math, Op, Sign, Type, Value};
 
@@ -23,6 +24,8 @@ use super::build::with_operands;
 use super::lowering::{List, Lowering};
 use super::parts::Shape;
 use crate::Counter;
+pub use idioms::paired_products;
+pub use sums::flag_summands;
 
 impl Lowering<'_> {
     /// Any operation to or from a vector, but a plain load, store or bitcast.
@@ -52,7 +55,7 @@ impl Lowering<'_> {
         }
         match instruction.op {
             Op::Extend(sign) => return Some(self.extend_vector(operands[0], sign, ty)),
-            Op::Truncate => return Some(self.truncate_vector(operands[0], ty)),
+            Op::Truncate => return Some(self.truncate_vector(instruction)),
             Op::Select if !self.is_in_registers(ty) => {
                 let [left, right] = self.matched_containers([operands[1], operands[2]]);
                 let container = self.select(operands[0], left, right);
@@ -165,7 +168,7 @@ impl Lowering<'_> {
         self.bitcast(bits, ty)
     }
 
-    /// The comparison by way of its mirror image, its opposite, or its counterpart of the other sign.
+    /// The comparison by way of its mirror image, a minimum or maximum, or its opposite.
     fn rephrase_comparison(&mut self, condition: Condition, left: Value, right: Value) -> Option<Value> {
         use Condition::*;
         let ty = self.type_of(left);
@@ -173,27 +176,18 @@ impl Lowering<'_> {
         if has(self, condition.swapped()) && !has(self, condition) {
             return Some(self.compare(condition.swapped(), right, left));
         }
-        let (signed, extremum) = match condition {
-            Below | BelowOrEqual => (if condition == Below { Less } else { LessOrEqual }, Op::Minimum(Sign::Unsigned)),
-            Above | AboveOrEqual => {
-                (if condition == Above { Greater } else { GreaterOrEqual }, Op::Maximum(Sign::Unsigned))
-            }
-            _ => (condition, Op::Undefined),
+        let extremum = match condition {
+            BelowOrEqual => Some(Op::Minimum(Sign::Unsigned)),
+            AboveOrEqual => Some(Op::Maximum(Sign::Unsigned)),
+            _ => None,
         };
-        let by_extremum =
-            matches!(condition, BelowOrEqual | AboveOrEqual) && self.has_on(extremum, ty, 2) && has(self, Equal);
-        if has(self, condition.inverse()) || has(self, condition.inverse().swapped()) {
-            let opposite = self.compare(condition.inverse(), left, right);
-            return Some(self.not(opposite));
-        }
-        if by_extremum {
+        if let Some(extremum) = extremum.filter(|&extremum| self.has_on(extremum, ty, 2) && has(self, Equal)) {
             let extreme = self.binary(extremum, left, right);
             return Some(self.compare(Equal, extreme, left));
         }
-        (signed != condition && has(self, Greater)).then(|| {
-            let top = self.single_bit(ty, ty.lane_bits() - 1);
-            let [left, right] = [left, right].map(|value| self.binary(Op::Xor, value, top));
-            self.compare(signed, left, right)
+        (has(self, condition.inverse()) || has(self, condition.inverse().swapped())).then(|| {
+            let opposite = self.compare(condition.inverse(), left, right);
+            self.not(opposite)
         })
     }
 

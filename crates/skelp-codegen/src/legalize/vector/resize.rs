@@ -1,6 +1,6 @@
 //! Changes of lane width.
 
-use skelp_ir::{Condition, Conversion, Instruction, Narrowing, Op, Sign, Type, Value};
+use skelp_ir::{Condition, Conversion, Flags, Instruction, Narrowing, Op, Sign, Type, Value};
 use smallvec::SmallVec;
 
 use super::shuffle::Pick;
@@ -22,9 +22,15 @@ impl Lowering<'_> {
         if sign == Sign::Signed { mask } else { self.binary_with(Op::And, mask, 1) }
     }
 
-    pub(super) fn truncate_vector(&mut self, vector: Value, ty: Type) -> Value {
+    pub(super) fn truncate_vector(&mut self, instruction: Instruction) -> Value {
+        let (ty, vector) = (instruction.ty, instruction.operand(0));
         if ty.lane() != Type::I1 {
-            return self.narrow_lanes(vector, false, ty);
+            let harmless = match instruction.flags {
+                flags if flags.contains(Flags::NO_SIGNED_WRAP) => Narrowing::SaturateSigned,
+                flags if flags.contains(Flags::NO_UNSIGNED_WRAP) => Narrowing::SaturateUnsigned,
+                _ => Narrowing::Wrap,
+            };
+            return self.narrow_lanes(vector, harmless, ty);
         }
         let low = self.binary_with(Op::And, vector, 1);
         self.compare_with(Condition::Equal, low, 1)
@@ -66,12 +72,12 @@ impl Lowering<'_> {
         self.bitcast(halves, ty)
     }
 
-    /// Halves the lanes until they are those of `ty`.
-    pub(super) fn narrow_lanes(&mut self, mut vector: Value, is_mask: bool, ty: Type) -> Value {
-        let ways = if is_mask { &[Narrowing::SaturateSigned, Narrowing::Wrap][..] } else { &[Narrowing::Wrap] };
+    /// Halves the lanes until they are those of `ty`. They are such that the `harmless` way of narrowing only wraps.
+    pub(super) fn narrow_lanes(&mut self, mut vector: Value, harmless: Narrowing, ty: Type) -> Value {
         while self.type_of(vector) != ty {
             let narrow = ty.with_lane(Type::integer(self.type_of(vector).lane_bits() / 2));
-            vector = ways.iter().find_map(|&way| self.pack(vector, way)).unwrap_or_else(|| {
+            let first = if narrow == ty || harmless == Narrowing::Wrap { harmless } else { Narrowing::SaturateSigned };
+            vector = [first, Narrowing::Wrap].into_iter().find_map(|way| self.pack(vector, way)).unwrap_or_else(|| {
                 let halves = self.bitcast(vector, narrow.lane().vector(2 * ty.lanes()));
                 let picks: SmallVec<[Pick; 16]> = (0..ty.lanes()).map(|lane| Some((halves, 2 * lane))).collect();
                 self.gather(narrow, &picks)

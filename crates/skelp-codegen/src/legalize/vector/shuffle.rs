@@ -36,6 +36,17 @@ impl Lowering<'_> {
         self.gather(self.type_of(vector).lane().vector(count), &picks)
     }
 
+    /// `vector`, followed by zeros up to `count` lanes.
+    pub(super) fn with_zeros(&mut self, vector: Value, count: u32) -> Value {
+        let ty = self.type_of(vector);
+        if self.uniform(vector) == Some(0) {
+            return self.constant(ty.lane().vector(count), 0);
+        }
+        let zeros = self.constant(ty, 0);
+        let pick = |lane| Some((if lane < ty.lanes() { vector } else { zeros }, lane % ty.lanes()));
+        self.gather(ty.lane().vector(count), &(0..count).map(pick).collect::<SmallVec<[Pick; 16]>>())
+    }
+
     /// The vector of `ty` with these lanes, which come from vectors of one type.
     pub(super) fn gather(&mut self, ty: Type, picks: &[Pick]) -> Value {
         let Some(&(source, lane)) = picks.iter().flatten().next() else { return self.function.undefined(ty) };

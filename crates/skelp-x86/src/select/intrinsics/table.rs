@@ -271,6 +271,10 @@ fn other(name: &str) -> Option<Rule> {
         "fma.vfmaddsub.ps" => Plain(Row::Fmaddsub213ps),
         "fma.vfmaddsub.pd" => Plain(Row::Fmaddsub213pd),
         "vcvtps2ph" => Plain(Row::Cvtps2ph),
+        "avx512.vpdpbusd" => Plain(Row::Pdpbusd),
+        "avx512.vpdpbusds" => Plain(Row::Pdpbusds),
+        "avx512.vpdpwssd" => Plain(Row::Pdpwssd),
+        "avx512.vpdpwssds" => Plain(Row::Pdpwssds),
 
         "aesni.aesenc" => Plain(Row::Aesenc),
         "aesni.aesenclast" => Plain(Row::Aesenclast),

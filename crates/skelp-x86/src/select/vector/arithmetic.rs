@@ -54,9 +54,13 @@ impl Vectors<'_, '_> {
         self.apply(row, value, bits)
     }
 
-    /// Adding the low bit of a mask is subtracting the mask.
-    pub(super) fn count_by_mask(&mut self, add: &Instruction) -> Option<Virtual> {
+    /// `None` if the operation's own row is best.
+    pub(super) fn add(&mut self, add: &Instruction) -> Option<Virtual> {
         let (left, right) = add.pair();
+        if let Some((other, _)) = [(left, right), (right, left)].into_iter().find(|&(_, one)| self.is_all_zeros(one)) {
+            return Some(self.vector(other));
+        }
+        // Adding the low bit of a mask is subtracting the mask.
         let (total, mask) = [(left, right), (right, left)].into_iter().find_map(|(total, bit)| {
             let and = self.exclusive(bit).filter(|and| and.op == Op::And)?;
             (self.function.uniform_lane(and.operand(1)) == Some(1) && self.is_mask(and.operand(0)))
@@ -86,8 +90,8 @@ impl Vectors<'_, '_> {
 
     /// `None` if the operation's own row is best.
     pub(super) fn multiply(&mut self, instruction: &Instruction) -> Option<Virtual> {
-        let (ty, (left, right)) =
-            (instruction.ty, self.ordered(Row::Pmullw, instruction.operand(0), instruction.operand(1)));
+        let (ty, (left, right)) = (instruction.ty, instruction.pair());
+        let (left, right) = if self.definition(left).op == Op::Words { (right, left) } else { (left, right) };
         if let Some(product) = self.multiply_by_shifting(ty, left, right) {
             return Some(product);
         }
@@ -223,6 +227,15 @@ impl Vectors<'_, '_> {
         let row = uniform_shift_row(self.features, op, ty, false)?;
         let (value, count) = (self.vector(value), self.vectors(Width::Bits128).shift_count(splat.operand(0)));
         Some(self.apply(row, value, count))
+    }
+
+    /// By whole bytes.
+    pub(super) fn rotate(&mut self, instruction: &Instruction) -> Option<Virtual> {
+        let size = instruction.ty.lane().bytes() as usize;
+        let bytes = (self.function.uniform_lane(instruction.operand(2))? / 8) as usize % size;
+        let distance = if instruction.op == Op::FunnelShiftLeft { size - bytes } else { bytes };
+        let mask = Mask::from_fn(|byte| (byte - byte % size + (byte + distance) % size) as u8);
+        Some(self.shuffled_value(mask, instruction.operand(0)))
     }
 
     /// A register whose low 64 bits are the scalar `amount`, as far as its low 32 bits go.

@@ -10,25 +10,41 @@ use crate::select::{X86Rules, width_of};
 use crate::table::{Condition, Row};
 
 impl Vectors<'_, '_> {
-    /// `Equal` or `Greater` for 64-bit lanes, by their halves.
-    pub(super) fn compare_quadwords(&mut self, instruction: &Instruction, condition: ir::Condition) -> Virtual {
-        let (left, right) = instruction.pair();
-        if condition == ir::Condition::Equal {
-            let halves = self.on_values(Row::Pcmpeqd, left, right);
-            let others = self.pick([1, 0, 3, 2], [halves; 2]);
-            return self.apply(Row::Pand, others, halves);
+    pub(super) fn equal_quadwords(&mut self, instruction: &Instruction) -> Virtual {
+        let halves = self.on_values(Row::Pcmpeqd, instruction.operand(0), instruction.operand(1));
+        let others = self.pick([1, 0, 3, 2], [halves; 2]);
+        self.apply(Row::Pand, others, halves)
+    }
+
+    /// A comparison that is unsigned, or of 64-bit lanes.
+    pub(super) fn greater(&mut self, instruction: &Instruction, sign: Sign) -> Virtual {
+        let (ty, operands) = (instruction.ty, <[Value; 2]>::from(instruction.pair()));
+        let flips = sign == Sign::Unsigned && operands.iter().any(|&operand| self.lane_bits(operand).zeros == 0);
+        let tests_sign = sign == Sign::Signed && (self.is_all_zeros(operands[0]) || self.is_all_ones(operands[1]));
+        let [left, right] =
+            operands.map(|operand| if flips { self.with_signs_flipped(operand) } else { self.vector(operand) });
+        if let Some(row) = self.row(Op::Compare(ir::Condition::Greater), ty) {
+            return self.apply(row, left, right);
         }
-        let upper = if self.is_all_zeros(left) || self.is_all_ones(right) {
-            self.on_values(Row::Pcmpgtd, left, right)
-        } else {
+        let mut upper = self.apply(Row::Pcmpgtd, left, right);
+        if !tests_sign {
             // Where the upper halves are equal, that of the difference is the borrow from the lower ones.
-            let (left, right) = (self.vector(left), self.vector(right));
             let (difference, is_equal) = (self.apply(Row::Psubq, right, left), self.apply(Row::Pcmpeqd, left, right));
-            let (by_lower, by_upper) =
-                (self.apply(Row::Pand, difference, is_equal), self.apply(Row::Pcmpgtd, left, right));
-            self.apply(Row::Por, by_lower, by_upper)
-        };
+            let by_lower = self.apply(Row::Pand, difference, is_equal);
+            upper = self.apply(Row::Por, by_lower, upper);
+        }
         self.apply(Row::Pshufd, upper, ODD_LANES)
+    }
+
+    fn with_signs_flipped(&mut self, value: Value) -> Virtual {
+        let lane = self.type_of(value).lane();
+        if self.definition(value).op == Op::Words {
+            let mut bytes = self.bytes_of(value);
+            bytes.iter_mut().rev().step_by(lane.bytes() as usize).for_each(|top| *top ^= 0x80);
+            return self.constant_register(&bytes);
+        }
+        let (value, signs) = (self.vector(value), self.repeated(lane, 1 << (lane.bits() - 1)));
+        self.apply(Row::Pxor, value, signs)
     }
 
     pub(super) fn compare_floats(&mut self, instruction: &Instruction, condition: FloatCondition) -> Option<Virtual> {
@@ -56,8 +72,10 @@ impl Vectors<'_, '_> {
         {
             (mask, then, otherwise) = (opposite, otherwise, then);
         }
-        if let Some(extremum) = self.select_extremum(mask, then, otherwise) {
-            return extremum;
+        if let Some(result) =
+            self.select_extremum(mask, then, otherwise).or_else(|| self.select_change(mask, then, otherwise))
+        {
+            return result;
         }
         let rows = self.logic_for(then);
         if self.is_all_zeros(otherwise) {
@@ -76,6 +94,32 @@ impl Vectors<'_, '_> {
         let (then, otherwise) = if is_opposite { (otherwise, then) } else { (then, otherwise) };
         let sources = [self.vector(otherwise).into(), self.operand(then), self.vector(mask).into()];
         self.make(if ty.lane_bits() < 32 { Row::Pblendvb } else { Row::Blendvps.scalar(width_of(ty.lane())) }, &sources)
+    }
+
+    /// A choice between a value and its sum with another, or the like, masks the other instead.
+    fn select_change(&mut self, mask: Value, then: Value, otherwise: Value) -> Option<Virtual> {
+        let rows = self.logic_for(mask);
+        let ways = [(then, otherwise, rows.and), (otherwise, then, rows.and_not)];
+        let (row, kept, change, masking) = ways.into_iter().find_map(|(changed, kept, masking)| {
+            let operation = self.exclusive(changed)?;
+            let row = match operation.op {
+                Op::Add | Op::Subtract => self.row(operation.op, operation.ty)?,
+                Op::Or => rows.or,
+                Op::Xor => rows.xor,
+                _ => return None,
+            };
+            let (left, right) = operation.pair();
+            let change = if left == kept {
+                right
+            } else {
+                Some(left).filter(|_| right == kept && operation.op.is_commutative())?
+            };
+            Some((row, kept, change, masking))
+        })?;
+        self.applies_idiom().then(|| {
+            let (kept, change) = (self.vector(kept), self.on_values(masking, mask, change));
+            self.apply(row, kept, change)
+        })
     }
 
     /// `minps` is `left < right ? left : right`, and `maxps` likewise.

@@ -7,8 +7,9 @@ use skelp_ir::{Instruction, Op, Type, Value};
 use super::Vectors;
 use super::shuffle::{ANY, Mask, ZERO, interleaving_row};
 use crate::Features;
+use crate::select::memory::load_row;
 use crate::select::{X86Rules, width_of};
-use crate::table::Row;
+use crate::table::{Row, Source};
 
 /// The scalar for each lane, or `Value::NONE`.
 type Scalars = [Value; 16];
@@ -24,13 +25,19 @@ impl Vectors<'_, '_> {
         if ty.is_float() {
             return self.register(scalar);
         }
-        let source = if ty.bits() >= 32 { self.register_or_memory(scalar) } else { self.register(scalar).into() };
+        let source = match self.register_or_memory(scalar) {
+            memory @ Source::Memory(_) if ty.bits() < 32 => {
+                let (row, width) = load_row(ty);
+                self.compute_unary(row, width, memory).into()
+            }
+            source => source,
+        };
         self.vectors(Width::Bits128)
             .make(if ty == Type::I64 { Row::MovqToVector } else { Row::MovdToVector }, &[source])
     }
 
     /// As `in_first_lane`, with zeros in the other lanes, if that costs no more.
-    fn among_zeros(&mut self, scalar: Value) -> Option<Virtual> {
+    pub(super) fn among_zeros(&mut self, scalar: Value) -> Option<Virtual> {
         match self.type_of(scalar) {
             Type::I32 | Type::I64 => Some(self.in_first_lane(scalar)),
             ty if ty.is_float() => {

@@ -16,7 +16,7 @@ use std::ops::{Deref, DerefMut};
 
 use skelp_codegen::Mechanism;
 use skelp_codegen::machine::{RecipeId, Traits, Virtual, Width};
-use skelp_ir::{Flags, Instruction, Math, Op, Type, Value};
+use skelp_ir::{Condition, Flags, Instruction, Math, Op, Type, Value};
 
 use super::float::rounding_mode;
 use super::{X86Rules, width_of};
@@ -101,7 +101,8 @@ impl Vectors<'_, '_> {
         let instruction = self.definition(value);
         let special = match instruction.op {
             Op::And | Op::Or | Op::Xor => Some(self.logic(instruction)),
-            Op::Add => self.count_by_mask(instruction),
+            Op::Add => self.add(instruction),
+            Op::FunnelShiftLeft | Op::FunnelShiftRight => self.rotate(instruction),
             Op::Multiply => self.multiply(instruction),
             Op::MultiplyHigh(sign) if instruction.ty.lane_bits() == 32 => Some(self.multiply_high(instruction, sign)),
             Op::ShiftLeft | Op::ShiftRight(_) => self.shift(instruction),
@@ -121,7 +122,8 @@ impl Vectors<'_, '_> {
             _ => None,
         };
         special.or_else(|| self.direct(instruction)).or_else(|| match instruction.op {
-            Op::Compare(condition) => Some(self.compare_quadwords(instruction, condition)),
+            Op::Compare(Condition::Equal) => Some(self.equal_quadwords(instruction)),
+            Op::Compare(condition) => Some(self.greater(instruction, condition.sign())),
             _ => self.extremum(instruction),
         })
     }

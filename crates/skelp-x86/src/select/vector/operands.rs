@@ -1,5 +1,6 @@
 //! The ways in which a vector rule asks for a value: in a register, or in memory if an instruction can read it there.
 
+use skelp_codegen::Mechanism;
 use skelp_codegen::machine::{Memory, Traits, Virtual};
 use skelp_codegen::select::Operands;
 use skelp_ir::{Instruction, Op, Type, Value};
@@ -29,7 +30,7 @@ impl<'a> Vectors<'_, 'a> {
     }
 
     /// The scalar in the first lane of `value`, if its other lanes are undefined.
-    fn sole_lane(&self, value: Value) -> Option<Value> {
+    pub(super) fn sole_lane(&self, value: Value) -> Option<Value> {
         let insert = self.definition(value);
         let is_sole = insert.op == Op::InsertLane
             && self.definition(self.uncast(insert.operand(0))).op == Op::Undefined
@@ -64,7 +65,7 @@ impl<'a> Vectors<'_, 'a> {
             let (bytes, ty) = (self.bytes_of(inner), self.type_of(inner));
             return self.bytes_operand(&bytes, ty);
         }
-        let memory = if self.is_foldable(value) { self.folded_load(inner) } else { None };
+        let memory = if self.is_foldable(value) { self.folded_load(inner) } else { self.half_in_memory(inner) };
         memory.map_or_else(|| self.vector(value).into(), Source::from)
     }
 
@@ -73,7 +74,19 @@ impl<'a> Vectors<'_, 'a> {
         self.low_memory(value, bytes).map_or_else(|| self.vector(value).into(), Source::from)
     }
 
+    /// Where `value` is, if it is half of a vector that has just been loaded. Reading it again beats extracting it.
+    pub(super) fn half_in_memory(&mut self, value: Value) -> Option<Memory> {
+        let half = Some(self.definition(value)).filter(|half| half.op == Op::Half)?;
+        let (whole, load) = (half.operand(0), self.definition(half.operand(0)));
+        let is_fresh = load.op == Op::Load && !load.has_effect() && self.is_in_this_epoch(whole);
+        (is_fresh && self.context.optimizes() && self.context.apply(Mechanism::LoadFolding))
+            .then(|| self.memory(load.operand(0), load.ty, load.access()).plus((half.index() * half.ty.bytes()) as i32))
+    }
+
     fn low_memory(&mut self, value: Value, bytes: u32) -> Option<Memory> {
+        if let Some(memory) = self.half_in_memory(self.uncast(value)) {
+            return Some(memory);
+        }
         self.exclusive_uncast(value)?;
         let loaded = self.sole_lane(self.uncast(value)).unwrap_or(self.uncast(value));
         if self.type_of(loaded).bytes() < bytes { None } else { self.folded_load(loaded) }
@@ -81,14 +94,14 @@ impl<'a> Vectors<'_, 'a> {
 
     /// The operands of `row` with whatever can be folded on the right, and else with one that dies on the left.
     pub(in crate::select) fn ordered(&self, row: Row, left: Value, right: Value) -> (Value, Value) {
-        let folds = |value| self.definition(self.uncast(value)).op == Op::Words || self.is_foldable(value);
-        let dies = |value| self.dies_here(self.uncast(value));
+        // A constant in a loop is in a register anyway, which VEX leaves alone.
+        let folds = |value| match self.definition(self.uncast(value)).op {
+            Op::Words => 1 + 2 * u8::from(!self.has(Features::AVX)),
+            _ => 2 * u8::from(self.is_foldable(value)),
+        };
+        let rank = |value| (folds(value), !self.dies_here(self.uncast(value)));
         let commutes = row.description().traits.contains(Traits::COMMUTES);
-        if commutes && !folds(right) && (folds(left) || !dies(left) && dies(right)) {
-            (right, left)
-        } else {
-            (left, right)
-        }
+        if commutes && rank(left) > rank(right) { (right, left) } else { (left, right) }
     }
 
     pub(super) fn is_all_zeros(&self, value: Value) -> bool {

@@ -7,7 +7,7 @@ use skelp_ir::{Conversion, Instruction, Narrowing, Op, Sign, Type, Value};
 use super::Vectors;
 use super::rows::extension_row;
 use super::shuffle::{ANY, Mask, interleaving_row};
-use crate::select::X86Rules;
+use crate::select::{X86Rules, width_of};
 use crate::table::Row;
 
 /// The immediate of `cvtps2ph` for the current rounding mode.
@@ -134,7 +134,11 @@ impl Vectors<'_, '_> {
 
     pub(super) fn half(&mut self, value: Value) {
         let instruction = self.definition(value);
-        let (into, whole) = (self.result(value), self.vector(instruction.operand(0)));
+        let into = self.result(value);
+        if let Some(memory) = self.half_in_memory(value) {
+            return self.unary(Row::Movups, width_of(instruction.ty), into, memory);
+        }
+        let whole = self.vector(instruction.operand(0));
         match instruction.index() {
             0 => self.copy(into, whole),
             _ => self.make_into(into, self.half_rows(instruction.ty).0, &[whole.into(), 1.into()]),
@@ -145,6 +149,12 @@ impl Vectors<'_, '_> {
         let (low, high) = (self.vector(instruction.operand(0)), instruction.operand(1));
         if self.definition(high).op == Op::Undefined {
             return low;
+        }
+        if self.is_all_zeros(high) {
+            // With VEX, writing a register clears the rest of it.
+            let (into, width) = (self.fresh(), width_of(self.type_of(high)));
+            self.unary(Row::Movaps, width, into, low);
+            return into;
         }
         let high = self.operand(high);
         self.make(self.half_rows(instruction.ty).1, &[low.into(), high, 1.into()])

@@ -50,11 +50,24 @@ impl Vectors<'_, '_> {
             }
         };
         let (mut planner, size) = (self.planner(ty.lane().is_float()), ty.lane().bytes() as usize);
-        let root = match self.width {
-            Width::Bits128 => planner.shuffle(&Mask::of_lanes(size, from), INPUTS),
-            _ => planner.shuffle_wide(&Mask::of_lanes(size, from), INPUTS),
+        let root = if self.width == Width::Bits128 {
+            let mask = Mask::of_lanes(size, from);
+            if let Some(register) = self.scalar_among_zeros(&mask, inputs[0]) {
+                return register;
+            }
+            planner.shuffle(&mask, INPUTS)
+        } else {
+            planner.shuffle_wide(&Mask::of_lanes(size, from), INPUTS)
         };
         self.carry_out(&planner, root, inputs.map(Made::Value))
+    }
+
+    /// Moving a scalar to a vector register may clear the other lanes anyway.
+    fn scalar_among_zeros(&mut self, mask: &Mask, input: Value) -> Option<Virtual> {
+        let scalar = self.sole_lane(self.uncast(input)).filter(|_| mask.has_zeros())?;
+        let bytes = self.type_of(scalar).bytes() as usize;
+        mask.accepts(&Mask::from_fn(|byte| if byte < bytes { byte as u8 } else { ZERO }))
+            .then(|| self.among_zeros(scalar))?
     }
 
     /// The shuffle `mask` of each 16 bytes of `inputs`.
@@ -62,6 +75,13 @@ impl Vectors<'_, '_> {
         let mut planner = self.planner(floats);
         let root = planner.shuffle(&mask, INPUTS);
         self.carry_out(&planner, root, inputs.map(Made::Register))
+    }
+
+    /// As `shuffled`, of one value.
+    pub(super) fn shuffled_value(&mut self, mask: Mask, input: Value) -> Virtual {
+        let mut planner = self.planner(false);
+        let root = planner.shuffle(&mask, INPUTS);
+        self.carry_out(&planner, root, [Made::Value(input); 2])
     }
 
     /// As `shuffled`, from the numbers of four 32-bit lanes.

@@ -21,6 +21,7 @@ impl Planner {
             &[
                 &|this| this.move_halves(mask, inputs),
                 &|this| this.permute_across(mask, inputs[0]),
+                &|this| this.quarters_last(mask, inputs),
                 &|this| this.halves_first(mask, inputs),
                 &|this| this.permute_and_merge(mask, inputs),
             ],
@@ -59,6 +60,19 @@ impl Planner {
 
     fn lane_numbers(&mut self, lanes: &[u8; 32]) -> Id {
         self.constant::<32>(std::array::from_fn(|byte| if byte % 4 == 0 { lanes[byte / 4] % 8 } else { 0 }))
+    }
+
+    /// Makes each quarter of the result in the half that its bytes come from, and then moves the quarters.
+    fn quarters_last(&mut self, mask: &Wide, inputs: [Id; 2]) -> Option<Id> {
+        let (mut made, mut places, mut taken) = (Mask([ANY; 32]), [ANY; 4], [0; 2]);
+        for (wanted, place) in mask.0.chunks(8).zip(&mut places).filter(|(wanted, _)| **wanted != [ANY; 8]) {
+            let [half] = distinct(wanted.iter().filter(|&&from| is_taken(from)).map(|from| from / 16 % 2))?;
+            let count = taken.get_mut(usize::from(half)).filter(|count| **count < 2 && self.has(Row::Permq))?;
+            (*place, *count) = (2 * half + *count, *count + 1);
+            made.0[8 * usize::from(*place)..][..8].copy_from_slice(wanted);
+        }
+        let made = self.within_halves(&made, inputs)?;
+        self.permute_across(&Mask::of_lanes(8, |quarter| places[quarter]), made)
     }
 
     /// Makes two registers whose halves are the two that each half of the result reads.
