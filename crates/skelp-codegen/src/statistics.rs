@@ -61,7 +61,6 @@ catalogue! {
         BitWidths "bit-widths" "extensions and masks left out, and narrower operations used",
         FlagReuse "flag-reuse" "comparisons left out because the flags hold their answer",
         ConstantHoisting "constant-hoisting" "constants and addresses made before their loop",
-        ConstantSharing "constant-sharing" "vector and floating-point constants that serve several nearby uses",
         VectorIdioms "vector-idioms" "runs of vector operations done by one special instruction",
         RepeatedValues "repeated-values" "constants, addresses and extensions shared by neighbouring uses",
         FrameBases "frame-bases" "accesses to far locals made through a base register",

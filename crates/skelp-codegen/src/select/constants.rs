@@ -8,7 +8,7 @@ use super::Selection;
 use super::facts::BlockNotes;
 use crate::Mechanism;
 use crate::control_flow::ControlFlow;
-use crate::machine::{Address, Anchor, Instruction, Opcode, Operand, Recipe, Traits, Virtual, Width};
+use crate::machine::{Address, Anchor, Operand, Recipe, Virtual};
 
 #[derive(Clone, Copy)]
 pub(super) struct Hoisted {
@@ -23,8 +23,6 @@ const HOISTED_PER_LOOP: usize = 24;
 const HOISTING_GAIN: f32 = 1.5;
 /// Constants leave a nest of loops for as long as it has at most this many blocks.
 const SMALL_NEST: usize = 12;
-/// How many instructions are searched for a vector or floating-point constant that two uses can share.
-const SHARING_DISTANCE: usize = 24;
 /// How many of the latest pooled constants are searched for an equal one. The object writer merges the rest.
 const POOL_WINDOW: usize = 32;
 
@@ -76,40 +74,9 @@ impl Selection<'_> {
         if hoistable && let Some(register) = self.hoist(recipe, ty) {
             return register;
         }
-        if !ty.is_integer()
-            && let Some(register) = self.share(recipe, ty)
-        {
-            return register;
-        }
         let register = self.with_recipe(recipe, ty);
         self.emit(recipe.instruction, &[Operand::defined(register)]);
         self.shared(register)
-    }
-
-    /// The register of an equal constant nearby in this block. If that is made later, it is made here instead.
-    fn share(&mut self, recipe: Recipe, ty: Type) -> Option<Virtual> {
-        let machine = &mut *self.machine;
-        let block_start = machine.blocks.raw.get(self.block + 1).map_or(0, |next| next.instructions.end as usize);
-        let nearby = machine.instructions.iter().enumerate().skip(block_start).rev().take(SHARING_DISTANCE);
-        let (position, register) = nearby
-            .take_while(|(_, made)| !made.traits.contains(Traits::CALL))
-            .filter(|(_, made)| made.opcode == recipe.instruction.opcode && made.operand_count == 1)
-            .map(|(position, made)| (position, machine.operands_of(made)[0].value))
-            .find(|&(_, register)| {
-                let data = machine.virtuals.get(register).filter(|data| data.width.bits() >= ty.bits());
-                let known = data.and_then(|data| machine.recipes.get(data.recipe));
-                known.is_some_and(|known| known.instruction == recipe.instruction)
-            })
-            .filter(|&(position, _)| machine.operands_of(&machine.instructions[position])[0].role.is_definition())?;
-        if !self.context.optimizes() || !self.context.apply(Mechanism::ConstantSharing) {
-            return None;
-        }
-        if position < self.group {
-            let nothing = Instruction::new(Opcode::NOTHING, Width::default());
-            let made = std::mem::replace(&mut machine.instructions[position], nothing);
-            self.push(made);
-        }
-        Some(register)
     }
 
     #[inline]

@@ -177,16 +177,11 @@ impl X86Rules<'_> {
             (left, right, condition) = (right, left, condition.swapped());
         }
         let (into, width) = (self.result(value), width_of(ty));
-        let same = |one, other| {
-            one == other
-                || self.function.as_constant(one).is_some_and(|bits| self.function.as_constant(other) == Some(bits))
-        };
-        let extremum = [(Row::Minss, left, right), (Row::Maxss, right, left)]
-            .into_iter()
-            .find(|&(_, first, second)| condition.bits() == LESS && same(then, first) && same(otherwise, second));
-        if let Some((row, ..)) = extremum {
-            let (then, otherwise) = (self.register(then), self.float_operand(otherwise));
-            self.binary(row.scalar(width), width, into, then, otherwise);
+        if let Some((is_maximum, [left, right])) =
+            self.float_extremum(test, instruction.operand(1), instruction.operand(2))
+        {
+            let (left, right) = (self.register(left), self.float_operand(right));
+            self.binary(if is_maximum { Row::Maxss } else { Row::Minss }.scalar(width), width, into, left, right);
             return true;
         }
         let predicate = match condition.bits() {
@@ -212,6 +207,32 @@ impl X86Rules<'_> {
         });
         self.binary(Row::Orps, Width::Bits128, into, otherwise, then);
         true
+    }
+
+    /// Whether a choice by `test` is a maximum or else a minimum, and of what, if it is either. The instruction for a
+    /// minimum gives `left < right ? left : right`, scalar or vector.
+    pub(super) fn float_extremum(
+        &self,
+        test: &Instruction,
+        then: Value,
+        otherwise: Value,
+    ) -> Option<(bool, [Value; 2])> {
+        let Op::FloatCompare(condition) = test.op else { return None };
+        let (condition, chosen) = match condition.contains(FloatCondition::UNORDERED) {
+            true => (!condition, [otherwise, then]),
+            false => (condition, [then, otherwise]),
+        };
+        let constant = |value| self.function.uniform_lane(value).map(|bits| (self.type_of(value), bits));
+        let same = |one, other| one == other || constant(one).is_some() && constant(one) == constant(other);
+        let (left, right) = test.pair();
+        let relation = [(condition, left, right), (condition.swapped(), right, left)]
+            .into_iter()
+            .find(|&(_, left, right)| same(chosen[0], left) && same(chosen[1], right))?
+            .0;
+        // Equal numbers have the same bits unless they are zeros, so then it does not matter which is chosen.
+        let is_not_zero = |value| constant(value).is_some_and(|(ty, bits)| bits & ty.mask() >> 1 != 0);
+        let strict = if chosen.into_iter().any(is_not_zero) { relation - FloatCondition::EQUAL } else { relation };
+        matches!(strict.bits(), LESS | GREATER).then_some((strict.bits() == GREATER, chosen))
     }
 
     /// A `Bitcast` between an integer and a float.

@@ -105,7 +105,7 @@ pub fn names(lane: Lane) -> Vec<&'static str> {
             own.chain(["fshl", "fshr", "zext", "sext", "narrow", "sitofp", "uitofp"]).collect()
         }
     };
-    names.retain(|&name| !matches!((name, lane.bits()), ("bswap", 8) | ("zext" | "sext", 64)));
+    names.retain(|&name| !matches!((name, lane.bits()), ("bswap", 8 | 24) | ("zext" | "sext", 64)));
     names
 }
 

@@ -15,7 +15,7 @@ use std::process::Command;
 use case::{Case, INPUT_BYTES, Lane, OUTPUT_BYTES, ROUNDS, Value};
 use skelp::{Level, Options};
 
-const LANES: [Lane; 7] = [
+const LANES: [Lane; 8] = [
     Lane::Integer(8),
     Lane::Integer(16),
     Lane::Integer(32),
@@ -23,8 +23,9 @@ const LANES: [Lane; 7] = [
     Lane::Float(32),
     Lane::Float(64),
     Lane::TRUTH,
+    Lane::Integer(24),
 ];
-const COUNTS: [usize; 12] = [2, 2, 3, 4, 4, 4, 7, 8, 8, 12, 16, 32];
+const COUNTS: [usize; 14] = [1, 2, 2, 3, 4, 4, 4, 7, 8, 8, 12, 16, 16, 32];
 const CASES_PER_MODULE: usize = 300;
 
 fn setting(name: &str, default: u64) -> u64 {

@@ -145,7 +145,8 @@ impl Lowering<'_> {
     fn summed_distances(&mut self, row: &Instruction) -> Option<Value> {
         let (ty, inner) = (row.ty, row.operand(0));
         let operands = match row.op {
-            Op::Extend(Sign::Unsigned) if self.type_of(inner).lane() == Type::I8 => {
+            // A result of one register is as cheap to make by extending.
+            Op::Extend(Sign::Unsigned) if self.type_of(inner).lane() == Type::I8 && !self.types.contains(ty) => {
                 [self.tables.resolve(inner), self.constant(ty.with_lane(Type::I8), 0)]
             }
             Op::Extend(_) => self.subtracted(&self.function[inner].clone(), Sign::Unsigned, Type::I8)?,

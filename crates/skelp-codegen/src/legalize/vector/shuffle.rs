@@ -57,6 +57,9 @@ impl Lowering<'_> {
         let own = self.register_for(source_type).lanes();
         if picks.iter().flatten().count() > 1 && picks.iter().flatten().all(|&pick| pick == (source, lane)) {
             let register = self.part(source, lane / own);
+            if self.function[register].op == Op::Splat && self.type_of(register) == self.register_for(ty) {
+                return self.assemble(ty, smallvec::smallvec![register; self.layout(ty).1 as usize]);
+            }
             if let Some(scalar) = self.known_lane(register, lane % own) {
                 return self.unary(Op::Splat, ty, scalar);
             }

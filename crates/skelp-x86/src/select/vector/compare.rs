@@ -122,33 +122,12 @@ impl Vectors<'_, '_> {
         })
     }
 
-    /// `minps` is `left < right ? left : right`, and `maxps` likewise.
-    fn select_extremum(&mut self, mask: Value, mut then: Value, mut otherwise: Value) -> Option<Virtual> {
+    fn select_extremum(&mut self, mask: Value, then: Value, otherwise: Value) -> Option<Virtual> {
         let test = self.definition(mask);
-        let Op::FloatCompare(mut condition) = test.op else { return None };
-        if condition.contains(FloatCondition::UNORDERED) {
-            (then, otherwise, condition) = (otherwise, then, !condition);
-        }
-        let same = |one, other| {
-            let is_constant =
-                |value| self.definition(value).op == Op::Words && self.type_of(value) == self.type_of(one);
-            one == other
-                || is_constant(one)
-                    && is_constant(other)
-                    && self.function.words_of(one) == self.function.words_of(other)
-        };
-        let (left, right) = test.pair();
-        let relation = match (same(then, left) && same(otherwise, right), same(then, right) && same(otherwise, left)) {
-            (true, _) => condition,
-            (_, true) => condition.swapped(),
-            _ => return None,
-        };
-        let row = match relation {
-            FloatCondition::LESS => Row::Minps,
-            FloatCondition::GREATER => Row::Maxps,
-            _ => return None,
-        };
-        self.applies_idiom().then(|| self.on_values(row.scalar(width_of(test.ty.lane())), then, otherwise))
+        let (is_maximum, [left, right]) =
+            self.float_extremum(test, then, otherwise).filter(|_| self.applies_idiom())?;
+        let row = if is_maximum { Row::Maxps } else { Row::Minps };
+        Some(self.on_values(row.scalar(width_of(test.ty.lane())), left, right))
     }
 
     pub(super) fn sign_bits(&mut self, value: Value) {
