@@ -8,9 +8,10 @@ use crate::case::{Case, Lane, Value};
 /// The names that `Case::rearrange` takes for lanes of this kind.
 pub fn names(lane: Lane) -> Vec<&'static str> {
     let mut names = vec!["select", "shuffle", "insert", "build", "extract", "bitcast", "reduce"];
-    if lane != Lane::TRUTH {
-        names.extend(["extremum", "change", "masked.load", "masked.store", "masked.gather"]);
+    if lane.bits() < 8 || !lane.bits().is_power_of_two() {
+        return names;
     }
+    names.extend(["extremum", "change", "masked.load", "masked.store", "masked.gather"]);
     if let Lane::Integer(8..=32) = lane {
         names.extend(["average", "high", "distances", "products", "pairs"]);
     }
