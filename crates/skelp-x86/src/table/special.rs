@@ -48,6 +48,10 @@ super::rows! {
     Pcmpistrm = scalar("pcmpistrm", Compare, "66 0F 3A 62", XMM).takes_byte().flags().needs(Features::SSE42),
     Pcmpistri = scalar("pcmpistri", Compare, "66 0F 3A 63", XMM).takes_byte().flags().needs(Features::SSE42),
 
+    /// AMD's SSE4A. The length and the position of the field are bytes 0 and 1 of the source, or bytes 8 and 9.
+    Extrq = scalar("extrq", Binary, "66 0F 79", XMM).legacy_only().register_only(),
+    Insertq = scalar("insertq", Binary, "F2 0F 79", XMM).legacy_only().register_only(),
+
     Aesenc = packed("aesenc", Binary, "66 0F 38 DC").needs(Features::AES).wide_needs(Features::VAES).evex(LONG),
     Aesenclast = packed("aesenclast", Binary, "66 0F 38 DD").needs(Features::AES).wide_needs(Features::VAES).evex(LONG),
     Aesdec = packed("aesdec", Binary, "66 0F 38 DE").needs(Features::AES).wide_needs(Features::VAES).evex(LONG),

@@ -26,6 +26,8 @@ pub enum Rule {
     Test(Row, Condition),
     /// (text, text, mode), or with a length after each text, to the row's result or else to a flag.
     Strings(Row, Option<Condition>),
+    /// (vector, ..., length, position), for a row that takes those two in a vector.
+    BitField(Row),
     /// (address) to a vector.
     Load(Row),
     /// (address, mask), and (address, mask, data).
@@ -270,6 +272,10 @@ fn other(name: &str) -> Option<Rule> {
     Some(match name {
         "fma.vfmaddsub.ps" => Plain(Row::Fmaddsub213ps),
         "fma.vfmaddsub.pd" => Plain(Row::Fmaddsub213pd),
+        "sse4a.extrq" => Plain(Row::Extrq),
+        "sse4a.insertq" => Plain(Row::Insertq),
+        "sse4a.extrqi" => BitField(Row::Extrq),
+        "sse4a.insertqi" => BitField(Row::Insertq),
         "vcvtps2ph" => Plain(Row::Cvtps2ph),
         "avx512.vpdpbusd" => Plain(Row::Pdpbusd),
         "avx512.vpdpbusds" => Plain(Row::Pdpbusds),

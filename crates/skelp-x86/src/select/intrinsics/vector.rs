@@ -2,7 +2,7 @@
 
 use skelp_codegen::machine::{Memory, Operand, Traits, Virtual, Width};
 use skelp_codegen::select::Operands;
-use skelp_ir::{Access, Error, FloatCondition, Value};
+use skelp_ir::{Access, Error, FloatCondition, Type, Value};
 use smallvec::SmallVec;
 
 use super::Call;
@@ -102,6 +102,20 @@ impl X86Rules<'_> {
             self.mark(Traits::FLAGS_USED);
             self.widen_flag(into, condition);
         }
+    }
+
+    pub(super) fn bit_field(&mut self, call: Call, row: Row) {
+        let (into, (values, bounds)) = (self.result(call.results[0]), call.operands.split_at(call.operands.len() - 2));
+        let mut bytes = [0; 16];
+        (bytes[0], bytes[1]) = (self.byte_of(bounds[0]) as u8, self.byte_of(bounds[1]) as u8);
+        let mut source = self.bytes_register(&bytes, Type::I8.vector(16));
+        let mut vectors = self.vectors(call.width);
+        if let Some(&inserted) = values.get(1) {
+            let inserted = vectors.vector(inserted);
+            source = vectors.apply(Row::Punpcklqdq, inserted, source);
+        }
+        let value = vectors.vector(values[0]);
+        self.binary(row, call.width, into, value, source);
     }
 
     /// A load or store whose operands are the address and then the row's registers.

@@ -6,7 +6,7 @@ use skelp_ir::{Conversion, Instruction, Narrowing, Op, Sign, Type, Value};
 
 use super::Vectors;
 use super::rows::extension_row;
-use super::shuffle::{ANY, Mask, interleaving_row};
+use super::shuffle::{Mask, ZERO, interleaving_row};
 use crate::select::{X86Rules, width_of};
 use crate::table::Row;
 
@@ -75,10 +75,9 @@ impl Vectors<'_, '_> {
             let [low, high] = self.for_both(low, high, Self::low_bytes);
             return self.apply(Row::Packuswb, low, high);
         }
-        // The legaliser repeats the first operand where the second would be padding.
-        let count = if low == high { 64 / bits as usize } else { 16 };
-        let halves = self.for_both(low, high, Self::vector);
-        let even = Mask::of_lanes(lane.bytes() as usize, |lane| if lane < count { 2 * lane as u8 } else { ANY });
+        let (size, halves) = (lane.bytes() as usize, self.for_both(low, high, Self::vector));
+        let count = if low == high { 16 } else { 32 } / size;
+        let even = Mask::of_lanes(size, |lane| (2 * lane % count) as u8);
         self.shuffled(even, halves, false)
     }
 
@@ -174,7 +173,7 @@ impl X86Rules<'_> {
         let mut vectors = self.vectors(Width::Bits128);
         // The other lanes are cleared so that they raise no exception.
         let kept = if instruction.ty == Type::F16 { 4 } else { 2 };
-        let alone = Mask::from_fn(|byte| if byte < kept { byte as u8 } else { super::shuffle::ZERO });
+        let alone = Mask::from_fn(|byte| if byte < kept { byte as u8 } else { ZERO });
         let source = vectors.shuffled(alone, [source; 2], true);
         let converted = match instruction.ty {
             Type::F16 => vectors.apply(Row::Cvtps2ph, source, CURRENT_ROUNDING),
