@@ -1,6 +1,6 @@
-; Multiplications leave addresses, idle counters run to zero, and steps go last.
+; Multiplications leave addresses, idle counters run to zero, and no old value outlives its step.
 ; RUN
-; SHOWS: strength-reduction loop-tests late-steps
+; SHOWS: strength-reduction loop-tests counter-steps
 
 @table = global [12 x i32] [i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12]
 

@@ -27,6 +27,7 @@ catalogue! {
         Census "census" "count the uses of values and blocks",
         MergeAccesses "merge-accesses" "join loads and stores of neighbouring bytes",
         Edges "edges" "skip and join blocks",
+        Choices "choices" "turn selects with a costly arm into branches",
         Conditions "conditions" "split branches on several conditions",
         Switches "switches" "lower switches to branches and tables",
         StackProtector "stack-protector" "add the stack protector's checks",

@@ -42,13 +42,17 @@ catalogue! {
         ReturnDuplication "return-duplication" "returns repeated after a tail call",
         BlockMerging "block-merging" "blocks joined to their only predecessor",
         ShortCircuits "short-circuits" "branches on an `and` or `or` split in two",
+        KnownArguments "known-arguments" "constants on an edge replaced by the value just found equal to them",
+        BranchToSelect "branch-to-select" "branches that only chose a value turned into selects",
+        SelectToBranch "select-to-branch" "selects with a costly arm turned into branches",
         JumpTables "jump-tables" "groups of switch cases reached through a table",
         BitTests "bit-tests" "groups of switch cases told apart by testing a bit",
         CasePeeling "case-peeling" "hot switch cases tested before the rest",
+        BranchHints "branch-hints" "branches whose odds were guessed from their test and their arms",
         Sinking "sinking" "instructions moved to a colder block",
         StrengthReduction "strength-reduction" "loops whose addresses were given counters or bases of their own",
         LoopTests "loop-tests" "tests that end a loop changed to use the new value, or zero",
-        LateSteps "late-steps" "steps of loop counters moved to the end of the trip",
+        CounterSteps "counter-steps" "loop counters whose old value was kept from outliving their step",
 
         // Legalisation.
         InlineMemory "inline-memory" "memory copies, fills and comparisons done in line",

@@ -51,11 +51,9 @@ impl Loops {
         let alone =
             |leader| Entry { leader, header: NONE, size: 0, side_entries: Span::EMPTY, next: 0, id: LoopId::NONE };
         self.entries.extend(visits.clone().map(alone));
-        for visit in visits.rev() {
+        for visit in visits.rev().filter(|&visit| search.visits[visit as usize].is_header) {
             self.pending.extend(search.sources(visit).filter(|&source| search.encloses(visit, source)));
-            if !self.pending.is_empty() {
-                self.collapse(search, visit);
-            }
+            self.collapse(search, visit);
         }
 
         // The reverse post-order is kept within each loop, and a whole loop goes where its header was.

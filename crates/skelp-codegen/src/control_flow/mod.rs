@@ -2,6 +2,7 @@
 
 mod dominators;
 mod frequencies;
+mod hints;
 mod loops;
 mod probabilities;
 mod search;
@@ -14,7 +15,7 @@ use self::frequencies::Frequencies;
 pub use self::loops::Loops;
 use self::probabilities::Probabilities;
 pub use self::search::{Graph, Search};
-use crate::Context;
+use crate::{Context, Mechanism};
 
 index_type! {
     pub struct LoopId = "loop{}"
@@ -162,8 +163,13 @@ impl Graph for Function {
     }
 
     #[inline]
-    fn push_successors(&self, node: u32, successors: &mut Vec<u32>) {
-        successors.extend(self.edges_of(Block::from_raw(node)).iter().map(|edge| edge.target.raw()));
+    fn edges_from(&self, node: u32) -> Span {
+        self.blocks[Block::from_raw(node)].edges
+    }
+
+    #[inline]
+    fn target_of(&self, edge: u32) -> u32 {
+        self.edges[edge as usize].target.raw()
     }
 }
 
@@ -179,11 +185,17 @@ pub struct ControlFlowAnalysis {
 
 impl ControlFlowAnalysis {
     pub fn run(&mut self, context: &Context, function: &Function, flow: &mut ControlFlow) {
-        if context.optimizes() { self.analyze(function, flow) } else { self.find_order(function, flow) }
+        if context.optimizes() {
+            let hinted = self.analyze(function, flow, context.allows(Mechanism::BranchHints));
+            (0..hinted).for_each(|_| context.applied(Mechanism::BranchHints));
+        } else {
+            self.find_order(function, flow)
+        }
     }
 
-    /// Fills in everything.
-    pub fn analyze(&mut self, function: &Function, flow: &mut ControlFlow) {
+    /// Fills in everything, and returns how many branches were weighed by hints.
+    fn analyze(&mut self, function: &Function, flow: &mut ControlFlow, takes_hints: bool) -> usize {
+        let mut hinted = 0;
         self.find_dominators(function, flow);
         if flow.order.len() > 1 {
             self.loops.run(&self.search, &mut flow.loops, |node, position, innermost| {
@@ -191,9 +203,10 @@ impl ControlFlowAnalysis {
                 let facts = &mut flow.blocks[node as usize];
                 (facts.position, facts.innermost) = (position, innermost);
             });
-            self.probabilities.run(function, flow);
+            hinted = self.probabilities.run(function, flow, takes_hints);
             self.frequencies.run(function, flow);
         }
+        hinted
     }
 
     /// Fills in only the order and the positions, keeping to the source's order if it can.

@@ -1,5 +1,7 @@
 //! Depth-first search, on which the order, the dominators and the loops all rest.
 
+use skelp_ir::Span;
+
 /// Stands for no visit and for no link.
 pub(super) const NONE: u32 = u32::MAX;
 
@@ -7,7 +9,10 @@ pub(super) const NONE: u32 = u32::MAX;
 pub trait Graph {
     fn node_count(&self) -> usize;
 
-    fn push_successors(&self, node: u32, successors: &mut Vec<u32>);
+    /// The numbers of the edges that leave `node`.
+    fn edges_from(&self, node: u32) -> Span;
+
+    fn target_of(&self, edge: u32) -> u32;
 }
 
 /// A node that the search reached. Visits are numbered in the order of their start, so those below one are a run.
@@ -19,6 +24,12 @@ pub(super) struct Visit {
     pub end: u32,
     /// The head of the list of edges that lead here, in `Search::links`.
     pub incoming: u32,
+    /// Its edges that are yet to be tried, from the last.
+    untried: Span,
+    /// Whether its two edges are tried in the other order.
+    is_flipped: bool,
+    /// Whether an edge leads here from below.
+    pub is_header: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -34,49 +45,45 @@ pub struct Search {
     /// Visits, in the order of their end.
     pub(super) postorder: Vec<u32>,
     pub(super) visit_of: Vec<u32>,
-    /// The successors that the open visits have yet to try, each visit's above a `NONE`.
-    pending: Vec<u32>,
 }
 
 impl Search {
-    /// Successors with higher numbers are tried first, which keeps the reverse post-order close to the numbering.
+    /// Of two successors the higher is tried first, and of more the last, which keeps the reverse post-order close to
+    /// the source's.
     pub fn run(&mut self, graph: &impl Graph, root: u32) {
         self.visits.clear();
         self.links.clear();
         self.postorder.clear();
         self.visit_of.clear();
         self.visit_of.resize(graph.node_count(), NONE);
-        let mut current = self.open(graph, root, NONE);
-        while let Some(node) = self.pending.pop() {
-            if node == NONE {
-                self.visits[current as usize].end = self.visits.len() as u32;
-                self.postorder.push(current);
-                current = self.visits[current as usize].parent;
+        let mut current = self.open(graph, root, NONE, NONE);
+        while let Some(visit) = self.visits.get_mut(current as usize) {
+            let Span { start, end } = visit.untried;
+            if start == end {
+                let finished = std::mem::replace(&mut current, visit.parent);
+                self.visits[finished as usize].end = self.visits.len() as u32;
+                self.postorder.push(finished);
                 continue;
             }
-            let source = current;
-            if self.visit_of[node as usize] == NONE {
-                current = self.open(graph, node, source);
+            visit.untried.end -= 1;
+            let node = graph.target_of(start + ((end - 1 - start) ^ u32::from(visit.is_flipped)));
+            let link = self.links.len() as u32;
+            if let Some(known) = self.visits.get_mut(self.visit_of[node as usize] as usize) {
+                known.is_header |= known.end == NONE;
+                self.links.push(Link { source: current, next: std::mem::replace(&mut known.incoming, link) });
+            } else {
+                self.links.push(Link { source: current, next: NONE });
+                current = self.open(graph, node, current, link);
             }
-            let incoming = &mut self.visits[self.visit_of[node as usize] as usize].incoming;
-            let next = std::mem::replace(incoming, self.links.len() as u32);
-            self.links.push(Link { source, next });
         }
     }
 
-    #[inline]
-    fn open(&mut self, graph: &impl Graph, node: u32, parent: u32) -> u32 {
-        let visit = self.visits.len() as u32;
+    #[inline(always)]
+    fn open(&mut self, graph: &impl Graph, node: u32, parent: u32, incoming: u32) -> u32 {
+        let (visit, untried) = (self.visits.len() as u32, graph.edges_from(node));
+        let is_flipped = untried.len() == 2 && graph.target_of(untried.start) > graph.target_of(untried.start + 1);
         self.visit_of[node as usize] = visit;
-        self.visits.push(Visit { node, parent, end: NONE, incoming: NONE });
-        self.pending.push(NONE);
-        let start = self.pending.len();
-        graph.push_successors(node, &mut self.pending);
-        match &mut self.pending[start..] {
-            [] | [_] => {}
-            [first, second] => (*first, *second) = ((*first).min(*second), (*first).max(*second)),
-            many => many.sort_unstable(),
-        }
+        self.visits.push(Visit { node, parent, end: NONE, incoming, untried, is_flipped, is_header: false });
         visit
     }
 

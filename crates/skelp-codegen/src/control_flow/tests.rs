@@ -18,7 +18,7 @@ fn function_of(successors: &[Vec<usize>]) -> Function {
 
 fn analyzed(successors: &[Vec<usize>]) -> ControlFlow {
     let mut flow = ControlFlow::default();
-    ControlFlowAnalysis::default().analyze(&function_of(successors), &mut flow);
+    ControlFlowAnalysis::default().analyze(&function_of(successors), &mut flow, false);
     flow
 }
 
@@ -51,7 +51,7 @@ fn random_graphs_agree_with_the_definitions() {
             assert!(!dominates(above, below) || flow.blocks[above].position < flow.blocks[below].position);
         }
 
-        analysis.analyze(&function, &mut flow);
+        analysis.analyze(&function, &mut flow, false);
         assert_eq!(flow.order.len(), nodes().count());
         for node in nodes() {
             let facts = flow.blocks[node];

@@ -18,16 +18,19 @@ pub fn remove_repeats(context: &Context, function: &mut Function, references: &I
         let (Exit::Branch, [.., compare, branch]) = (data.exit, data.instructions.of(&function.instructions)) else {
             continue;
         };
-        let only_sets_flags = compare.traits - Traits::FLAGS_USED - Traits::COMMUTES == Traits::WRITES_FLAGS
-            && !function.operands_of(compare).iter().any(|operand| operand.role.is_definition());
-        if !only_sets_flags || branch.traits.contains(Traits::WRITES_FLAGS) {
-            continue;
-        }
+        let only_sets_flags = |function: &Function| {
+            compare.traits - Traits::FLAGS_USED - Traits::COMMUTES == Traits::WRITES_FLAGS
+                && !function.operands_of(compare).iter().any(|operand| operand.role.is_definition())
+                && !branch.traits.contains(Traits::WRITES_FLAGS)
+        };
         for edge in data.edges.of(&function.edges) {
-            let next = function.blocks[edge.target];
-            if references[edge.target] == 1
+            let next = &function.blocks[edge.target];
+            let first = &function.instructions[next.instructions.start as usize];
+            if first.opcode == compare.opcode
+                && references[edge.target] == 1
                 && !next.flags.intersects(BlockFlags::PROLOGUE | BlockFlags::INHERITS_FLAGS)
-                && function.are_alike(compare, &function.instructions[next.instructions.start as usize])
+                && function.are_alike(compare, first)
+                && only_sets_flags(function)
                 && context.apply(Mechanism::RepeatedCompares)
             {
                 let next = &mut function.blocks[edge.target];

@@ -14,8 +14,8 @@
 //!                              done:
 //! ```
 
-use skelp_ir::Alignment;
 use skelp_ir::index_vec::IndexVec;
+use skelp_ir::{Alignment, FunctionFlags};
 
 use crate::control_flow::{Loop, LoopId, Loops, Search};
 use crate::machine::{Block, Edge, Exit, Function};
@@ -31,8 +31,8 @@ const COLD_IN_LOOP: f32 = 1.0 / 16.0;
 /// The cost of an unconditional jump, beside 1 for a conditional one that is taken.
 const JUMP_COST: f32 = 1.5;
 
-/// How often, on average, a block may be weighed for rotation; it is once for each loop round it.
-const ROTATION_BUDGET: usize = 6;
+/// A longer loop gains too little from rotation.
+const LONGEST_ROTATED: usize = 48;
 
 const LOOP_ALIGNMENT: Alignment = Alignment::at_least(16);
 
@@ -68,7 +68,6 @@ pub struct Placement {
     order: Vec<Block>,
     nodes: IndexVec<Block, Node>,
     open: Vec<Region>,
-    rotation_budget: usize,
     /// For alignment: the runs that each block gets from itself and from later blocks.
     from_behind: IndexVec<Block, f32>,
 }
@@ -77,7 +76,6 @@ impl Placement {
     pub fn run(&mut self, context: &Context, function: &mut Function) {
         context.applied(Mechanism::Placement);
         self.analyze(function);
-        self.rotation_budget = ROTATION_BUDGET * self.order.len();
         for cold_below in [COLD_IN_FUNCTION, 0.0] {
             if function.layout.len() < self.order.len() {
                 let end = self.order.len() as u32;
@@ -183,13 +181,15 @@ impl Placement {
     /// Starts the loop that was just placed at the block that makes it cheapest.
     fn rotate(&mut self, context: &Context, function: &mut Function, region: Region) {
         let blocks = &function.layout[region.first..];
-        let Some(left) = self.rotation_budget.checked_sub(blocks.len()) else { return };
-        self.rotation_budget = left;
+        if !(2..=LONGEST_ROTATED).contains(&blocks.len()) {
+            return;
+        }
         let (before, header, last) = (function.layout[region.first - 1], blocks[0], blocks[blocks.len() - 1]);
         let cost = |block, next| cost(function, block, next);
         // What follows the loop is not yet chosen, so the bottom block may count on falling into its exit.
+        let is_inside = |edge: &Edge| self.nodes[edge.target].is_placed;
         let cost_at_bottom = |block| {
-            let exits = falling_edges(function, block).iter().filter(|edge| !self.nodes[edge.target].is_placed);
+            let exits = falling_edges(function, block).iter().filter(|edge| !is_inside(edge));
             exits.map(|edge| cost(block, edge.target)).fold(cost(block, Block::NONE), f32::min)
         };
         // A rotation costs the bytes of a jump into the loop, so it must gain more than a trifle.
@@ -204,6 +204,11 @@ impl Placement {
             let closed = cost(ring[latch], header) - seam - present;
             for (cut, &top) in ring.iter().enumerate() {
                 let bottom = ring[cut.checked_sub(1).unwrap_or(latch)];
+                // A ring is worth cutting only where nothing falls through, or where the bottom can fall out of the loop.
+                let ways = falling_edges(function, bottom);
+                if cut != 0 && ways.iter().any(|edge| edge.target == top) && ways.iter().all(is_inside) {
+                    continue;
+                }
                 let totals = match sides.first() {
                     None => [cost(before, top) + cost_at_bottom(bottom), f32::INFINITY],
                     Some(&side) => [
@@ -238,7 +243,8 @@ impl Placement {
     /// Aligns the blocks that are mostly reached by jumping backwards, and often.
     pub fn align(&mut self, context: &Context, function: &mut Function) {
         const MARKED: f32 = 0.0;
-        if context.favors_size() || self.loops.is_empty() || !context.allows(Mechanism::Placement) {
+        let is_cold = context.attributes.flags.contains(FunctionFlags::COLD);
+        if is_cold || context.favors_size() || self.loops.is_empty() || !context.allows(Mechanism::Placement) {
             return;
         }
         self.from_behind.clear();
@@ -259,7 +265,7 @@ impl Placement {
 }
 
 /// The edges that need no jump if their target comes next.
-#[inline]
+#[inline(always)]
 fn falling_edges(function: &Function, block: Block) -> &[Edge] {
     match function.blocks[block].exit {
         Exit::Jump | Exit::Branch => function.edges_of(block),

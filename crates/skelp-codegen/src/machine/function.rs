@@ -262,7 +262,12 @@ impl Graph for Function {
     }
 
     #[inline]
-    fn push_successors(&self, node: u32, successors: &mut Vec<u32>) {
-        successors.extend(self.edges_of(Block::from_raw(node)).iter().map(|edge| edge.target.raw()));
+    fn edges_from(&self, node: u32) -> Span {
+        self.blocks[Block::from_raw(node)].edges
+    }
+
+    #[inline]
+    fn target_of(&self, edge: u32) -> u32 {
+        self.edges[edge as usize].target.raw()
     }
 }

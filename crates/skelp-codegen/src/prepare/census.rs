@@ -37,6 +37,8 @@ pub struct Census {
     pub order: Vec<Block>,
     pub blocks: IndexVec<Block, BlockCensus>,
     values: IndexVec<Value, ValueCensus>,
+    /// Whether there is a floating-point division or function.
+    pub has_costly_math: bool,
 }
 
 impl Census {
@@ -44,6 +46,7 @@ impl Census {
         refill(&mut self.blocks, function.blocks.len(), BlockCensus::default());
         refill(&mut self.values, function.values.len(), ValueCensus::default());
         self.order.clear();
+        self.has_costly_math = false;
         self.order.push(Block::ENTRY);
         let mut next = 0;
         while let Some(&block) = self.order.get(next) {
@@ -54,8 +57,12 @@ impl Census {
                 let instruction = &function[value];
                 self.count(instruction.operands(&function.lists), block);
                 self.values[value].home = block;
-                has_or |= instruction.op == Op::Or;
-                stores += u32::from(instruction.op == Op::Store);
+                match instruction.op {
+                    Op::Or => has_or = true,
+                    Op::Store => stores += 1,
+                    Op::FloatDivide | Op::Math(_) => self.has_costly_math = true,
+                    _ => {}
+                }
             }
             (self.blocks[block].has_or, self.blocks[block].stores) = (has_or, stores);
             for edge in function.edges_of(block) {
@@ -79,6 +86,12 @@ impl Census {
                 home.exports |= value.home != user;
             }
         }
+    }
+
+    /// The block of a parameter or instruction, when the census was taken; `NONE` for any other value.
+    #[inline]
+    pub fn home(&self, value: Value) -> Block {
+        self.values.get(value).map_or(Block::NONE, |value| value.home)
     }
 
     /// Notes that the users of `value` have gone.

@@ -6,10 +6,10 @@
 //!
 //! Sinking later moves the work that only `b` needs into the new block.
 
-use skelp_ir::{Block, Edge, Flags, Function, Instruction, Op, Type, Value};
+use skelp_ir::{Block, Condition, Edge, Flags, Function, Instruction, Op, Type, Value};
 
 use super::census::Census;
-use super::edit::Edit;
+use super::edit::{Edit, is_same};
 use crate::{Context, Mechanism};
 
 /// An edge with more arguments than this is shared through a block, rather than repeated.
@@ -21,6 +21,7 @@ pub fn split_conditions(context: &Context, function: &mut Function, census: &Cen
     let mut block = Block::ENTRY;
     while block < function.blocks.len_idx() {
         while split(context, function, census, block) && steps.next().is_some() {}
+        pass_known_values(context, function, census, block);
         block += 1;
         if steps.is_empty() {
             break;
@@ -72,6 +73,33 @@ fn split(context: &Context, function: &mut Function, census: &Census, block: Blo
     edges.of_mut(&mut function.edges).copy_from_slice(&ways);
     function.operands_mut(terminator)[0] = first;
     true
+}
+
+/// Where a branch has found a value equal to a constant, passes the value in place of the constant. It is likely to be
+/// in the right register already, and the edge then needs no code.
+#[inline]
+fn pass_known_values(context: &Context, function: &mut Function, census: &Census, block: Block) {
+    let [first, second] = function.edges_of(block) else { return };
+    if first.arguments.is_empty() && second.arguments.is_empty() || function.exit_of(block) != Op::Branch {
+        return;
+    }
+    let test = &function[function[function.terminator(block)].operand(0)];
+    let edge = match test.op {
+        Op::Compare(Condition::Equal) => first,
+        Op::Compare(Condition::NotEqual) => second,
+        _ => return,
+    };
+    let (value, constant) = test.pair();
+    let is_returned = function[value].op == Op::Result && function.exit_of(edge.target) == Op::Return;
+    let is_carried = function[value].op == Op::Parameter && census.home(value) != Block::ENTRY;
+    if function[constant].op == Op::Constant
+        && (is_returned || is_carried)
+        && let Some(position) =
+            edge.arguments.range().find(|&position| is_same(function, function.lists[position], constant))
+        && context.apply(Mechanism::KnownArguments)
+    {
+        function.lists[position] = value;
+    }
 }
 
 /// For an `and` or `or`: the edge that its first operand may choose alone, and both operands.

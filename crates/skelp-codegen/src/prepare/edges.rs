@@ -12,7 +12,8 @@
 use skelp_ir::{Block, CallFlags, Edge, Function, FunctionFlags, Instruction, Op, PadId, Span, Value};
 
 use super::census::Census;
-use super::edit::{Edit, is_same};
+use super::choices::branch_to_select;
+use super::edit::Edit;
 use super::evaluate::{edge_taken, evaluate};
 use super::replacements::Replacements;
 use crate::{Context, Mechanism};
@@ -89,12 +90,8 @@ impl Editor<'_> {
         match (op, self.function.edges_of(block)) {
             (Op::Jump, &[edge]) if self.is_skippable(block, edge.target) => self.adopt_exit(block, edge),
             (Op::Branch, [first, second]) if first.target == second.target => {
-                let (target, mut pairs) =
-                    (first.target, self.function.arguments(first).iter().zip(self.function.arguments(second)));
-                if pairs.all(|(&left, &right)| is_same(self.function, left, right))
-                    && self.context.apply(Mechanism::EdgeForwarding)
-                {
-                    self.function.keep_only_edge(block, 0);
+                let target = first.target;
+                if branch_to_select(self.context, self.function, block) {
                     self.release(target);
                 }
             }

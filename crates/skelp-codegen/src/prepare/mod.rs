@@ -1,6 +1,7 @@
 //! The passes that rewrite the IR: most before legalisation, and those that keep the blocks and edges after it.
 
 mod census;
+mod choices;
 mod conditions;
 mod constant_branches;
 mod edges;
@@ -23,6 +24,7 @@ mod uses;
 use skelp_ir::{Function, Result};
 
 use self::census::Census;
+use self::choices::selects_to_branches;
 use self::conditions::split_conditions;
 use self::constant_branches::fold_constant_branches;
 use self::edges::Edges;
@@ -78,6 +80,7 @@ impl Preparation {
             pass!(Census, |function| census.take(function));
             pass!(MergeAccesses, |function| self.merging.run(context, function, census, splices));
             pass!(Edges, |function| self.edges.run(context, function, census));
+            pass!(Choices, |function| selects_to_branches(context, function, census));
             pass!(Conditions, |function| split_conditions(context, function, census));
         }
 

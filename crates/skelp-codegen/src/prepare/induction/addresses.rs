@@ -23,6 +23,9 @@ const MOST_TERMS: usize = 4;
 /// Each base takes a register.
 const MOST_BASES: usize = 6;
 
+/// In instructions per trip.
+const LEAST_GAIN: f32 = 0.9;
+
 /// `value * multiplier * coefficient`. The multiplier is invariant, or `NONE`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Term {
@@ -84,7 +87,12 @@ impl Addresses {
             }
         }
         let saved = self.release(cycle);
-        if saved < (steps.len() as f32).max(1.0) * 0.99 * cycle.flow.blocks[cycle.back.block].frequency {
+        // A counter that is left with only its test to serve saves that a comparison.
+        let is_idle = |step: &Term| {
+            cycle.counters.iter().any(|&counter| counter.parameter == step.value && cycle.uses_of(counter) <= 1)
+        };
+        let gain = saved / cycle.flow.blocks[cycle.back.block].frequency - steps.len() as f32;
+        if gain + f32::from(steps.iter().any(is_idle)) < LEAST_GAIN {
             self.released.iter().for_each(|&value| cycle.uses[value].count += 1);
             return false;
         }

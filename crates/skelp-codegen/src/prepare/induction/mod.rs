@@ -2,13 +2,10 @@
 //!
 //! - Addresses that take a multiplication or a sum to compute get a counter or a base of their own: see [`addresses`].
 //! - A counter that serves only to end the loop runs up to zero, so that its step sets the flags and no limit is kept.
-//! - Each step goes last in the trip. The old and the new value are then never alive together, and share a register.
-//!
-//! ```text
-//! loop(i):  j = add i, 1;  store x, a[i];  Branch j != n    =>    loop(i):  store x, a[i];  j = add i, 1;  Branch j != n
-//! ```
+//! - The old and the new value of a counter are kept from being alive together: see [`steps`].
 
 mod addresses;
+mod steps;
 
 use skelp_ir::{Block, Flags, Function, Instruction, Op, Type, Value};
 use smallvec::SmallVec;
@@ -157,7 +154,7 @@ impl Cycle<'_> {
                 let argument = self.argument(self.back, counter);
                 self.function.lists[argument] = self.function.undefined(self.function.type_of(counter.next));
             } else {
-                has_moved |= self.delay_step(counter, test.map(|test| test.0), has_moved);
+                has_moved |= self.settle_step(counter, test.map(|test| test.0), has_moved);
             }
         }
         if let (Some((test, _)), true) = (test, has_moved) {
@@ -220,60 +217,6 @@ impl Cycle<'_> {
     fn precedes(&self, step: Value, test: Value) -> bool {
         let instructions = self.function.instructions(self.back.block);
         instructions.iter().rev().find(|&&value| value == step || value == test) == Some(&test)
-    }
-
-    /// Moves the step of `counter` to the end of the trip, if that helps, and says whether it did. Those who need the
-    /// new value sooner get a copy of the step, which an address absorbs.
-    fn delay_step(&mut self, counter: Counter, test: Option<Value>, follows_others: bool) -> bool {
-        let Counter { parameter, next, .. } = counter;
-        let Some(home) = self.home(next) else { return false };
-        let function = &*self.function;
-        let (mut passed, mut early_uses, mut needs_old) = (0, 0, false);
-        let later = &self.flow.order
-            [self.flow.blocks[home].position as usize..=self.flow.blocks[self.back.block].position as usize];
-        let instructions = later.iter().flat_map(|&block| function.instructions(block));
-        for &value in instructions.skip_while(|&&value| value != next).skip(1).filter(|&&value| Some(value) != test) {
-            let (op, operands) = (function[value].op, function.operands(value));
-            passed += u32::from(!op.is_terminator());
-            early_uses += operands.iter().filter(|&&operand| operand == next).count() as u32;
-            let is_address = matches!(op, Op::Load | Op::Store | Op::Offset | Op::Index);
-            needs_old |= operands.contains(&parameter)
-                || is_address && operands.last() == Some(&next)
-                || op == Op::Index && operands[0] == next;
-        }
-        let late_uses =
-            1 + test.map_or(0, |test| function.operands(test).iter().filter(|&&operand| operand == next).count());
-        // A step from an earlier block may have uses, outside the loop or on edges, that the last block does not dominate.
-        let is_movable = home == self.back.block || self.uses[next].count == early_uses + late_uses as u32;
-        if passed == 0 && !follows_others
-            || early_uses != 0 && !needs_old
-            || !is_movable
-            || !self.context.apply(Mechanism::LateSteps)
-        {
-            return false;
-        }
-
-        let position = self.move_to_end(next);
-        if early_uses != 0 {
-            let copy = self.splices.insert(self.function, home, position, |function| function.append(function[next]));
-            let Function { blocks, order, values, lists, .. } = self.function;
-            let users = later.iter().flat_map(|&block| blocks[block].instructions.of(order));
-            for &user in users.filter(|&&user| Some(user) != test) {
-                let operands = values[user].operands_mut(lists).iter_mut();
-                operands.filter(|operand| **operand == next).for_each(|operand| *operand = copy);
-            }
-        }
-        true
-    }
-
-    /// Moves an instruction of the loop to the end of the trip, and returns where it was.
-    fn move_to_end(&mut self, value: Value) -> usize {
-        let home = self.uses[value].block;
-        let mut positions = self.function.blocks[home].instructions.range();
-        let position = positions.rfind(|&position| self.function.order[position] == value).unwrap_or_default();
-        self.splices.remove(home, position);
-        self.append(self.back.block, |function| function.order.push(value));
-        position
     }
 }
 
