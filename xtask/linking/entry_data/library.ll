@@ -9,9 +9,9 @@ define hidden i32 @with_prefix() align 8 prefix <{ i32, i32, i64 }> <{
 
 @relative = internal constant [2 x i32] [
   i32 trunc (i64 sub (i64 ptrtoint (ptr dso_local_equivalent @seven to i64), i64 ptrtoint (ptr @relative to i64)) to i32),
-  i32 trunc (i64 sub (i64 ptrtoint (ptr dso_local_equivalent @eight to i64), i64 ptrtoint (ptr @relative to i64)) to i32)]
+  i32 trunc (i64 sub (i64 ptrtoint (ptr dso_local_equivalent @hidden_eight to i64), i64 ptrtoint (ptr @relative to i64)) to i32)]
 
-declare i32 @eight()
+define hidden i32 @hidden_eight() { ret i32 8 }
 define internal i32 @seven() { ret i32 7 }
 define ptr @entry() { ret ptr @with_prefix }
 

@@ -15,6 +15,8 @@ const OURS: RGBColor = RGBColor(0x1f, 0x5f, 0xbf);
 const THEIRS: RGBColor = RGBColor(0x70, 0x70, 0x70);
 const GRID: RGBColor = RGBColor(0xe6, 0xe6, 0xe6);
 
+const TICKS: [f64; 11] = [0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0];
+
 /// Times are geometric means, over the base's.
 struct Point {
     label: String,
@@ -70,15 +72,18 @@ fn draw(points: &[Point], base: &str, path: &Path) -> Result<()> {
     let least = |time: fn(&Point) -> f64| points.iter().map(time).fold(1.0, f64::min);
     let most = |time: fn(&Point) -> f64| points.iter().map(time).fold(1.0, f64::max);
     let across = least(|point| point.compile_time) / 2.0..most(|point| point.compile_time) * 2.0;
+    let ticks = TICKS.into_iter().filter(|tick| across.contains(tick)).collect();
     let up = least(|point| point.run_time) - 0.15..most(|point| point.run_time) + 0.15;
 
     let canvas = SVGBackend::new(path, (760, 460)).into_drawing_area();
     canvas.fill(&WHITE)?;
     let mut chart = ChartBuilder::on(&canvas);
-    let mut chart =
-        chart.margin(16).set_left_and_bottom_label_area_size(56).build_cartesian_2d(across.log_scale(), up)?;
+    let mut chart = chart
+        .margin(16)
+        .set_left_and_bottom_label_area_size(56)
+        .build_cartesian_2d(across.log_scale().with_key_points(ticks), up)?;
     let font = || ("sans-serif", 17).into_font();
-    (chart.configure_mesh().bold_line_style(GRID).y_max_light_lines(0).light_line_style(GRID.mix(0.5)))
+    (chart.configure_mesh().bold_line_style(GRID).max_light_lines(0))
         .label_style(font())
         .x_desc(format!("Compile time, as a multiple of that of {base}"))
         .y_desc("Run time of the code, likewise")
