@@ -13,6 +13,7 @@ mod bench;
 mod cache;
 mod conformance;
 mod corpus;
+mod fuzz;
 mod outside;
 mod process;
 mod toolchain;
@@ -26,6 +27,8 @@ use clap::Parser;
 enum Task {
     /// Compile, link and run test programs, and check what they do
     Conformance(conformance::Arguments),
+    /// Compare skelp with llc on generated functions, and reduce what differs
+    Fuzz(fuzz::Arguments),
     /// Measure skelp beside llc on real programs
     Bench(bench::Arguments),
 }
@@ -33,6 +36,7 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Conformance(arguments) => conformance::main(&arguments),
+        Task::Fuzz(arguments) => fuzz::main(&arguments),
         Task::Bench(arguments) => bench::main(&arguments),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)

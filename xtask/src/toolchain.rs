@@ -166,6 +166,13 @@ impl BackEnd {
         Self { words: self.words.iter().cloned().chain(flags.into_iter().map(Into::into)).collect() }
     }
 
+    /// The names that skelp's `--disable` takes.
+    pub fn mechanisms(&self) -> Result<Vec<String>> {
+        let help = command!(&self.words[0], "--help").run()?.text();
+        let listed = help.lines().skip_while(|line| *line != "Mechanisms:").skip(1);
+        Ok(listed.map_while(|line| line.split_whitespace().next().map(String::from)).collect())
+    }
+
     /// The command that makes `output`, which is assembly text if it ends in `.s`. Its own flags win over the usual.
     pub fn command(&self, flavor: &Flavor, input: &Path, output: &Path) -> Command {
         let (mut command, own) = (command!(&self.words[0]), &self.words[1..]);

@@ -85,9 +85,8 @@ impl Bench<'_> {
 
     /// Everything is counted in instructions, since most of the differences are below a clock's noise.
     pub fn mechanisms(&self, modules: &Modules) -> Result<()> {
-        let help = command!(&self.tool.words[0], "--help").run()?.text();
-        let listed = help.lines().skip_while(|line| *line != "Mechanisms:").skip(1);
-        let all: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
+        let known = self.tool.mechanisms()?;
+        let all: Vec<_> = known.iter().map(String::as_str).collect();
         let wanted = &self.arguments.mechanisms;
         check_names(wanted, all.iter().copied())?;
 
