@@ -7,6 +7,7 @@ mod writer;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
@@ -58,6 +59,8 @@ struct Trial {
 struct Campaign<'a> {
     flavor: &'a Flavor,
     driver: PathBuf,
+    /// The modules that llc fails.
+    left_out: AtomicUsize,
 }
 
 pub fn main(arguments: &Arguments) -> Result<()> {
@@ -67,7 +70,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     let driver = cache::keep(cache::path(format!("fuzz/driver-{}.o", flavor.target)), &[&source], |object| {
         flavor.gnu("g++").args(["-O2", "-c"]).arg(&source).arg("-o").arg(object).run().map(drop)
     })?;
-    let campaign = Campaign { flavor, driver };
+    let campaign = Campaign { flavor, driver, left_out: AtomicUsize::new(0) };
     let settings = SETTINGS.iter().filter(|setting| flavor.is_native() || !setting.contains("native"));
     let tools: Vec<_> = settings.map(|setting| tool.with(setting.split(' ')).with(["-verify-machineinstrs"])).collect();
 
@@ -80,20 +83,16 @@ pub fn main(arguments: &Arguments) -> Result<()> {
         Ok(campaign.first_failure(&trial, &tools)?.map(|(tool, fault)| (Trial { tool, ..trial }, fault)))
     });
     let failures: Vec<_> = modules.filter_map(Result::transpose).collect::<Result<_>>()?;
+    let left_out = campaign.left_out.load(Relaxed);
     for (number, (trial, fault)) in failures.iter().enumerate() {
         println!("seeds {:?}, {}: {fault}", trial.seeds, trial.tool);
         if number < arguments.reduce {
             campaign.explain(trial.clone())?;
         }
     }
-    println!(
-        "{} functions on {}: {} of {} modules failed",
-        arguments.functions,
-        flavor.target,
-        failures.len(),
-        starts.len()
-    );
+    println!("{} of {} modules failed; {left_out} left out, as llc fails them", failures.len(), starts.len());
     ensure!(failures.is_empty(), "skelp and llc differ");
+    ensure!(left_out < starts.len(), "nothing was compared");
     Ok(())
 }
 
@@ -119,7 +118,11 @@ impl Campaign<'_> {
         let module = folder.path().join("functions.ll");
         self.write(trial, &module)?;
         let reference = |level| self.answers(&BackEnd::llc().with([level]), &module);
-        let (quick, mut careful) = (reference("-O0").or_else(|_| reference("-O1"))?, None);
+        let Ok(quick) = reference("-O0").or_else(|_| reference("-O1")) else {
+            self.left_out.fetch_add(1, Relaxed);
+            return Ok(None);
+        };
+        let mut careful = None;
         for tool in tools {
             let fault = match self.answers(tool, &module) {
                 Ok(answers) if answers == quick => continue,

@@ -52,10 +52,11 @@ impl AddressParts {
     #[inline]
     pub fn matching<'a>(rules: &impl Rules<'a>, address: Value, ty: Type) -> Self {
         let instruction = rules.definition(address);
-        if instruction.op == Op::Local {
-            return Self { anchor: Anchor::Slot, id: instruction.index(), ..Self::of(Value::NONE) };
+        match instruction.op {
+            Op::Local => Self { anchor: Anchor::Slot, id: instruction.index(), ..Self::of(Value::NONE) },
+            Op::Load | Op::Parameter | Op::Result => Self::of(address),
+            _ => Self::of(address).grown(rules, ty),
         }
-        Self::of(address).grown(rules, ty)
     }
 
     /// The parts of the sum that `value` computes, for a target that adds with an address mode.

@@ -16,14 +16,14 @@ pub trait Operands<'a>: Rules<'a> {
     #[inline]
     fn register(&mut self, value: Value) -> Virtual {
         let known = self.facts[value].register;
-        if known != Virtual::NONE { known } else { find_register(self, value, false) }
+        if known != Virtual::NONE { known } else { first_register(self, value, false) }
     }
 
     /// As `register`, for a use that copies the value first: a tied or fixed one, or an edge argument.
     #[inline]
     fn source(&mut self, value: Value) -> Virtual {
         let known = self.facts[value].register;
-        if known != Virtual::NONE { known } else { find_register(self, value, true) }
+        if known != Virtual::NONE { known } else { first_register(self, value, true) }
     }
 
     /// A register that holds the integer `value`, extended to `width` if it is narrower.
@@ -49,6 +49,15 @@ pub trait Operands<'a>: Rules<'a> {
 }
 
 impl<'a, R: Rules<'a>> Operands<'a> for R {}
+
+/// For a value that has no register yet.
+#[inline(always)]
+fn first_register<'a>(rules: &mut (impl Rules<'a> + ?Sized), value: Value, copied: bool) -> Virtual {
+    match rules.definition(value).op {
+        Op::Load | Op::Parameter | Op::Result => rules.first_result(value),
+        _ => find_register(rules, value, copied),
+    }
+}
 
 fn find_register<'a>(rules: &mut (impl Rules<'a> + ?Sized), mut value: Value, copied: bool) -> Virtual {
     for _ in 0..CAST_DEPTH {

@@ -251,19 +251,31 @@ impl<'a> Selection<'a> {
     /// The register that the rule for `value` must define.
     #[inline]
     pub fn result(&mut self, value: Value) -> Virtual {
-        if !self.is_wanted(value) {
-            self.facts[value].register = self.temporary(self.type_of(value));
-        }
-        self.facts[value].register
+        let known = self.facts[value].register;
+        if known != Virtual::NONE { known } else { self.first_result(value) }
     }
 
-    #[inline]
+    #[inline(never)]
+    pub(super) fn first_result(&mut self, value: Value) -> Virtual {
+        let register = self.temporary(self.type_of(value));
+        self.facts[value].register = register;
+        register
+    }
+
+    #[inline(always)]
     pub fn temporary(&mut self, ty: Type) -> Virtual {
+        if !ty.is_integer() {
+            return self.vector_temporary(ty);
+        }
+        self.machine.new_virtual(Class::General, if ty == Type::I64 { Width::Bits64 } else { Width::Bits32 })
+    }
+
+    fn vector_temporary(&mut self, ty: Type) -> Virtual {
         let width = Width::holding(ty.bits());
         if width > Width::Bits128 {
             self.machine.frame.needs |= machine::FrameNeeds::WIDE_VECTORS;
         }
-        self.machine.new_virtual(class_of(ty), width)
+        self.machine.new_virtual(Class::Vector, width)
     }
 
     #[inline]

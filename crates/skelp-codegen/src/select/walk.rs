@@ -8,7 +8,7 @@ use skelp_ir::{self as ir, CallFlags, Op, Result, Sign, Span, Type, Value};
 use super::bits::Marks;
 use super::{Operands, Rules, Selection, calls};
 use crate::machine::{
-    self, Address, Argument, BlockData, Edge, Exit, FrameNeeds, Instruction, Opcode, SlotId, SlotKind, Width,
+    self, Address, Argument, BlockData, Edge, Exit, FrameNeeds, Instruction, Opcode, SlotId, SlotKind, Virtual, Width,
 };
 
 pub fn select_function<'a, R: Rules<'a>>(rules: &mut R) -> Result<()> {
@@ -39,11 +39,11 @@ fn select_block<'a>(rules: &mut impl Rules<'a>, position: usize) {
 
     for cursor in body.rev() {
         let value = function.order[cursor];
-        let instruction = &function[value];
-        if !rules.is_wanted(value) && (!instruction.has_effect() || value == rules.taken_over) {
+        let (instruction, facts) = (&function[value], rules.facts[value]);
+        if facts.register == Virtual::NONE && (!instruction.has_effect() || value == rules.taken_over) {
             continue;
         }
-        rules.begin_group(cursor);
+        (rules.cursor, rules.epoch, rules.location) = (cursor, facts.epoch, instruction.location);
         match instruction.op {
             Op::Call => calls::call(rules, value),
             Op::LifetimeStart => rules.mark_lifetime(Opcode::LIFETIME_START, instruction.index()),

@@ -5,9 +5,9 @@ use skelp_codegen::machine::{Address, Anchor, Memory, Traits, Virtual, Width};
 use skelp_codegen::select::{AddressParts, Operands};
 use skelp_ir::{Access, Error, Flags, GlobalId, Instruction, Op, Ordering, Type, Value};
 
-use super::{X86Rules, width_of};
+use super::{X86Rules, width_of, working_width};
 use crate::Features;
-use crate::table::{Reach, Row, Segment, Source};
+use crate::table::{Draft, Reach, Row, Segment, Source};
 
 impl X86Rules<'_> {
     #[inline]
@@ -77,6 +77,9 @@ impl X86Rules<'_> {
     pub(super) fn load(&mut self, value: Value) {
         let instruction = self.definition(value);
         let (into, ty, access) = (self.result(value), instruction.ty, instruction.access());
+        if matches!(ty, Type::I32 | Type::I64) && !instruction.flags.contains(Flags::PINNED) {
+            return self.access_word(instruction.operand(0), ty, access, |load, memory| load.to(into).from(memory));
+        }
         let memory = self.memory(instruction.operand(0), ty, access);
         let emitted = self.machine.instructions.len();
         match ty {
@@ -101,10 +104,28 @@ impl X86Rules<'_> {
         if is_plain && (stored.op == Op::Undefined || self.context.optimizes() && self.modify_in_place(store)) {
             return;
         }
+        if is_plain && matches!(stored.ty, Type::I32 | Type::I64) && is_stored_as_it_is(stored.op) {
+            let source = self.register(value);
+            return self.access_word(address, stored.ty, access, |store, memory| store.to(memory).from(source));
+        }
         let memory = self.memory(address, stored.ty, access);
         self.store_value(value, memory);
         if access.ordering == Ordering::SequentiallyConsistent {
             self.fence(access.ordering);
+        }
+    }
+
+    /// A `Mov` to or from `address`. Most instructions are one of these, so each shape gets code of its own, in which
+    /// the table is read at compile time.
+    #[inline(always)]
+    fn access_word(&mut self, address: Value, ty: Type, access: Access, complete: impl Fn(Draft, Memory) -> Draft) {
+        let (place, width) = (self.definition(address), working_width(ty));
+        if place.op == Op::Local && access.address_space == 0 {
+            let slot = Memory::at(Address::anchored(Anchor::Slot, place.index()));
+            self.put(complete(self.draft(Row::Mov, width), slot));
+        } else {
+            let memory = self.memory(address, ty, access);
+            self.put(complete(self.draft(Row::Mov, width), memory));
         }
     }
 
@@ -173,6 +194,12 @@ impl X86Rules<'_> {
             done += step;
         }
     }
+}
+
+/// Whether a store of a value made by `op` has nothing to fold.
+#[inline]
+fn is_stored_as_it_is(op: Op) -> bool {
+    matches!(op, Op::Load | Op::Parameter | Op::Result | Op::Add | Op::Subtract | Op::Offset | Op::Index)
 }
 
 /// The row that loads a register of type `ty` from a power of two of bytes. Narrow integers come zero-extended.
