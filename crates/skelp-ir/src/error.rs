@@ -13,6 +13,8 @@ pub enum ErrorKind {
     Unsupported,
     /// The system assembler could not be run, or rejected inline assembly.
     Assembler,
+    /// The JIT found no definition for a symbol, or could not put the module in memory.
+    Link,
     /// A checker found a fault in skelp itself.
     Internal,
 }

@@ -1,6 +1,6 @@
 //! What is done once for a module: read it, share it out among the workers, and join what they made.
 
-use skelp_ir::Result;
+use skelp_ir::{Module, Result};
 use skelp_object::{Listing, Object, Settings, Shard, Writer};
 use skelp_read::ReadOptions;
 
@@ -17,12 +17,19 @@ pub(crate) enum Product {
     Assembled(Vec<u8>),
 }
 
-pub(crate) fn compile(input: &[u8], options: &Options, report: &mut Report) -> Result<Product> {
+/// `adjust` may change the properties of symbols before any code is made.
+pub(crate) fn compile(
+    input: &[u8],
+    options: &Options,
+    report: &mut Report,
+    adjust: fn(&mut Module),
+) -> Result<Product> {
     let default_layout = options.architecture.as_deref().or(options.triple.as_deref()).map(skelp_read::usual_layout);
     let read_options = ReadOptions { optimize: options.level != Level::None, default_layout };
     let mut source = report.time(Stage::Module, || skelp_read::read(input, read_options))?;
     let platform = Platform::of(source.module(), options)?;
     let code_model = options.code_model.or(source.module().flags.code_model).unwrap_or_default();
+    adjust(source.module_mut());
     symbols::settle(source.module_mut(), options, code_model);
     let module = source.module();
 

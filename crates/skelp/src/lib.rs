@@ -8,11 +8,15 @@
 //! # Ok::<(), skelp::Error>(())
 //! ```
 //!
-//! The library keeps no global state and prints nothing. It starts threads only for a large module, and a process (the
+//! [`jit`] runs a module in this process instead.
+//!
+//! Compiling keeps no global state and prints nothing. It starts threads only for a large module, and a process (the
 //! system assembler) only for inline assembly.
 
 mod assembler;
 mod driver;
+#[cfg(feature = "jit")]
+pub mod jit;
 mod options;
 mod platform;
 mod report;
@@ -36,7 +40,7 @@ pub fn compile(input: &[u8], options: &Options) -> Result<Output> {
 
 /// As [`compile`], and adds its counts, times and dumps to `report`, even if it fails.
 pub fn compile_with_report(input: &[u8], options: &Options, report: &mut Report) -> Result<Output> {
-    driver::compile(input, options, report).map(Output)
+    driver::compile(input, options, report, |_| {}).map(Output)
 }
 
 /// A compiled module, ready to be written.

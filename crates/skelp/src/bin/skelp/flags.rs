@@ -1,5 +1,6 @@
 //! The command line, in llc's spelling: one dash or two, and a value after `=` or as the next word.
 
+use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::fmt::Write;
 use std::os::unix::ffi::OsStrExt;
@@ -17,6 +18,7 @@ pub enum Action {
     Compile,
     /// Compile, and write nothing.
     Check,
+    Run,
     Help,
     Version,
 }
@@ -29,9 +31,23 @@ pub struct Request {
     pub input: Option<PathBuf>,
     output: Option<PathBuf>,
     pub statistics: bool,
+    pub run: Run,
+}
+
+/// What only `skelp run` takes.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Run {
+    pub arguments: Vec<OsString>,
+    pub libraries: Vec<PathBuf>,
+    pub entry: Option<String>,
+    pub perf: bool,
 }
 
 impl Request {
+    pub fn input_name(&self) -> Cow<'_, str> {
+        self.input.as_ref().map_or("<stdin>".into(), |path| path.to_string_lossy())
+    }
+
     /// `None` for standard output.
     pub fn output_path(&self) -> Option<PathBuf> {
         if let Some(output) = &self.output {
@@ -128,6 +144,13 @@ const FLAGS: &[(&str, &str, Effect)] = &[
     ("few-registers", "Allocate from very few registers, to test spilling", Switch(|request, on| {
         request.options.few_registers = on;
     })),
+    ("load", "For run: a shared library to take symbols from", Value("LIBRARY", |request, value| {
+        parsed(value).map(|library| request.run.libraries.push(library))
+    })),
+    ("entry-function", "For run: the function to call in place of main", Value("NAME", |request, value| {
+        parsed(value).map(|name| request.run.entry = Some(name))
+    })),
+    ("perf-map", "For run: tell perf the functions' names", Switch(|request, on| request.run.perf = on)),
     ("help", "Print this text", Switch(|request, _| request.action = Action::Help)),
     ("version", "Print the version", Switch(|request, _| request.action = Action::Version)),
     ("addrsig", "", Switch(|_, _| {})),
@@ -158,11 +181,17 @@ fn parsed<T: FromStr<Err: std::fmt::Display>>(value: &str) -> Outcome<T> {
     value.parse().map_err(|error| format!("'{value}': {error}"))
 }
 
-pub fn parse(mut words: impl Iterator<Item = OsString>) -> Outcome<Request> {
+pub fn parse(words: impl Iterator<Item = OsString>) -> Outcome<Request> {
     let mut request = Request::default();
     request.options.format = Format::Assembly;
+    let mut words = words.peekable();
+    let runs = words.next_if(|word| word == "run").is_some();
+    if runs {
+        request.action = Action::Run;
+    }
     let mut inputs = Vec::new();
-    while let Some(word) = words.next() {
+    // What follows the input of `run` is the program's.
+    while let Some(word) = words.next_if(|_| !runs || inputs.is_empty()) {
         let flag = match word.as_bytes() {
             b"--" => break,
             b"-h" => b"help",
@@ -184,6 +213,11 @@ pub fn parse(mut words: impl Iterator<Item = OsString>) -> Outcome<Request> {
         apply(&mut request, effect, attached, &mut words).map_err(|problem| format!("-{name}: {problem}"))?;
     }
     inputs.extend(words);
+    if runs {
+        request.run.arguments = inputs.split_off(inputs.len().min(1));
+    } else if request.run != Run::default() {
+        return Err("-load, -entry-function and -perf-map are only for `skelp run`".into());
+    }
     if let [first, second, ..] = &inputs[..] {
         return Err(format!("more than one input: {} and {}", first.display(), second.display()));
     }
@@ -212,7 +246,9 @@ fn apply(
 }
 
 pub fn help() -> String {
-    let mut text = String::from("Compiles LLVM bitcode or text.\n\nUsage: skelp [FLAGS] [INPUT]\n\nFlags:\n");
+    let mut text = String::from(
+        "Compiles LLVM bitcode or text.\n\nUsage: skelp [FLAGS] [INPUT]\n       skelp run [FLAGS] INPUT [ARGUMENTS]\n\nFlags:\n",
+    );
     for (name, help, effect) in FLAGS.iter().filter(|(_, help, _)| !help.is_empty()) {
         let usage = match effect {
             Switch(_) => format!("-{name}"),

@@ -4,6 +4,8 @@ mod files;
 mod flags;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
+#[cfg(feature = "jit")]
+mod run;
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
@@ -25,12 +27,24 @@ impl From<String> for Failure {
     }
 }
 
+impl Failure {
+    fn of(input_name: &str, error: &skelp::Error) -> Self {
+        let separator = if error.position().is_some() { ":" } else { ": " };
+        let status = if error.kind() == ErrorKind::Internal { INTERNAL_ERROR } else { 1 };
+        Self(format!("{input_name}{separator}{error}"), status)
+    }
+}
+
 fn main() -> ExitCode {
     let print =
         |text: String| io::stdout().write_all(text.as_bytes()).map_err(|error| Failure::from(error.to_string()));
     let outcome =
         flags::parse(std::env::args_os().skip(1)).map_err(Failure::from).and_then(|request| match request.action {
             Action::Compile | Action::Check => compile(&request),
+            #[cfg(feature = "jit")]
+            Action::Run => run::run(&request).map(|never| match never {}),
+            #[cfg(not(feature = "jit"))]
+            Action::Run => Err("this build has no JIT".to_owned().into()),
             Action::Help => print(flags::help()),
             Action::Version => print(flags::VERSION.to_owned()),
         });
@@ -44,7 +58,7 @@ fn main() -> ExitCode {
 }
 
 fn compile(request: &Request) -> Result<(), Failure> {
-    let input_name = request.input.as_ref().map_or("<stdin>".into(), |path| path.to_string_lossy());
+    let input_name = request.input_name();
     let input = files::read(request.input.as_deref()).map_err(|error| format!("cannot read {input_name}: {error}"))?;
 
     let mut report = Report::default();
@@ -52,11 +66,7 @@ fn compile(request: &Request) -> Result<(), Failure> {
     for dump in &report.dumps {
         _ = writeln!(io::stderr(), "*** @{} after {} ***\n{}", dump.function, dump.pass.name(), dump.text);
     }
-    let output = outcome.map_err(|error| {
-        let separator = if error.position().is_some() { ":" } else { ": " };
-        let status = if error.kind() == ErrorKind::Internal { INTERNAL_ERROR } else { 1 };
-        Failure(format!("{input_name}{separator}{error}"), status)
-    })?;
+    let output = outcome.map_err(|error| Failure::of(&input_name, &error))?;
 
     let start = Instant::now();
     if request.action == Action::Compile {
