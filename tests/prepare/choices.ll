@@ -16,7 +16,10 @@ done:
 define i32 @ratio(double %a, double %b, i1 %wanted) {
   %quotient = fdiv double %a, %b
   %chosen = select i1 %wanted, double %a, double %quotient
-  %r = fptosi double %chosen to i32
+  %double = fadd double %b, %b
+  %other = select i1 %wanted, double 0.0, double %double
+  %sum = fadd double %chosen, %other
+  %r = fptosi double %sum to i32
   ret i32 %r
 }
 
@@ -58,7 +61,7 @@ define i32 @main() {
   %w2 = icmp ne i32 %r2, 8
   %a2 = or i1 %a1, %w2
   %r3 = call i32 @ratio(double 8.0, double 2.0, i1 false)
-  %w3 = icmp ne i32 %r3, 4
+  %w3 = icmp ne i32 %r3, 8
   %a3 = or i1 %a2, %w3
   %r4 = call i64 @checked(i64 0)
   %w4 = icmp ne i64 %r4, 0

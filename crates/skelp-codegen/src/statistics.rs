@@ -52,6 +52,7 @@ catalogue! {
         Sinking "sinking" "instructions moved to a colder block",
         StrengthReduction "strength-reduction" "loops whose addresses were given counters or bases of their own",
         LoopTests "loop-tests" "tests that end a loop changed to use the new value, or zero",
+        CounterSharing "counter-sharing" "pointers in a loop replaced by an index that keeps pace with them",
         CounterSteps "counter-steps" "loop counters whose old value was kept from outliving their step",
 
         // Legalisation.

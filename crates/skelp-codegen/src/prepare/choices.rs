@@ -4,12 +4,16 @@
 //! arms, so one with a costly arm becomes a branch, and sinking then moves that arm's work behind the branch.
 
 use skelp_ir::{Block, Edge, Flags, Function, Instruction, Math, Op, Span, Type, Value};
+use smallvec::SmallVec;
 
 use super::census::Census;
 use super::edit::{Edit, is_same};
 use crate::{Context, Mechanism};
 
+/// The most selects that replace one branch.
 const MOST_SELECTS: usize = 2;
+/// How many instructions are searched for selects that can share a branch.
+const GROUP_WINDOW: usize = 12;
 
 /// Turns the branch that ends `block`, both of whose edges lead to one block, into a jump, and says whether it did.
 pub fn branch_to_select(context: &Context, function: &mut Function, block: Block) -> bool {
@@ -70,18 +74,34 @@ fn is_costly(instruction: &Instruction) -> bool {
     is_slow && !instruction.has_effect()
 }
 
+/// Branches on the condition of the select at `position`, for it and for the selects on that condition soon after.
 fn split_at_select(function: &mut Function, block: Block, position: usize) {
-    let value = function.instructions(block)[position];
-    let select = function[value];
-    let join = function.split(block, position);
-    function.append(Instruction::new(Op::Branch, Type::VOID, [select.operand(0)]));
+    let instructions = function.instructions(block);
+    let condition = function[instructions[position]].operand(0);
+    let (mut selects, mut end) = (SmallVec::<[Value; 4]>::new(), position);
+    for (index, &value) in instructions.iter().enumerate().skip(position).take(GROUP_WINDOW) {
+        if function[value].has_effect() || function.operands(value).iter().any(|operand| selects.contains(operand)) {
+            break;
+        }
+        if function[value].op == Op::Select && function[value].operand(0) == condition {
+            selects.push(value);
+            end = index + 1;
+        }
+    }
+
+    let join = function.split(block, end);
+    let head = function.order.split_off(function.order.len() - (end - position));
+    function.order.extend(head.into_iter().filter(|value| !selects.contains(value)));
+    function.append(Instruction::new(Op::Branch, Type::VOID, [condition]));
     function.end_block(block);
-    let edges = [select.operand(1), select.operand(2)].map(|arm| {
-        let edge = Edge { arguments: function.list(&[arm]), ..Edge::to(join) };
-        if is_costly(&function[arm]) { Edge::to(function.stub(edge)) } else { edge }
+    let edges = [1, 2].map(|side| {
+        let arms: SmallVec<[Value; 4]> = selects.iter().map(|&select| function[select].operand(side)).collect();
+        let edge = Edge { arguments: function.list(&arms), ..Edge::to(join) };
+        if arms.iter().any(|&arm| is_costly(&function[arm])) { Edge::to(function.stub(edge)) } else { edge }
     });
     function.blocks[block].edges = Span::append(&mut function.edges, edges);
-    function.replace(value, Instruction::new(Op::Parameter, select.ty, []));
-    function.blocks[join].parameters = function.list(&[value]);
-    function.blocks[join].instructions.start += 1;
+    function.blocks[join].parameters = function.list(&selects);
+    for select in selects {
+        function.replace(select, Instruction::new(Op::Parameter, function.type_of(select), []));
+    }
 }

@@ -2,9 +2,11 @@
 //!
 //! - Addresses that take a multiplication or a sum to compute get a counter or a base of their own: see [`addresses`].
 //! - A counter that serves only to end the loop runs up to zero, so that its step sets the flags and no limit is kept.
+//! - Pointers that keep pace with that counter are computed from it: see [`followers`].
 //! - The old and the new value of a counter are kept from being alive together: see [`steps`].
 
 mod addresses;
+mod followers;
 mod steps;
 
 use skelp_ir::{Block, Flags, Function, Instruction, Op, Type, Value};
@@ -107,6 +109,22 @@ impl Cycle<'_> {
         self.uses[counter.parameter].count + self.uses[counter.next].count - 2
     }
 
+    /// How much `counter` grows each trip, if that is a constant.
+    fn distance(&self, counter: Counter) -> Option<i64> {
+        let step = &self.function[counter.next];
+        match step.op {
+            Op::Offset => Some(step.immediate() as i64),
+            Op::Add => self.function.as_signed_constant(step.operand(1)),
+            _ => None,
+        }
+    }
+
+    /// Stops passing `counter` on from one trip to the next.
+    fn abandon(&mut self, counter: Counter) {
+        let argument = self.argument(self.back, counter);
+        self.function.lists[argument] = self.function.undefined(self.function.type_of(counter.next));
+    }
+
     /// Where in `Function::lists` the argument is that `edge` passes to `counter`.
     fn argument(&self, edge: Predecessor, counter: Counter) -> usize {
         self.function.edges[edge.edge as usize].arguments.start as usize + counter.position
@@ -147,14 +165,16 @@ impl Cycle<'_> {
             self.counters.swap(index, last);
             self.simplify_test(test, self.counters[last]);
         }
+        // New addresses are not yet in the blocks, where they could be counted.
+        let leads = test.is_some() && !has_new_steps && self.remove_followers();
         let mut has_moved = has_new_steps;
         for index in 0..self.counters.len() {
             let counter = self.counters[index];
+            let test = test.map(|test| test.0);
             if self.uses_of(counter) == 0 {
-                let argument = self.argument(self.back, counter);
-                self.function.lists[argument] = self.function.undefined(self.function.type_of(counter.next));
+                self.abandon(counter);
             } else {
-                has_moved |= self.settle_step(counter, test.map(|test| test.0), has_moved);
+                has_moved |= self.settle_step(counter, test, has_moved, leads && index + 1 == self.counters.len());
             }
         }
         if let (Some((test, _)), true) = (test, has_moved) {

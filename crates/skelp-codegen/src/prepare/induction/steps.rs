@@ -27,16 +27,19 @@ struct Sequel {
 }
 
 impl Cycle<'_> {
-    /// Says whether it moved the step to the end of the trip, as it should if it `follows_others` that are there.
-    pub(super) fn settle_step(&mut self, counter: Counter, test: Option<Value>, follows_others: bool) -> bool {
+    /// Says whether it moved the step to the end of the trip, as it should if it `follows_others` that are there. If it
+    /// `leads` removed pointers, every access through those uses the old value.
+    pub(super) fn settle_step(
+        &mut self,
+        counter: Counter,
+        test: Option<Value>,
+        follows_others: bool,
+        leads: bool,
+    ) -> bool {
         let Counter { parameter, next, .. } = counter;
         let Some(home) = self.home(next) else { return false };
         let (sequel, step) = (self.sequel(counter, home, test), self.function[next]);
-        let distance = match step.op {
-            Op::Offset => Some(step.immediate() as i64),
-            Op::Add => self.function.as_signed_constant(step.operand(1)),
-            _ => None,
-        };
+        let distance = self.distance(counter);
         if let (Op::Offset, Some(distance)) = (step.op, distance) {
             // Selection would fold an `Offset` into the addresses that follow, and so go back to the old value.
             let distance = self.function.constant(step.ty, distance as u64);
@@ -45,7 +48,7 @@ impl Cycle<'_> {
 
         let can_rebase = |&(_, position): &Site| self.is_linear(self.function.order[position], parameter);
         if let Some(distance) =
-            distance.filter(|_| !sequel.uses_old.is_empty() && sequel.uses_old.iter().all(can_rebase))
+            distance.filter(|_| !leads && !sequel.uses_old.is_empty() && sequel.uses_old.iter().all(can_rebase))
         {
             if self.context.apply(Mechanism::CounterSteps) {
                 self.function[next].flags = Flags::empty();
@@ -59,7 +62,8 @@ impl Cycle<'_> {
         // A step from an earlier block may have uses, outside the loop or on edges, that the last block does not dominate.
         let is_movable =
             home == self.back.block || self.uses[next].count as usize == sequel.uses_new.len() + in_test + 1;
-        let pays = !sequel.uses_old.is_empty()
+        let pays = leads && sequel.length > 1
+            || !sequel.uses_old.is_empty()
             || sequel.uses_new.is_empty() && in_test != 0 && (sequel.length > 1 || follows_others);
         let is_checked =
             |&(_, position): &Site| matches!(self.function[self.function.order[position]].op, Op::Overflows(_));
