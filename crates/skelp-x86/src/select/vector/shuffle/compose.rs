@@ -4,7 +4,7 @@
 //! inputs can always be shuffled apart and united, and small lanes can always be shuffled as larger ones and packed.
 
 use super::mask::{ANY, Mask, ZERO, agree, distinct, is_taken, selector};
-use super::plan::{Id, Planner, STEP, ZEROS};
+use super::plan::{Id, Planner, ZEROS};
 use super::single::{INTERLEAVINGS, arranged, arrangements, interleaving_row};
 use crate::table::Row;
 
@@ -16,22 +16,24 @@ impl Planner {
         if let Some(side) = (0..2).find(|&side| !mask.reads(1 - side)) {
             return self.permute(&mask.only(side, ANY), inputs[side]);
         }
-        let least = self.cost(inputs[0]) + self.cost(inputs[1]) + 2 * STEP;
         if mask.has_zeros() {
             let cleared =
                 |this: &mut Self| this.shuffle(&mask.without_zeros(), inputs).map(|id| this.cleared(mask, id));
-            return self.cheapest(least + 1, &[&cleared, &|this| this.unite(mask, inputs)]);
+            return self.cheapest(inputs, &[&cleared, &|this| this.unite(mask, inputs)]);
+        }
+        if let Some(done) = self.single(mask, inputs) {
+            return Some(done);
         }
         self.cheapest(
-            least,
+            inputs,
             &[
-                &|this| this.single(mask, inputs),
                 &|this| this.permute_and_blend(mask, inputs),
                 &|this| this.permute_and_interleave(mask, inputs),
                 &|this| this.combine_and_permute(mask, inputs),
                 &|this| this.pair_up(mask, inputs),
-                &|this| this.unite(mask, inputs),
+                &|this| this.unite_shifts(mask, inputs),
                 &|this| this.through_larger_lanes(mask, inputs),
+                &|this| this.unite(mask, inputs),
             ],
         )
     }
@@ -49,19 +51,18 @@ impl Planner {
             let control = self.constant(mask.0);
             return Some(self.binary(Row::Pshufb, [input, control], None));
         }
-        let least = self.cost(input) + 2 * STEP;
         if mask.has_zeros() {
             let cleared = |this: &mut Self| this.permute(&mask.without_zeros(), input).map(|id| this.cleared(mask, id));
-            return self.cheapest(least, &[&cleared, &|this| this.permute_and_interleave(mask, inputs)]);
+            return self.cheapest(inputs, &[&cleared, &|this| this.permute_and_interleave(mask, inputs)]);
         }
         self.cheapest(
-            least,
+            inputs,
             &[
                 &|this| this.permute_words(&mask.lanes(2)?, input),
                 &|this| this.combine_and_permute(mask, inputs),
-                &|this| this.through_larger_lanes(mask, inputs),
+                &|this| this.unite_shifts(mask, inputs),
                 &|this| this.swap_bytes_of_words(mask, input),
-                &|this| this.unite_shifts(mask, input),
+                &|this| this.through_larger_lanes(mask, inputs),
             ],
         )
     }
@@ -85,7 +86,8 @@ impl Planner {
     /// For lanes that come from two inputs in turn, or from one input and zeros.
     fn permute_and_interleave(&mut self, mask: &Mask, inputs: [Id; 2]) -> Option<Id> {
         let mut best = None;
-        for (size, high, pattern) in &INTERLEAVINGS {
+        let smallest = mask.grain();
+        for (size, high, pattern) in INTERLEAVINGS.iter().filter(|(size, ..)| *size >= smallest) {
             let mut operands = [Mask([ANY; 16]); 2];
             for (&wanted, &from) in mask.0.iter().zip(&pattern.0) {
                 operands[usize::from(from / 16)].0[usize::from(from % 16)] = wanted;
@@ -95,10 +97,12 @@ impl Planner {
                 false => operands.iter().any(|operand| !operand.reads(0) && operand.has_zeros()),
             };
             let row = interleaving_row(*size, *high, self.floats);
-            if is_simpler && self.has(row) {
-                let operands = [self.shuffle(&operands[0], inputs)?, self.shuffle(&operands[1], inputs)?];
-                let done = self.binary(row, operands, None);
-                best = self.better(best, Some(done));
+            if is_simpler && self.has(row) && !self.is_settled(best) {
+                let operands = self
+                    .shuffle(&operands[0], inputs)
+                    .and_then(|first| Some([first, self.shuffle(&operands[1], inputs)?]));
+                let done = operands.map(|operands| self.binary(row, operands, None));
+                best = self.better(best, done);
             }
         }
         best
@@ -120,6 +124,9 @@ impl Planner {
             {
                 let done = self.permute(&rest, combined);
                 best = self.better(best, done);
+                if self.is_settled(best) {
+                    break;
+                }
             }
         }
         best
@@ -168,7 +175,9 @@ impl Planner {
             let halves = [halves[0].or(halves[1])?, halves[1].or(halves[0])?];
             Some(this.binary(if size == 1 { Row::Packuswb } else { Row::Packssdw }, halves, None))
         };
-        self.cheapest(0, &[&|this| attempt(this, true), &|this| attempt(this, false)])
+        let by_parity = attempt(self, true);
+        let by_halves = if self.is_settled(by_parity) { None } else { attempt(self, false) };
+        self.better(by_parity, by_halves)
     }
 
     /// Half the lanes of `input`, extended in the way that packing undoes.
@@ -193,10 +202,14 @@ impl Planner {
     }
 
     /// For rotations: the bytes that move down, and those that move up.
-    fn unite_shifts(&mut self, mask: &Mask, input: Id) -> Option<Id> {
-        let mut parts = [*mask; 2];
-        mask.taken().for_each(|(byte, from)| parts[usize::from(from < byte)].0[byte] = ZERO);
-        let parts = [self.single(&parts[0], [input; 2])?, self.single(&parts[1], [input; 2])?];
+    fn unite_shifts(&mut self, mask: &Mask, inputs: [Id; 2]) -> Option<Id> {
+        let shifted = |this: &mut Self, down: bool| {
+            let moves = |byte: usize, from: u8| !is_taken(from) || (usize::from(from % 16) > byte) == down;
+            let part = Mask::from_fn(|byte| if moves(byte, mask.0[byte]) { mask.0[byte] } else { ZERO });
+            let side = (0..2).find(|&side| !part.reads(1 - side))?;
+            this.single(&part.only(side, ANY), [inputs[side]; 2])
+        };
+        let parts = [shifted(self, true)?, shifted(self, false)?];
         Some(self.united(parts))
     }
 

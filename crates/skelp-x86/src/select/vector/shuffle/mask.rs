@@ -9,44 +9,62 @@ pub const ZERO: u8 = 0x80;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mask<const N: usize = 16>(pub [u8; N]);
 
+#[inline]
 pub fn is_taken(from: u8) -> bool {
     from < ZERO
 }
 
 impl<const N: usize> Mask<N> {
-    pub fn from_fn(from: impl FnMut(usize) -> u8) -> Self {
-        Self(std::array::from_fn(from))
+    #[inline(always)]
+    pub fn from_fn(from: impl Fn(usize) -> u8) -> Self {
+        let mut bytes = [0; N];
+        bytes.iter_mut().enumerate().for_each(|(byte, own)| *own = from(byte));
+        Self(bytes)
     }
 
     /// From the number of each lane of `size` bytes.
+    #[inline(always)]
     pub fn of_lanes(size: usize, from: impl Fn(usize) -> u8) -> Self {
-        let shift = size.trailing_zeros();
-        Self::from_fn(|byte| match from(byte >> shift) {
-            lane if is_taken(lane) => (lane << shift) + (byte & (size - 1)) as u8,
-            other => other,
+        let (mut bytes, shift) = ([0; N], size.trailing_zeros());
+        for (lane, bytes) in bytes.chunks_exact_mut(size).enumerate() {
+            bytes.fill(from(lane));
+        }
+        Self::from_fn(|byte| {
+            if is_taken(bytes[byte]) { bytes[byte] << shift | (byte & (size - 1)) as u8 } else { bytes[byte] }
         })
     }
 
     /// The number of each lane of `size` bytes, and then `ANY`, if such lanes move whole.
+    #[inline(always)]
     pub fn lanes(&self, size: usize) -> Option<[u8; N]> {
-        let (mut lanes, shift, within) = ([ANY; N], size.trailing_zeros(), size - 1);
-        for (byte, &from) in self.0.iter().enumerate() {
-            if is_taken(from) && (usize::from(from) ^ byte) & within != 0 {
-                return None;
-            }
-            let lane = &mut lanes[byte >> shift];
-            *lane = agree(*lane, if is_taken(from) { from >> shift } else { from })?;
+        let (mut lanes, numbers) =
+            ([ANY; N], self.map(|from| if is_taken(from) { from >> size.trailing_zeros() } else { from }));
+        for (lane, numbers) in lanes.iter_mut().zip(numbers.0.chunks_exact(size)) {
+            *lane = numbers.iter().fold(ANY, |least, &number| least.min(number));
         }
-        Some(lanes)
+        self.accepts(&Self::of_lanes(size, |lane| lanes[lane])).then_some(lanes)
     }
 
     /// The size of the largest lanes, up to four bytes, that move whole.
     pub fn grain(&self) -> usize {
-        [4, 2].into_iter().find(|&size| self.lanes(size).is_some()).unwrap_or(1)
+        if self.lanes(2).is_none() {
+            1
+        } else if self.lanes(4).is_none() {
+            2
+        } else {
+            4
+        }
     }
 
+    #[inline(always)]
     pub fn map(&self, change: impl Fn(u8) -> u8) -> Self {
-        Self(self.0.map(change))
+        Self::from_fn(|byte| change(self.0[byte]))
+    }
+
+    /// With no early exit, this takes a few vector instructions.
+    #[inline(always)]
+    fn all(&self, holds: impl Fn(usize, u8) -> bool) -> bool {
+        Self::from_fn(|byte| if holds(byte, self.0[byte]) { 0xff } else { 0 }).0 == [0xff; N]
     }
 
     /// The position and the source of each byte that comes from an input.
@@ -54,22 +72,25 @@ impl<const N: usize> Mask<N> {
         self.0.into_iter().enumerate().filter(|&(_, from)| is_taken(from)).map(|(byte, from)| (byte, from.into()))
     }
 
+    #[inline]
     pub fn reads(&self, side: usize) -> bool {
-        self.0.iter().any(|&from| usize::from(from) / N == side)
+        !self.all(|_, from| from / N as u8 != side as u8)
     }
 
+    #[inline]
     pub fn has_zeros(&self) -> bool {
-        self.0.contains(&ZERO)
+        !self.all(|_, from| from != ZERO)
     }
 
     /// Whether no byte changes its position.
     pub fn is_in_place(&self) -> bool {
-        self.taken().all(|(byte, from)| from % N == byte)
+        self.all(|byte, from| !is_taken(from) | (from % N as u8 == byte as u8))
     }
 
     /// Whether a register that holds `held` will do.
+    #[inline]
     pub fn accepts(&self, held: &Self) -> bool {
-        self.0.iter().zip(&held.0).fold(true, |all, (&wanted, &held)| all & (wanted == ANY || wanted == held))
+        self.all(|byte, wanted| (wanted == ANY) | (wanted == held.0[byte]))
     }
 
     /// What comes from one input, as a mask of that input alone, with `filler` for what comes from the other.
@@ -95,9 +116,10 @@ impl<const N: usize> Mask<N> {
 
     /// What is left to do to a register that holds `held`, if it has every byte that is wanted.
     pub fn after(&self, held: &Self) -> Option<Self> {
-        let mut rest = *self;
+        let (mut rest, mut places) = (*self, [ANY; 64]);
+        held.taken().for_each(|(byte, from)| places[from] = byte as u8);
         for (byte, from) in self.taken() {
-            rest.0[byte] = held.0.iter().position(|&other| usize::from(other) == from)? as u8;
+            rest.0[byte] = Some(places[from]).filter(|&place| place != ANY)?;
         }
         Some(rest)
     }

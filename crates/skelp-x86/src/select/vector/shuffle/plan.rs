@@ -16,6 +16,9 @@ pub const ZEROS: Id = 2;
 /// Costs are in halves of an instruction, so that a constant can break a tie.
 pub const STEP: u16 = 2;
 
+/// Searches nested deeper than this take the first way that works.
+const THOROUGH_DEPTH: u8 = 1;
+
 /// A way of doing a shuffle, which may not apply.
 type Way<'a> = &'a dyn Fn(&mut Planner) -> Option<Id>;
 
@@ -35,13 +38,17 @@ pub struct Planner {
     pub floats: bool,
     /// Each with the cost of making it.
     pub nodes: SmallVec<[(Node, u16); 12]>,
+    /// The most that the shuffle being planned may add to the cost of its inputs, and still be of use.
+    allowance: u16,
+    /// How many searches enclose this one.
+    depth: u8,
 }
 
 impl Planner {
     pub fn new(features: Features, width: Width, floats: bool) -> Self {
         let floats = floats || width == Width::Bits256 && !features.contains(Features::AVX2);
         let nodes = smallvec![(Node::Input, 0), (Node::Input, 0), (Node::Constant([0; 32]), 1)];
-        Self { features, width, floats, nodes }
+        Self { features, width, floats, nodes, allowance: u16::MAX, depth: 0 }
     }
 
     pub fn has(&self, row: Row) -> bool {
@@ -52,17 +59,27 @@ impl Planner {
         self.nodes[usize::from(id)].1
     }
 
-    /// The cheapest of `ways`, each tried only while the best so far costs more than `enough`.
-    pub fn cheapest(&mut self, enough: u16, ways: &[Way]) -> Option<Id> {
-        let mut best = None;
+    /// The cheapest of `ways`, each of which is an instruction on top of at least one other.
+    pub fn cheapest(&mut self, inputs: [Id; 2], ways: &[Way]) -> Option<Id> {
+        let (outer, mut best) = (self.allowance, None);
+        let spent = self.cost(inputs[0]) + if inputs[0] == inputs[1] { 0 } else { self.cost(inputs[1]) };
+        self.depth += 1;
         for way in ways {
-            let found = way(self);
-            best = self.better(best, found);
-            if best.is_some_and(|best| self.cost(best) <= enough) {
+            let allowance = best.map_or(outer, |best| outer.min(self.cost(best).saturating_sub(spent + 1)));
+            if allowance < 2 * STEP || self.is_settled(best) {
                 break;
             }
+            self.allowance = allowance - STEP;
+            let found = way(self);
+            best = self.better(best, found);
         }
+        (self.allowance, self.depth) = (outer, self.depth - 1);
         best
+    }
+
+    /// Whether to look no further than `best`.
+    pub fn is_settled(&self, best: Option<Id>) -> bool {
+        best.is_some() && self.depth > THOROUGH_DEPTH
     }
 
     pub fn better(&self, one: Option<Id>, other: Option<Id>) -> Option<Id> {

@@ -19,6 +19,7 @@ pub fn arrangements(mask: &Mask) -> &'static [Arrangement] {
 }
 
 /// What an instruction that does `pattern` to its operands gives when they are these.
+#[inline]
 pub fn arranged(pattern: &Mask, [first, second]: Arrangement) -> Mask {
     pattern.map(|from| (if from < 16 { first + from } else { second + from - 16 }).min(ZERO))
 }
@@ -149,7 +150,10 @@ impl Planner {
     }
 
     fn interleave(&mut self, mask: &Mask, inputs: [Id; 2]) -> Option<Id> {
-        INTERLEAVINGS.iter().find_map(|(size, high, pattern)| {
+        // Only those that move the first byte rightly are looked at closely.
+        let (byte, from) = mask.taken().next()?;
+        let mut likely = INTERLEAVINGS.iter().filter(|(.., pattern)| usize::from(pattern.0[byte]) % 16 == from % 16);
+        likely.find_map(|(size, high, pattern)| {
             self.fixed(mask, inputs, pattern, interleaving_row(*size, *high, self.floats), None)
         })
     }

@@ -3,7 +3,7 @@
 //! Without AVX2, the lanes are at least four bytes.
 
 use super::mask::{ANY, Mask, ZERO, choices, distinct, is_taken, selector};
-use super::plan::{Id, Planner, STEP, ZEROS};
+use super::plan::{Id, Planner, ZEROS};
 use crate::table::Row;
 
 type Wide = Mask<32>;
@@ -16,15 +16,14 @@ impl Planner {
         if mask.taken().all(|(byte, from)| byte / 16 == from / 16 % 2) {
             return self.within_halves(mask, inputs);
         }
+        if let Some(done) = self.move_halves(mask, inputs).or_else(|| self.permute_across(mask, inputs[0])) {
+            return Some(done);
+        }
         self.cheapest(
-            self.cost(inputs[0]) + STEP + 1,
-            &[
-                &|this| this.move_halves(mask, inputs),
-                &|this| this.permute_across(mask, inputs[0]),
-                &|this| this.quarters_last(mask, inputs),
-                &|this| this.halves_first(mask, inputs),
-                &|this| this.permute_and_merge(mask, inputs),
-            ],
+            inputs,
+            &[&|this| this.quarters_last(mask, inputs), &|this| this.halves_first(mask, inputs), &|this| {
+                this.permute_and_merge(mask, inputs)
+            }],
         )
     }
 
