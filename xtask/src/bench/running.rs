@@ -3,13 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use object::read::elf::{FileHeader, SectionHeader};
 use object::{LittleEndian, elf};
 use rayon::prelude::*;
 
 use super::table::Table;
 use super::{Bench, Modules, count_instructions, geometric_mean, median_by};
+use crate::cache;
 use crate::corpus::check_names;
 use crate::process::{Run, keep_to_cores};
 use crate::toolchain::BackEnd;
@@ -58,12 +59,26 @@ impl Bench<'_> {
 
     pub fn count(&self, modules: &Modules) -> Result<()> {
         self.ratios(modules, "millions", |input| {
-            let count = |tool, name| count_instructions(&command!(self.program(tool, input, name)?));
+            let count = |tool, name| self.count_executed(&self.flavor.link(&self.object(tool, input, name)?)?);
             let (base, tool) = rayon::join(|| count(&self.base, "base"), || count(&self.tool, "tool"));
             let ((base, expected), (tool, printed)) = (base?, tool?);
             ensure!(printed == expected, "wrong output");
             Ok([base / 1e6, tool / 1e6])
         })
+    }
+
+    /// The instructions that `program` executes, by Valgrind or by the emulator, and what it prints.
+    fn count_executed(&self, program: &Path) -> Result<(f64, Vec<u8>)> {
+        if self.flavor.is_native() {
+            return count_instructions(&command!(program));
+        }
+        let source = cache::own("emulator/count.c");
+        let plugin = cache::keep(cache::path("count.so"), &[&source], |plugin| {
+            command!("cc", "-O2", "-shared", "-fPIC", &source, "-o", plugin).run().map(drop)
+        })?;
+        let outcome = self.flavor.launcher(program).env("QEMU_PLUGIN", plugin).run()?;
+        let total = outcome.errors.rsplit_once("executed:").context("the emulator gave no total")?.1;
+        Ok((total.trim().parse()?, outcome.output))
     }
 
     pub fn size(&self, modules: &Modules) -> Result<()> {
@@ -119,7 +134,7 @@ impl Bench<'_> {
         let object = fs::read(&path)?;
         let (executed, printed) = match usual {
             Some(usual) if usual.object == object => (usual.executed, usual.printed.clone()),
-            _ => count_instructions(&command!(self.flavor.link(&path)?))?,
+            _ => self.count_executed(&self.flavor.link(&path)?)?,
         };
         Ok(Trial { object, printed, executed, compiling })
     }

@@ -1,6 +1,7 @@
 //! `cargo xtask conformance`: suites of programs that are compiled, linked, run and checked.
 
 mod clients;
+mod encodings;
 mod linking;
 mod programs;
 mod signatures;
@@ -106,13 +107,14 @@ impl Setting {
 type Suite = for<'a> fn(&'a Setting) -> Result<Vec<Test<'a>>>;
 
 /// The suites beside those of `corpus.toml`.
-const SUITES: [(&str, Suite); 8] = [
+const SUITES: [(&str, Suite); 9] = [
     ("cases", programs::cases),
     ("csmith", programs::csmith),
     ("programs", programs::whole),
     ("shapes", programs::shapes),
     ("linking", linking::tests),
     ("signatures", signatures::tests),
+    ("encodings", encodings::tests),
     ("instrumented", clients::instrumented),
     ("haskell", clients::haskell),
 ];
