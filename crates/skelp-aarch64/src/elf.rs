@@ -39,6 +39,7 @@ pub static ARCHITECTURE: Architecture = Architecture {
     pointer_size: 8,
     // Four of them are `udf`.
     code_padding: 0,
+    code_marker: Some(b"$x"),
     absolute: [0, ABS16, ABS32, ABS64],
     relative: [0, PREL16, PREL32, PREL64],
     relative_to_stub: PLT32,

@@ -35,6 +35,10 @@ impl Legality for AArch64 {
         false
     }
 
+    fn prefers_pointer(&self, ty: Type, scale: i64, offset: i64) -> bool {
+        offset != 0 || scale != 1 && scale != i64::from(ty.bytes())
+    }
+
     fn variadic_list_size(&self, _: Convention) -> u64 {
         32
     }

@@ -12,6 +12,8 @@ pub struct Architecture {
     pub pointer_size: u8,
     /// The byte between functions.
     pub code_padding: u8,
+    /// The local symbol that tells linkers and disassemblers that a section starts with code, if the ABI has one.
+    pub code_marker: Option<&'static [u8]>,
     /// The relocation types for fields of 1, 2, 4 and 8 bytes that hold an address.
     pub absolute: [u32; 4],
     /// The same, for fields that hold an address minus their own.

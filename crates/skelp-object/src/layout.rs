@@ -237,6 +237,11 @@ impl<'a> Layout<'a> {
         self.strings.push(0);
         let mut symbol = Symbol::new(0, Attributes { kind: elf::STT_SECTION, ..Attributes::LOCAL });
         symbol.define(Home::Section(fresh), 0, 0);
+        if let Some(name) = self.writer.architecture.code_marker.filter(|_| shape.flags.contains(elf::SHF_EXECINSTR)) {
+            let mut marker = Symbol { temporary: false, ..Symbol::new(self.add_string(name), Attributes::LOCAL) };
+            marker.define(Home::Section(fresh), 0, 0);
+            self.symbols.push(marker);
+        }
         self.sections.push(OutputSection {
             name: start as u32,
             shape,

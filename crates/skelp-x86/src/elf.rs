@@ -19,6 +19,7 @@ pub static ARCHITECTURE: Architecture = Architecture {
     pointer_size: 8,
     // `int3`.
     code_padding: 0xcc,
+    code_marker: None,
     absolute: ABSOLUTE,
     relative: RELATIVE,
     relative_to_stub: PLT32,

@@ -1,6 +1,5 @@
 ; The three ways to do atomic operations give the same answers.
 ; RUN
-; NEEDS: atomics
 
 define i1 @by_loop(ptr %p) "target-features"="-lse,-outline-atomics" {
   store atomic i128 18446744073709551621, ptr %p seq_cst, align 16

@@ -1,6 +1,6 @@
 ; Neighbouring accesses pair up, an access steps its own pointer, and uses share a page.
 ; PIN
-; SHOWS: access-pairs indexed-accesses repeated-values
+; SHOWS: access-pairs indexed-accesses sharing
 
 @pair = dso_local global [2 x i32] zeroinitializer, align 8
 @elsewhere = external global i64

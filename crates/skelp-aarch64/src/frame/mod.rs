@@ -11,8 +11,8 @@
 //! outgoing arguments     <- sp
 //! ```
 //!
-//! Offsets from a register reach far only upwards, so locals are addressed from `sp`. Where that moves, a few locals
-//! are addressed from `x29`, and more from a *base* register that keeps the value that `sp` had after the prologue.
+//! Offsets from a register reach far only upwards, so locals are addressed from `sp`. Where that moves, they are
+//! addressed from a *base* register that keeps the value that `sp` had after the prologue, or else from `x29`.
 //!
 //! A small frame of fixed size is *compact*: its locals lie above the saved registers, so that the first store makes
 //! the whole frame and the last load removes it.
@@ -32,8 +32,7 @@ use crate::registers::*;
 use crate::table::Row;
 
 const STACK_ALIGNMENT: Alignment = Alignment::at_least(16);
-/// How far below a register an access reaches, and how far one moves it.
-const REACH_DOWN: u64 = 256;
+/// How far an access of one register or of two can move the stack pointer, down and up again.
 const SINGLE_STEP: u32 = 240;
 const PAIR_STEP: u32 = 496;
 
@@ -54,22 +53,22 @@ impl Anchors {
             return Self::default();
         }
         let mut needed = attributes.stack_alignment.unwrap_or_default();
-        if frame.outgoing_bytes != 0 {
+        let is_dynamic = frame.needs.contains(FrameNeeds::DYNAMIC);
+        if !is_dynamic {
             needed = needed.max(frame.outgoing_alignment);
         }
-        let mut local_bytes = 0u64;
+        let mut has_locals = false;
         for local in frame.slots.iter().filter(|slot| matches!(slot.kind, SlotKind::Local(_))) {
-            (needed, local_bytes) = (needed.max(local.alignment), local_bytes.saturating_add(local.size));
+            (needed, has_locals) = (needed.max(local.alignment), true);
         }
         let realignment = (needed > STACK_ALIGNMENT).then_some(needed);
-        let is_dynamic = frame.needs.contains(FrameNeeds::DYNAMIC);
         let is_asked = match attributes.frame_pointer {
             FramePointer::All => true,
             FramePointer::NonLeaf => frame.needs.contains(FrameNeeds::CALLS),
             FramePointer::None | FramePointer::Reserved => false,
         };
         let is_needed = realignment.is_some() || is_dynamic || frame.needs.contains(FrameNeeds::FRAME_POINTER);
-        let base = (is_dynamic && (realignment.is_some() || local_bytes > REACH_DOWN / 2))
+        let base = (is_dynamic && (realignment.is_some() || has_locals))
             .then(|| (range(19..29) - commandeered(function)).first().or(realignment.map(|_| x(19))))
             .flatten();
         Self { has_frame_pointer: is_asked || is_needed, is_dynamic, realignment, base }

@@ -368,10 +368,11 @@ impl AArch64Rules<'_> {
         let (into, width) = (self.result(value), working_width(instruction.ty));
         let [left, right] = [0, 1].map(|position| self.extended(instruction.operand(position), sign, width));
         let division = by_sign(sign, Row::Sdiv, Row::Udiv).at(width);
-        if instruction.op == Op::Divide(sign) {
-            return self.put(division, &[into, left, right]);
-        }
         let quotient = self.compute(division, &[left, right]);
+        let quotient = self.shared(quotient);
+        if instruction.op == Op::Divide(sign) {
+            return self.copy_with_zeros(into, quotient);
+        }
         self.put(Row::Msub.at(width), &[into, quotient, right, left]);
     }
 

@@ -89,7 +89,13 @@ impl AArch64Rules<'_> {
             if (!mask).trailing_zeros() >= self.significant_bits(left) && self.context.apply(Mechanism::BitWidths) {
                 return self.forward(value, left);
             }
-            if let Some(field) = self.field_of(value).filter(|field| field.source != left) {
+            if let (0xff | 0xffff | 0xffff_ffff, Some(load)) = (mask, self.foldable_load(left)) {
+                self.context.applied(Mechanism::LoadFolding);
+                let low = Type::integer(mask.count_ones());
+                let memory = self.memory(load.operand(0), low);
+                return self.access(Row::Ldr.at(width_of(low)), &[into], memory);
+            }
+            if let Some(field) = self.field_of(value).filter(|field| field.source != left || mask == 0xffff_ffff) {
                 return self.extract(into, field);
             }
         } else if row == Row::Eor && mask == ty.mask() && !keeps_zeros {
@@ -205,6 +211,10 @@ impl AArch64Rules<'_> {
             let extended = self.extended(source, Sign::Unsigned, self.machine.virtuals[into].width);
             return self.copy(into, extended);
         }
+        if self.type_of(source) == Type::I1 && self.has_one_use(source) && self.is_tested_afresh(source) {
+            let condition = self.condition(source).inverted();
+            return self.put(by_sign(sign, Row::Csinv, Row::Csinc).at(width).when(condition), &[into, ZERO, ZERO]);
+        }
         match self.signed_field(value) {
             Some(field) => {
                 let source = self.register(field.source);
@@ -220,11 +230,7 @@ impl AArch64Rules<'_> {
             let constant = if sign == Sign::Signed { ty.signed(bits) } else { bits as i64 };
             return self.put(Row::Constant.at(width).with_wide(constant), &[into]);
         }
-        if ty == Type::I1 && self.has_one_use(value) && self.is_tested_afresh(value) {
-            let condition = self.condition(value).inverted();
-            return self.put(by_sign(sign, Row::Csinv, Row::Csinc).at(width).when(condition), &[into, ZERO, ZERO]);
-        }
-        if let Some(load) = self.foldable_load(value).filter(|_| ty != Type::I1 && !self.is_wanted(value)) {
+        if let Some(load) = self.enclosing_load(value).filter(|_| ty != Type::I1 && !self.is_wanted(value)) {
             self.context.applied(Mechanism::LoadFolding);
             let signed = if width == Width::Bits64 { Row::LdrsToLong } else { Row::LdrsToWord };
             let memory = self.memory(load.operand(0), ty);

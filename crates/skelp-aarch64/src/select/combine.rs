@@ -11,7 +11,7 @@
 use std::ops::Range;
 
 use skelp_codegen::machine::{
-    Address, Anchor, Function, Instruction, Opcode, Operand, RecipeId, Role, SlotKind, Traits, Virtual, Width,
+    Address, Anchor, Block, Function, Instruction, Opcode, Operand, RecipeId, Role, SlotKind, Traits, Virtual, Width,
 };
 use skelp_codegen::select::{Lifetimes, Selection};
 use skelp_codegen::{Context, Mechanism};
@@ -25,9 +25,12 @@ pub(super) fn combine(selection: &mut Selection) {
     if !selection.context.optimizes() {
         return;
     }
-    let lifetimes = selection.remove_repeats(is_worth_sharing);
-    let mut combiner =
-        Combiner { context: &selection.context, function: selection.machine, lifetimes: &lifetimes, block: 0..0 };
+    let mut combiner = Combiner {
+        context: &selection.context,
+        function: selection.machine,
+        lifetimes: selection.lifetimes,
+        block: 0..0,
+    };
     for block in combiner.function.blocks.indices() {
         combiner.block = combiner.function.blocks[block].instructions.range();
         let mut has_sums = false;
@@ -57,37 +60,12 @@ pub(super) fn combine(selection: &mut Selection) {
             }
         }
     }
-    selection.recycle(lifetimes);
-}
-
-/// Whether selection tends to repeat `instruction` for each of several uses.
-fn is_worth_sharing(instruction: &Instruction) -> bool {
-    use Row::*;
-    matches!(
-        Row::of(instruction),
-        Some(
-            Constant
-                | Address
-                | Adrp
-                | Mrs
-                | MoviMask
-                | Movi
-                | Mvni
-                | FmovImmediate
-                | FmovVector
-                | Sbfm
-                | Ubfm
-                | Sdiv
-                | Udiv
-                | AddImmediate
-        )
-    ) || instruction.address.anchor == Anchor::Constant && !instruction.address.has_base
 }
 
 struct Combiner<'a> {
     context: &'a Context<'a>,
     function: &'a mut Function,
-    lifetimes: &'a Lifetimes,
+    lifetimes: &'a mut Lifetimes,
     block: Range<usize>,
 }
 
@@ -198,17 +176,24 @@ impl Combiner<'_> {
     }
 
     /// Has an access do the addition at `sum`, if the old base is then no longer needed.
-    fn index(&mut self, sum: usize, block: skelp_codegen::machine::Block) -> Option<()> {
+    fn index(&mut self, sum: usize, block: Block) -> Option<()> {
         let addition = self.function.instructions[sum];
         let &[new, old] = self.function.operands_of(&addition) else { return None };
         let step = if Row::of(&addition) == Some(Row::SubImmediate) { -addition.immediate } else { addition.immediate };
-        let last = self.lifetimes.final_use(self.function, old.value, block)?;
+        let is_near = |position: usize| {
+            self.access_at(position).is_some_and(|access| [old.value, new.value].contains(&access.base))
+        };
         if addition.width != Width::Bits64
             || addition.address.anchor != Anchor::None
-            || last >= self.block.end.min(sum + WINDOW)
+            || !(-1024..1024).contains(&step)
+            || !self.before(sum).chain(sum + 1..self.block.end.min(sum + WINDOW)).any(is_near)
         {
             return None;
         }
+        let last = self
+            .lifetimes
+            .final_use(self.function, old.value, block)
+            .filter(|&last| last < self.block.end.min(sum + WINDOW))?;
         let after = || (sum + 1..self.block.end.min(sum + WINDOW)).find(|&position| self.mentions(position, new.value));
         let mode_of = |position: usize, base: Virtual| {
             let access = self.access_at(position).filter(|access| access.base == base)?;

@@ -256,6 +256,9 @@ impl AArch64Rules<'_> {
                     self.put(Row::SubsImmediate.at(width), &[ZERO, register]);
                 }
             }
+        } else if mask == 0xffff_ffff {
+            let register = self.register(value);
+            self.put(Row::SubsImmediate.at(width), &[ZERO, register]);
         } else if immediate::logical(mask, width).is_some() {
             let register = self.register(value);
             self.put(Row::AndsImmediate.at(width).with_wide(mask as i64), &[ZERO, register]);

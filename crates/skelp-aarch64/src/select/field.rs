@@ -11,7 +11,7 @@ use skelp_codegen::machine::{Instruction, Virtual, Width};
 use skelp_codegen::select::Operands;
 use skelp_ir::{Op, Sign, Type, Value};
 
-use super::{AArch64Rules, working_width};
+use super::{AArch64Rules, ZERO, working_width};
 use crate::table::{Details, Row};
 
 /// How many operations one field absorbs.
@@ -112,7 +112,10 @@ impl AArch64Rules<'_> {
 
     pub(super) fn extract(&mut self, into: Virtual, field: Field) {
         let source = self.register(field.source);
-        self.put(field.instruction(Row::Ubfm, field.width()), &[into, source]);
+        match (field.from, field.length, field.to) {
+            (0, 32, 0) => self.put(Row::Orr.at(Width::Bits32), &[into, ZERO, source]),
+            _ => self.put(field.instruction(Row::Ubfm, field.width()), &[into, source]),
+        }
     }
 
     /// A shift by a constant, or an extension, whose result has copies of the field's top bit above it.

@@ -25,6 +25,11 @@ struct Call<'a> {
 fn vector_row(name: &str) -> Option<Row> {
     let name = match name {
         "pmull64" => return Some(Row::Pmull64),
+        "vcvtfxs2fp" => return Some(Row::ScvtfFixed),
+        "vcvtfxu2fp" => return Some(Row::UcvtfFixed),
+        "vcvtfp2fxs" => return Some(Row::FcvtzsFixed),
+        "vcvtfp2fxu" => return Some(Row::FcvtzuFixed),
+        "sqdmulls" => "sqdmull",
         "eor3u" | "eor3s" => "eor3",
         "bcaxu" | "bcaxs" => "bcax",
         "vsli" => "sli",
@@ -155,6 +160,19 @@ impl<'a> AArch64Rules<'a> {
         if matches!(row, Row::Saddlv | Row::Uaddlv) && source.lanes() == 2 {
             row = if sign == Sign::Signed { Row::Saddlp } else { Row::Uaddlp };
         }
+        if let (Row::Sqdmulh | Row::Sqrdmulh, &[left, right, lane]) = (row, call.arguments) {
+            let repeat = sized(Row::DupElement, ty).with(self.function.as_constant(lane)?.try_into().ok()?);
+            (ty.is_vector()
+                && source == ty
+                && self.type_of(right).is_vector()
+                && is_valid(repeat)
+                && exists(&sized(row, ty)))
+            .then_some(())?;
+            let (into, left, right) = (self.result(result), self.register(left), self.register(right));
+            let right = self.compute_vector(repeat, &[right]);
+            self.put(sized(row, ty), &[into, left, right]);
+            return Some(());
+        }
         let (shape, mut arguments) = (&row.description().shape, call.arguments);
         let immediate = match shape.detail {
             Detail::None => 0,
@@ -163,7 +181,11 @@ impl<'a> AArch64Rules<'a> {
         let is_tied = usize::from(shape.is_tied);
         (arguments.len() + 1 == shape.fields.len() + is_tied).then_some(())?;
         // The size is that of the first field that shows it.
+        let is_same_size = ty.lane_bits() == source.lane_bits();
         let instruction = match shape.fields.iter().position(|field| field.1 == View::Vector) {
+            _ if (Row::ScvtfFixed as u16..=Row::FcvtzuFixed as u16).contains(&(row as u16)) && !is_same_size => {
+                return None;
+            }
             Some(0) => sized(row, ty),
             Some(field) => sized(row, self.type_of(arguments[field - 1 + is_tied])),
             None => row.at(Width::Bits128),

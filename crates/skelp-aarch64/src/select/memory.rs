@@ -69,7 +69,7 @@ impl AArch64Rules<'_> {
         let low = Some(offset & 0xfff).filter(|&low| immediate::is_offset(low, size)).unwrap_or(0);
         let nearer = self.general(Width::Bits64);
         self.add_constant(Width::Bits64, nearer, base, (offset - low).into());
-        Memory::based(nearer, low)
+        Memory::based(self.shared(nearer), low)
     }
 
     /// `scale` is 1 or the size of the access.

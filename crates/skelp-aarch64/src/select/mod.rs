@@ -277,6 +277,13 @@ impl<'a> AArch64Rules<'a> {
         self.machine.new_virtual(Class::General, width)
     }
 
+    /// Copies `from`, and whatever zeros its instruction left above it.
+    fn copy_with_zeros(&mut self, into: Virtual, from: Virtual) {
+        let virtuals = &mut self.machine.virtuals;
+        virtuals[from].width = virtuals[from].width.max(virtuals[into].width);
+        self.copy(into, from);
+    }
+
     /// As `register`, for a field in which number 31 is the zero register.
     #[inline]
     fn register_or_zero(&mut self, value: Value) -> Virtual {

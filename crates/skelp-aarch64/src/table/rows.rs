@@ -455,6 +455,10 @@ rows! {
     FcvtzuVector "fcvtzu" 0x2ea1b800 FLOAT_ONE;
     FcvtasVector "fcvtas" 0x0e21c800 FLOAT_ONE;
     FcvtauVector "fcvtau" 0x2e21c800 FLOAT_ONE;
+    ScvtfFixed "scvtf" 0x0f00e400 RIGHT.lanes(S | D);
+    UcvtfFixed "ucvtf" 0x2f00e400 RIGHT.lanes(S | D);
+    FcvtzsFixed "fcvtzs" 0x0f00fc00 RIGHT.lanes(S | D);
+    FcvtzuFixed "fcvtzu" 0x2f00fc00 RIGHT.lanes(S | D);
     Fcvtl "fcvtl" 0x0e217800 WIDEN.sized(Sizing::NarrowFloatLanes).lanes(H | S);
     Fcvtn "fcvtn" 0x0e216800 NARROW.sized(Sizing::NarrowFloatLanes).lanes(H | S);
     Fcvtxn "fcvtxn" 0x2e216800 NARROW.sized(Sizing::NarrowFloatLanes).lanes(S);

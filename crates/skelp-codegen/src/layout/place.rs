@@ -244,7 +244,9 @@ impl Placement {
     pub fn align(&mut self, context: &Context, function: &mut Function) {
         const MARKED: f32 = 0.0;
         let is_cold = context.attributes.flags.contains(FunctionFlags::COLD);
-        if is_cold || context.favors_size() || self.loops.is_empty() || !context.allows(Mechanism::Placement) {
+        // Where it does not pay to align a function, it does not pay to align a loop.
+        let pays = || context.target.emitting().function_alignment(context.favors_size()) >= LOOP_ALIGNMENT;
+        if is_cold || self.loops.is_empty() || !pays() || !context.allows(Mechanism::Placement) {
             return;
         }
         self.from_behind.clear();

@@ -47,6 +47,11 @@ pub trait Legality {
     /// Whether the selector takes `Atomic(op)` on legal integers where nothing uses the old value.
     fn updates_in_place(&self, op: AtomicOp) -> bool;
 
+    /// Whether a loop's access of `ty` at `base + counter * scale + offset` is better given a pointer that it steps.
+    fn prefers_pointer(&self, _ty: Type, _scale: i64, _offset: i64) -> bool {
+        false
+    }
+
     /// The bytes of a `va_list` in a function of this convention.
     fn variadic_list_size(&self, convention: Convention) -> u64;
 

@@ -150,6 +150,8 @@ impl Verifier<'_> {
             }
             (Opcode::SPILL, [from]) if !from.role.is_definition() && address.slot().is_some() => {}
             (Opcode::RELOAD, [to]) if to.role.is_definition() && address.slot().is_some() => {}
+            // Scavenging has given it a base of its own.
+            (Opcode::SPILL | Opcode::RELOAD, [_, _]) if address.has_base => {}
             (Opcode::COPY | Opcode::SPILL | Opcode::RELOAD, _) => return Err("its operands do not suit its opcode"),
             _ => {}
         }

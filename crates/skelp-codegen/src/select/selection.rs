@@ -8,7 +8,7 @@ use super::bits::Bits;
 use super::constants::Hoisted;
 use super::convention::{ArgumentLayout, ResultPlaces};
 use super::facts::{BlockNotes, Facts};
-use super::repeats::Lifetimes;
+use super::lifetimes::Lifetimes;
 use super::sharing::Helpers;
 use crate::control_flow::ControlFlow;
 use crate::machine::{self, Class, Instruction, Opcode, Operand, RegisterSet, SlotId, Virtual, Width};
@@ -34,6 +34,7 @@ impl Selector {
     ) -> Result<()> {
         machine.reset(function.global);
         self.hoisted.clear();
+        self.lifetimes.reset();
         context.target.selecting().select(Selection {
             context: *context,
             function,
@@ -70,6 +71,7 @@ pub struct Selection<'a> {
     pub machine: &'a mut machine::Function,
     /// Where this function's parameters arrive.
     pub parameters: ArgumentLayout,
+    pub lifetimes: &'a mut Lifetimes,
 
     pub(super) facts: &'a mut IndexVec<Value, Facts>,
     /// Empty when not optimising.
@@ -77,7 +79,6 @@ pub struct Selection<'a> {
     /// By position in the block order.
     pub(super) notes: &'a mut Vec<BlockNotes>,
     pub(super) hoisted: &'a mut Vec<Hoisted>,
-    pub(super) lifetimes: &'a mut Lifetimes,
     /// The size of all the locals, once that has been asked.
     pub(super) local_bytes: Option<u64>,
     pub(super) helpers: Helpers,

@@ -54,6 +54,8 @@ struct Sum {
     /// The one that has a counter.
     moving: Option<Term>,
     fixed: SmallVec<[Term; MOST_TERMS]>,
+    /// Whether the target would rather step a pointer than index.
+    wants_pointer: bool,
 }
 
 /// A load or store whose address is `sums[sum]` plus `constant`.
@@ -81,8 +83,8 @@ impl Addresses {
             return false;
         }
         let mut steps = SmallVec::<[Term; MOST_BASES]>::new();
-        for moving in self.sums.iter().filter_map(|sum| sum.moving) {
-            if !moving.fits_address_mode() && !steps.contains(&moving) {
+        for (moving, sum) in self.sums.iter().filter_map(|sum| Some((sum.moving?, sum))) {
+            if (sum.wants_pointer || !moving.fits_address_mode()) && !steps.contains(&moving) {
                 steps.push(moving);
             }
         }
@@ -117,8 +119,12 @@ impl Addresses {
                 let Some(moving) = parts.add(whole, DEEPEST).and(parts.sum.moving) else { continue };
                 let Parts { mut sum, constant, .. } = parts;
                 let is_plain = |term: &Term| term.multiplier == Value::NONE && term.coefficient == 1;
+                let ty =
+                    function.type_of(if function[value].op == Op::Load { value } else { function[value].operand(0) });
+                sum.wants_pointer = cycle.context.target.legality().prefers_pointer(ty, moving.coefficient, constant);
                 let is_free = match *sum.fixed {
                     [] => true,
+                    _ if sum.wants_pointer => false,
                     [only] => {
                         is_plain(&only) && moving.fits_address_mode() || is_plain(&moving) && only.fits_address_mode()
                     }
@@ -147,7 +153,7 @@ impl Addresses {
     fn release(&mut self, cycle: &mut Cycle) -> f32 {
         self.released.clear();
         self.released.extend(self.accesses.iter().map(|access| address_of(cycle.function, access.value)));
-        let (mut saved, mut next) = (0.0, 0);
+        let (mut saved, mut next, indexes) = (0.0, 0, !self.sums.iter().any(|sum| sum.wants_pointer));
         while let Some(&value) = self.released.get(next) {
             next += 1;
             cycle.uses[value].count -= 1;
@@ -155,7 +161,8 @@ impl Addresses {
             let Some(home) = cycle.home(value).filter(|_| cycle.uses[value].count == 0) else { continue };
             let is_absorbed = match instruction.op {
                 Op::Index => {
-                    matches!(instruction.index(), 1 | 2 | 4 | 8)
+                    indexes
+                        && matches!(instruction.index(), 1 | 2 | 4 | 8)
                         && cycle.function[instruction.operand(0)].op != Op::Index
                 }
                 Op::Add | Op::Or => cycle.function[instruction.operand(1)].op == Op::Constant,
@@ -181,6 +188,7 @@ impl Addresses {
                 })
             });
             forms.push(match steps.iter().position(|&step| step == moving) {
+                _ if sum.wants_pointer => (Value::NONE, add_counter(cycle, moving, base), 1),
                 None => {
                     cycle.uses[moving.value].count += 1;
                     (base, moving.value, moving.coefficient as u32)
