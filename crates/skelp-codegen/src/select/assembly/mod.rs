@@ -210,7 +210,7 @@ impl<'t> Statement<'t> {
             let fits = |choice: &Choice| match choice {
                 Choice::Pair(..) => values.len() <= 2,
                 _ if is_vector_register(rules, *choice) && ty == function.pointer => values.len() <= 2,
-                Choice::Class(Class::General) | Choice::Among(_) => {
+                Choice::Class(_) | Choice::Among(_) if !is_vector_register(rules, *choice) => {
                     values.len() == 1 && ty.bits() <= function.pointer.bits()
                 }
                 Choice::Flag(_) => constraint.purpose == Purpose::Output && !constraint.is_indirect && ty.is_integer(),
@@ -497,7 +497,9 @@ impl Entry<'_> {
 
 fn is_vector_register(selection: &Selection, choice: Choice) -> bool {
     match choice {
-        Choice::Fixed(register) => selection.context.target.registers().class_of(register) == Class::Vector,
+        Choice::Fixed(register) | Choice::Among(&[register, ..]) => {
+            selection.context.target.registers().class_of(register) == Class::Vector
+        }
         _ => choice == Choice::Class(Class::Vector),
     }
 }
