@@ -243,7 +243,8 @@ impl Writer<'_> {
                     _ => self.apply(ty, name, &[&left]),
                 }
             }
-            6 => {
+            // llc cannot take the count of a wider one modulo its width.
+            6 if ty.bits <= 128 => {
                 let low = if self.random.bool() { left.clone() } else { self.operand(ty, depth) };
                 let (name, count) = (self.choose(&["fshl", "fshr"]), self.operand(ty, depth));
                 self.apply(ty, name, &[&left, &low, &count])
