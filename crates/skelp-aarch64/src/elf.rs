@@ -50,6 +50,8 @@ pub static ARCHITECTURE: Architecture = Architecture {
     // `SHT_PROGBITS`.
     unwind_section_type: 1,
     return_address: RETURN_ADDRESS,
+    // Linkers take no relocation for it outside code.
+    thread_offset: None,
     entry_steps: &[ENTRY_FRAME],
 };
 

@@ -58,6 +58,10 @@ impl Registers for AArch64 {
         if function.frame.needs.contains(FrameNeeds::CALLS) { HALF_PRESERVED } else { RegisterSet::EMPTY }
     }
 
+    fn dwarf_number(&self, register: Register) -> u16 {
+        crate::registers::dwarf_number(register)
+    }
+
     fn register_name(&self, register: Register) -> &'static str {
         registers::name(register)
     }

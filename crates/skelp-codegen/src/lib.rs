@@ -8,6 +8,8 @@ pub mod context;
 
 pub mod control_flow;
 
+pub mod debug;
+
 pub mod emit;
 
 pub mod frame;
@@ -31,6 +33,8 @@ pub mod select;
 pub mod statistics;
 
 pub mod target;
+
+pub mod whereabouts;
 
 pub use context::Context;
 pub use options::{Level, Options};

@@ -5,6 +5,7 @@ use skelp_object::Fragment;
 
 use crate::allocate::Allocator;
 use crate::control_flow::{ControlFlow, ControlFlowAnalysis};
+use crate::debug::{Compiled, Describer};
 use crate::emit::Emitter;
 use crate::frame::{FrameLayout, SlotColoring};
 use crate::layout::Layout;
@@ -52,6 +53,7 @@ catalogue! {
         Layout "layout" "place the blocks",
 
         Emit "emit" "encode or print the instructions",
+        Describe "describe" "find the lines, scopes and variables of the code",
     }
 }
 
@@ -85,6 +87,7 @@ pub struct Pipeline {
 
     // Emission.
     emitter: Emitter,
+    describer: Describer,
 }
 
 impl Pipeline {
@@ -99,6 +102,7 @@ impl Pipeline {
         observer.run(context, Pass::Read, function, read)?;
         context.count(Counter::Functions, 1);
         context.count(Counter::Instructions, function.order.len());
+        self.describer.note_input(function);
 
         // Preparation sees the types that the front end wrote.
         self.preparation.run(context, observer, function)?;
@@ -114,6 +118,7 @@ impl Pipeline {
 
         observer
             .run(context, Pass::Select, machine, |machine| self.selector.run(context, function, &self.flow, machine))?;
+        self.describer.note_selection(machine);
 
         // Register allocation.
         let first_edge_block = machine.blocks.next_idx();
@@ -130,6 +135,13 @@ impl Pipeline {
         fragment.reset(function.global);
         observer
             .run(context, Pass::Emit, fragment, |fragment| self.emitter.run(context, machine, function, fragment))?;
+        if function.debug.is_present() {
+            let (selector, coloring, trace) = (&self.selector, &self.coloring, &self.emitter.trace);
+            let compiled = Compiled { context, function, selector, coloring, trace };
+            observer.step(context, Pass::Describe, fragment, |fragment| {
+                self.describer.run(compiled, machine, &mut fragment.debug)
+            })?;
+        }
 
         Ok(fragment)
     }

@@ -40,6 +40,8 @@ pub trait Registers {
 
     /// The name in dumps.
     fn register_name(&self, register: Register) -> &'static str;
+
+    fn dwarf_number(&self, register: Register) -> u16;
 }
 
 /// Memory that holds a value, offered in place of its register.

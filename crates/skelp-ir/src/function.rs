@@ -112,6 +112,7 @@ pub struct Function {
     pub externals: Vec<Cow<'static, str>>,
     /// Given to each instruction that is added.
     pub location: Location,
+    pub debug: crate::debug::Body,
 }
 
 impl Function {
@@ -134,6 +135,7 @@ impl Function {
         self.pads.clear();
         self.assemblies.clear();
         self.externals.clear();
+        self.debug.clear();
     }
 
     #[inline]
@@ -230,6 +232,7 @@ impl Function {
 
     /// Replaces each operand and edge argument in every block by `replacement` of it.
     pub fn substitute(&mut self, mut replacement: impl FnMut(Value) -> Value) {
+        self.debug.note_replacements(self.values.len(), &mut replacement);
         for block in &self.blocks {
             for &value in block.instructions.of(&self.order) {
                 for operand in self.values[value].operands_mut(&mut self.lists) {

@@ -10,6 +10,7 @@
 
 mod build;
 mod call;
+pub mod debug;
 mod error;
 mod function;
 mod instruction;

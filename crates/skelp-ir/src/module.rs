@@ -34,6 +34,7 @@ pub struct Module {
     /// The producers' `llvm.ident` strings.
     pub producers: Vec<Name>,
     pub flags: ModuleFlags,
+    pub debug: crate::debug::Roots,
 }
 
 impl Module {

@@ -33,6 +33,9 @@ pub struct Architecture {
     pub unwind_section_type: u32,
     /// The DWARF number of the return address.
     pub return_address: u8,
+    /// For the offset of a thread-local variable in debug information: the relocation type, and what follows the name
+    /// in text.
+    pub thread_offset: Option<(u32, &'static str)>,
     /// The rules that hold at a function's first instruction.
     pub entry_steps: &'static [UnwindStep],
 }

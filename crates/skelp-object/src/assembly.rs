@@ -55,7 +55,7 @@ impl Writer<'_> {
             }
         }
         self.print_contents(out, &data.prologue)?;
-        out.text(&fragment.code);
+        shard.debug.print_code(out, fragment);
         if fragment.has_unwind_entry {
             out.text("\t.cfi_endproc\n");
         }
@@ -121,7 +121,7 @@ impl Writer<'_> {
         }
     }
 
-    fn print_section(&self, out: &mut Lines, section: Section, alignment: Alignment) {
+    pub(crate) fn print_section(&self, out: &mut Lines, section: Section, alignment: Alignment) {
         if section == Section::shared(Contents::Code) {
             out.text("\t.text\n");
         } else {

@@ -38,6 +38,7 @@ pub struct Fragment {
     pub pads: IndexVec<PadId, LandingPad>,
     /// The type information whose selectors are 1, 2 and so on. It holds every type that `pads` names.
     pub selectors: Vec<Option<GlobalId>>,
+    pub debug: crate::dwarf::Description,
 }
 
 impl Fragment {
@@ -60,6 +61,7 @@ impl Fragment {
         self.throwing_calls.clear();
         self.pads.clear();
         self.selectors.clear();
+        self.debug.clear();
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod architecture;
 mod assembly;
+pub mod dwarf;
 mod elf;
 mod encode;
 mod exceptions;

@@ -3,6 +3,7 @@
 use object::elf::{self, SectionFlags, SectionType};
 use skelp_ir::{Alignment, ComdatId, Data, Error, FunctionFlags, GlobalFlags, GlobalId, GlobalKind, Result};
 
+use crate::dwarf::DebugSection;
 use crate::{Writer, text};
 
 /// The priority of a constructor or destructor that states none.
@@ -36,6 +37,7 @@ pub(crate) enum Contents {
     /// With their priority.
     Constructors(u32),
     Destructors(u32),
+    Debug(DebugSection),
     Comment,
     Property,
     /// Empty: its flags say whether the stack is executable.
@@ -240,9 +242,9 @@ impl Writer<'_> {
             Contents::Unwind => (SectionType(self.architecture.unwind_section_type), SHF_ALLOC, 0),
             Contents::Constructors(_) => (elf::SHT_INIT_ARRAY, writable, 0),
             Contents::Destructors(_) => (elf::SHT_FINI_ARRAY, writable, 0),
-            Contents::Comment => (SHT_PROGBITS, SHF_MERGE | SHF_STRINGS, 1),
+            Contents::Comment | Contents::Debug(DebugSection::Strings) => (SHT_PROGBITS, SHF_MERGE | SHF_STRINGS, 1),
             Contents::Property => (elf::SHT_NOTE, SHF_ALLOC, 0),
-            Contents::Stack => (SHT_PROGBITS, SectionFlags(0), 0),
+            Contents::Stack | Contents::Debug(_) => (SHT_PROGBITS, SectionFlags(0), 0),
         };
         Description { kind, flags, entry_size, group: None, linked: None, owner: None, suffix: 0 }
     }
@@ -266,6 +268,7 @@ fn write_standard_name(name: &mut Vec<u8>, contents: Contents, large: bool) {
         Contents::Unwind => b"eh_frame",
         Contents::Constructors(_) => b"init_array",
         Contents::Destructors(_) => b"fini_array",
+        Contents::Debug(section) => section.name().as_bytes(),
         Contents::Comment => b"comment",
         Contents::Property => b"note.gnu.property",
         Contents::Stack => b"note.GNU-stack",

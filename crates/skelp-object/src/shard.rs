@@ -34,6 +34,7 @@ pub struct Shard {
     /// Whether inline assembly may give a symbol a second name.
     pub(crate) renames_symbols: bool,
     pub(crate) exceptions: ExceptionTable,
+    pub(crate) debug: crate::dwarf::Store,
 }
 
 /// What a piece is.

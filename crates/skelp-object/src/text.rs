@@ -35,6 +35,7 @@ pub(crate) enum Local {
     Table,
     Label,
     Exceptions,
+    Debug,
 }
 
 fn write_local(out: &mut Vec<u8>, kind: Local, function: GlobalId, index: u32) {
@@ -44,6 +45,7 @@ fn write_local(out: &mut Vec<u8>, kind: Local, function: GlobalId, index: u32) {
         Local::Constant => b".LCPI",
         Local::Table => b".LJTI",
         Local::Label => b".Laddress_taken",
+        Local::Debug => b".Ltmp",
         Local::Exceptions => b".Lexception_table",
     });
     number(out, function.raw());
@@ -121,6 +123,11 @@ impl<'a> Lines<'a> {
     pub fn text(&mut self, text: impl AsRef<[u8]>) -> &mut Self {
         self.out.extend_from_slice(text.as_ref());
         self
+    }
+
+    /// Of all the text so far.
+    pub fn length(&self) -> usize {
+        self.out.len()
     }
 
     pub fn directive(&mut self, name: &str) -> &mut Self {

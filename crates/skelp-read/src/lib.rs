@@ -31,6 +31,7 @@ macro_rules! refuse {
 }
 
 mod bitcode;
+mod debug;
 pub mod limits;
 mod lower;
 mod program;
@@ -76,6 +77,7 @@ pub struct Scratch {
     builder: lower::State,
     bitcode: bitcode::Scratch,
     text: text::Scratch,
+    resolver: debug::Resolver,
 }
 
 /// Reads the top level of a module in either format.
@@ -119,9 +121,10 @@ impl Source<'_> {
         require!(symbol.kind == SymbolKind::Function && !symbol.extent.is_empty(), "it has no body");
         let builder = Builder::new(&self.program, function, &mut scratch.pool, &mut scratch.builder, out)?;
         match &self.format {
-            Format::Bitcode(index) => index.read_body(symbol, builder, &mut scratch.bitcode),
-            Format::Text(index) => index.read_body(builder, &mut scratch.text),
+            Format::Bitcode(index) => index.read_body(symbol, builder, &mut scratch.bitcode)?,
+            Format::Text(index) => index.read_body(builder, &mut scratch.text)?,
         }
+        if self.module().debug.is_present() { self.resolve_notes(scratch, out) } else { Ok(()) }
     }
 
     /// Replaces the contents of `out` by a defined variable's initialiser, or by data that a function has.

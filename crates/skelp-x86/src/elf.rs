@@ -39,6 +39,8 @@ pub static ARCHITECTURE: Architecture = Architecture {
     protection_property: 0xc000_0002,
     unwind_section_type: 0x7000_0001,
     return_address: RETURN_ADDRESS as u8,
+    // `R_X86_64_DTPOFF64`.
+    thread_offset: Some((17, "@DTPOFF")),
     entry_steps: &[
         UnwindStep::Frame { register: STACK_POINTER, offset: 8 },
         UnwindStep::Saved { register: RETURN_ADDRESS, offset: -8 },

@@ -45,6 +45,11 @@ pub const fn is_vector(register: Register) -> bool {
     register.0 >= 16
 }
 
+pub fn dwarf_number(register: Register) -> u16 {
+    const FIRST_EIGHT: [u16; 8] = [0, 2, 1, 3, 7, 6, 4, 5];
+    FIRST_EIGHT.get(register.index()).copied().unwrap_or(u16::from(register.0) + u16::from(VECTOR.contains(register)))
+}
+
 macro_rules! names {
     ($([$($legacy:literal),*])* ; $($high:literal)* ; $($vector:literal)*) => {[
         $([$($legacy),*],)*

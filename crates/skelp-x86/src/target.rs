@@ -53,6 +53,10 @@ impl Registers for X86 {
         crate::frame::reserved(context, function).with(RSP)
     }
 
+    fn dwarf_number(&self, register: Register) -> u16 {
+        registers::dwarf_number(register)
+    }
+
     fn register_name(&self, register: Register) -> &'static str {
         registers::name(register, Width::Bits64)
     }

@@ -1,8 +1,9 @@
 //! What is done once for a module: read it, share it out among the workers, and join what they made.
 
 use skelp_ir::{Module, Result};
+use skelp_object::dwarf::Dwarf;
 use skelp_object::{Listing, Object, Settings, Shard, Writer};
-use skelp_read::ReadOptions;
+use skelp_read::{ReadOptions, Scratch};
 
 use crate::assembler::{Temporaries, assemble};
 use crate::platform::Platform;
@@ -43,7 +44,17 @@ pub(crate) fn compile(
         let writer =
             Writer { module, architecture: platform.architecture, settings: writer_settings(options, assembly) };
         let codegen = skelp_codegen::Options { assembly, code_model, ..codegen_options(options) };
-        Ok((writer, Task { source: &source, targets: &targets, options, codegen: &codegen, writer }.run(report)?))
+        let mut scratch = Scratch::default();
+        let dwarf =
+            module.debug.is_present().then(|| source.with_nodes(&mut scratch, |nodes| Dwarf::new(writer, nodes)));
+        let dwarf = dwarf.transpose()?;
+        let task =
+            Task { source: &source, targets: &targets, options, codegen: &codegen, writer, dwarf: dwarf.as_ref() };
+        let mut shards = task.run(report)?;
+        if let Some(dwarf) = dwarf {
+            report.time(Stage::Join, || source.with_nodes(&mut scratch, |nodes| dwarf.finish(&mut shards, nodes)))?;
+        }
+        Ok((writer, shards))
     };
 
     // Inline assembly is assembled apart and merged in, unless it may change what the module's names mean.

@@ -15,6 +15,7 @@ use skelp_codegen::pipeline::Pipeline;
 use skelp_codegen::statistics::Statistics;
 use skelp_codegen::{Context, Target};
 use skelp_ir::{Data, Error, FunctionAttributes, FunctionFlags, GlobalId, GlobalKind, Result};
+use skelp_object::dwarf::Dwarf;
 use skelp_object::{EntryData, Shard, Writer};
 use skelp_read::{DataKind, Scratch, Source};
 
@@ -38,6 +39,8 @@ pub(crate) struct Task<'a> {
     pub options: &'a Options,
     pub codegen: &'a skelp_codegen::Options,
     pub writer: Writer<'a>,
+    /// `None` if the module has no debug information.
+    pub dwarf: Option<&'a Dwarf<'a>>,
 }
 
 /// A global to compile, and an estimate of the work.
@@ -172,6 +175,9 @@ impl Task<'_> {
             } else if data.size > 0 {
                 *data = Data::default();
             }
+        }
+        if let Some(dwarf) = self.dwarf {
+            self.source.with_nodes(scratch, |nodes| dwarf.add_function(shard, fragment, entry, nodes))?;
         }
         self.writer.add_function(shard, fragment, entry)
     }

@@ -1,6 +1,7 @@
 //! `cargo xtask conformance`: suites of programs that are compiled, linked, run and checked.
 
 mod clients;
+mod debugging;
 mod encodings;
 mod linking;
 mod programs;
@@ -107,7 +108,7 @@ impl Setting {
 type Suite = for<'a> fn(&'a Setting) -> Result<Vec<Test<'a>>>;
 
 /// The suites beside those of `corpus.toml`.
-const SUITES: [(&str, Suite); 9] = [
+const SUITES: [(&str, Suite); 11] = [
     ("cases", programs::cases),
     ("csmith", programs::csmith),
     ("programs", programs::whole),
@@ -117,6 +118,8 @@ const SUITES: [(&str, Suite); 9] = [
     ("encodings", encodings::tests),
     ("instrumented", clients::instrumented),
     ("haskell", clients::haskell),
+    ("debugger", debugging::debugger),
+    ("dwarf", debugging::dwarf),
 ];
 
 pub fn main(arguments: &Arguments) -> Result<()> {

@@ -18,6 +18,7 @@ mod liveness;
 mod local_split;
 mod min_cut;
 mod moves;
+mod notes;
 mod occupancy;
 mod places;
 mod position;
@@ -92,6 +93,9 @@ impl Allocator {
                 self.quick.run(Inserter::new(context, function, &self.bank, &mut self.output), &mut self.resolver)
             })?;
         }
+        if function.notes.are_kept {
+            notes::note_folds(function, &self.output.folds);
+        }
         original.map_or(Ok(()), |original| check::check(context, &original, function, &self.output.folds))
     }
 
@@ -118,6 +122,9 @@ impl Allocator {
         observer.step(context, Pass::Rewrite, function, |function| {
             ranges.spread_registers();
             places.settle(context, function, ranges);
+            if function.notes.are_kept {
+                notes::note_parameters(function, graph, ranges, places);
+            }
             self.connector.run(Job { context, function, graph, bank }, ranges, places, transfers);
             let inserter = Inserter { written: occupancy.written, ..Inserter::new(context, function, bank, output) };
             Rewriter::new(inserter, &mut self.resolver, graph, (ranges, places, &occupancy.taken), transfers).run();

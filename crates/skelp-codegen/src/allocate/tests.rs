@@ -67,6 +67,10 @@ impl Registers for Imaginary {
         RegisterSet::EMPTY
     }
 
+    fn dwarf_number(&self, register: Register) -> u16 {
+        register.0.into()
+    }
+
     fn register_name(&self, register: Register) -> &'static str {
         &"abcdefghABCDEFGH"[register.index()..][..1]
     }

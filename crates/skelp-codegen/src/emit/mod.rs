@@ -7,6 +7,7 @@
 mod output;
 mod relax;
 mod spans;
+mod trace;
 mod unwind;
 
 pub use output::*;
@@ -15,6 +16,7 @@ use skelp_ir::index_vec::IndexVec;
 use skelp_ir::{self as ir, FunctionFlags, PadId, Result};
 use skelp_object::{Fragment, Position, ThrowingCall, text};
 use spans::Spans;
+pub use trace::*;
 use unwind::Unwinding;
 
 use crate::machine::{Block, BlockFlags, Exit, FrameNeeds, Function, Instruction, Opcode, Traits, Width};
@@ -22,6 +24,7 @@ use crate::{Context, Counter};
 
 #[derive(Default)]
 pub struct Emitter {
+    pub trace: Trace,
     relaxation: Relaxation,
     spans: Spans,
     /// Which blocks are reached from outside the code, by an exception or through a label's address.
@@ -40,6 +43,7 @@ impl Emitter {
         let target = context.target.emitting();
         describe(context, function, source, fragment);
         self.relaxation.reset(function.blocks.len());
+        self.trace.reset(source.debug.is_present());
         if fragment.is_text {
             self.spans.measure(target, function);
         }
@@ -52,6 +56,7 @@ impl Emitter {
             unwinding: Unwinding::new(function, fragment, target.entry_frame()),
             output: Output::new(context, function, fragment),
             relaxation: &mut self.relaxation,
+            trace: &mut self.trace,
             spans: &self.spans,
             catches,
             protects,
@@ -61,9 +66,11 @@ impl Emitter {
         for position in 0..function.layout.len() {
             let is_entered = self.entered.get(function.layout[position]) == Some(&true);
             walk.block(position, is_entered)?;
+            walk.trace.end_block(&walk.output.fragment.code);
         }
         if !fragment.is_text {
             self.relaxation.run(context, function, fragment)?;
+            self.relaxation.shift(self.trace.steps.iter_mut().map(|step| &mut step.offset));
             context.count(Counter::CodeBytes, fragment.code.len());
         }
         Ok(())
@@ -116,7 +123,8 @@ fn describe(context: &Context, function: &Function, source: &ir::Function, fragm
         context.options.assembly || function.templates.iter().any(|template| !template.pieces.is_empty());
     fragment.has_unwind_entry = attributes.flags.contains(FunctionFlags::UNWIND_TABLE)
         || !attributes.flags.contains(FunctionFlags::NO_UNWIND)
-        || attributes.personality.is_some();
+        || attributes.personality.is_some()
+        || source.debug.is_present();
     fragment.externals.extend_from_slice(&source.externals);
     if !function.constants.is_empty() {
         fragment.constants.extend_from_slice(&function.constants);
@@ -133,6 +141,7 @@ struct Walk<'a> {
     target: &'a dyn Emitting,
     output: Output<'a>,
     relaxation: &'a mut Relaxation,
+    trace: &'a mut Trace,
     spans: &'a Spans,
     unwinding: Unwinding,
     /// Whether the function has a landing pad, and so must list its throwing calls.
@@ -172,6 +181,7 @@ impl Walk<'_> {
             return Err(ir::Error::internal(format_args!("{block} has no terminator")));
         };
         self.first(instructions, instructions.len() - 1)?;
+        self.trace.exit = terminator.location;
         self.exit(position, terminator)
     }
 
@@ -229,6 +239,7 @@ impl Walk<'_> {
             Exit::Return | Exit::TailCall => {
                 if unwind::has_frame(function, block) && !function.frame.epilogue.is_empty() {
                     self.unwinding.begin_epilogue(&mut self.output, position);
+                    self.trace.is_in_epilogue = true;
                     self.all(function.frame.epilogue.of(&function.instructions))?;
                 }
                 self.one(&terminator)?;
@@ -259,6 +270,7 @@ impl Walk<'_> {
     #[inline(always)]
     fn branch(&mut self, branch: &Instruction, target: Block) -> Result<()> {
         self.has_code = true;
+        self.trace.note(&self.output.fragment.code, branch);
         if self.output.fragment.is_text {
             return self.target.print_branch(&mut self.output, branch, target.raw());
         }
@@ -270,6 +282,7 @@ impl Walk<'_> {
     fn print_far_branch(&mut self, mut branch: Instruction, target: Block) -> Result<()> {
         let past = self.output.new_label();
         self.output.context.target.rewriting().invert_branch(&mut branch);
+        self.trace.note(&self.output.fragment.code, &branch);
         self.target.print_branch(&mut self.output, &branch, past)?;
         self.branch(&Instruction::jump(), target)?;
         self.output.fragment.write_label(past);
@@ -284,7 +297,9 @@ impl Walk<'_> {
         let is_noted = |next: &Instruction| next.opcode == Opcode::UNWIND || next.traits.intersects(noted);
         loop {
             let run = instructions[..count].iter().position(is_noted).unwrap_or(count);
-            if run > 0 {
+            if self.trace.is_on {
+                (0..run).try_for_each(|index| self.next_of(&instructions[index..]))?;
+            } else if run > 0 {
                 self.target.write(&mut self.output, instructions, run)?;
             }
             if run == count {
@@ -305,7 +320,14 @@ impl Walk<'_> {
     }
 
     fn one(&mut self, instruction: &Instruction) -> Result<()> {
-        self.target.write(&mut self.output, std::slice::from_ref(instruction), 1)
+        self.next_of(std::slice::from_ref(instruction))
+    }
+
+    /// Writes the first of `instructions`.
+    #[inline]
+    fn next_of(&mut self, instructions: &[Instruction]) -> Result<()> {
+        self.trace.note(&self.output.fragment.code, &instructions[0]);
+        self.target.write(&mut self.output, instructions, 1)
     }
 
     fn marker(&mut self, marker: Marker) -> Result<()> {

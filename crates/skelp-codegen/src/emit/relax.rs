@@ -219,7 +219,7 @@ impl Relaxation {
     }
 
     /// Moves `positions`, which are in order, to where the filled gaps put them.
-    fn shift<'a>(&self, positions: impl Iterator<Item = &'a mut Position>) {
+    pub fn shift<'a>(&self, positions: impl Iterator<Item = &'a mut Position>) {
         let mut passed = 0;
         for position in positions {
             while self.gaps.get(passed).is_some_and(|gap| gap.offset < *position) {

@@ -23,6 +23,7 @@ pub struct SlotColoring {
     uses: IndexVec<SlotId, f32>,
     /// Each local that shares, with the owner of its space.
     sharers: Vec<(SlotId, SlotId)>,
+    shares: IndexVec<SlotId, bool>,
     lifetimes: Lifetimes,
     intervals: Vec<(Span, SlotId)>,
     /// Owners, by the end of their present tenant's interval.
@@ -35,6 +36,7 @@ impl SlotColoring {
     pub fn run(&mut self, context: &Context, function: &mut Function) {
         self.uses.clear();
         self.sharers.clear();
+        self.shares.clear();
         let needs = function.frame.needs;
         if context.optimizes() && !function.frame.slots.is_empty() {
             let colors = needs & (FrameNeeds::LIFETIMES | FrameNeeds::RETURNS_TWICE) == FrameNeeds::LIFETIMES
@@ -53,6 +55,11 @@ impl SlotColoring {
 
     pub(super) fn owns_space(&self, slot: SlotId) -> bool {
         self.uses.get(slot) != Some(&0.0)
+    }
+
+    /// Whether `slot` is in the frame, with space of its own or shared.
+    pub fn has_space(&self, slot: SlotId) -> bool {
+        self.owns_space(slot) || self.shares.get(slot) == Some(&true)
     }
 
     pub(super) fn uses(&self, slot: SlotId) -> f32 {
@@ -118,6 +125,8 @@ impl SlotColoring {
                 (space.size, space.alignment) = (space.size.max(slot.size), space.alignment.max(slot.alignment));
                 self.uses[owner] += std::mem::take(&mut self.uses[id]);
                 self.sharers.push((id, owner));
+                self.shares.resize(frame.slots.len(), false);
+                self.shares[id] = true;
             }
             self.occupied.push(Reverse((interval.end, owner)));
         }

@@ -108,6 +108,7 @@ impl FrameLayout {
             frame.saved = RegisterSet::EMPTY;
         }
         let places = framing.build_frame(context, function, area)?;
+        function.frame.incoming = Some(places.incoming);
         if let Some(entry) = function.blocks.first_mut() {
             entry.flags |= BlockFlags::PROLOGUE;
         }

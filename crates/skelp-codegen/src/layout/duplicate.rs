@@ -53,6 +53,9 @@ fn pays(context: &Context, function: &Function, block: Block, target: Block, nex
 /// Replaces the jump that ends `block` by a copy of `target`.
 fn append_copy(function: &mut Function, block: Block, target: Block) {
     let (head, tail) = (function.blocks[block], function.blocks[target]);
+    if function.notes.are_kept {
+        function.notes.copies.push((block, target, function.instructions_of(target)[0].location));
+    }
     let start = function.instructions.len();
     function.instructions.extend_from_within(head.instructions.start as usize..head.instructions.end as usize - 1);
     function.instructions.extend_from_within(tail.instructions.range());

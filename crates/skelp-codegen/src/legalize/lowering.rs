@@ -106,6 +106,10 @@ impl<'a> Lowering<'a> {
         for block in self.function.blocks.indices().skip(first) {
             self.split_block_parameters(block);
         }
+        self.function.debug.note_replacements(self.function.values.len(), |value| match self.tables.forms.get(value) {
+            Some(&Form::Promoted { container, .. }) => container,
+            _ => value,
+        });
         if !self.tables.replacements.is_empty() {
             self.function.substitute(|value| self.tables.resolve(value));
         }

@@ -79,6 +79,8 @@ pub struct Frame {
     pub prologue: Span,
     pub epilogue: Span,
     pub unwind: Vec<UnwindStep>,
+    /// How the body addresses the first stack argument, which is at the call frame address.
+    pub incoming: Option<(Register, i32)>,
 }
 
 impl Frame {

@@ -154,6 +154,7 @@ pub struct Function {
     pub selectors: Vec<Option<GlobalId>>,
     /// Set by layout: the blocks to emit, the entry first.
     pub layout: Vec<Block>,
+    pub notes: crate::whereabouts::Notes,
 }
 
 impl Function {

@@ -350,6 +350,9 @@ pub(super) fn receive_parameters<'a>(rules: &mut impl Rules<'a>) {
     let mut operands = OperandList::new();
     let mut arrivals = SmallVec::<[Virtual; 8]>::new();
     for ((&parameter, passing), placement) in described().zip(&layout) {
+        if rules.machine.notes.are_kept {
+            rules.machine.notes.arrives(parameter, placement, passing.flags.contains(PassingFlags::BY_VALUE));
+        }
         let is_pointer = placement.by_reference && !passing.flags.contains(PassingFlags::BY_VALUE);
         let arrival = match rules.is_wanted(parameter) {
             false => Virtual::NONE,

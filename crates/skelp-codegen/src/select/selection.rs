@@ -25,6 +25,12 @@ pub struct Selector {
 }
 
 impl Selector {
+    /// The register of `value` in the function selected last, or `NONE` if it needed none.
+    #[inline]
+    pub fn register_of(&self, value: Value) -> Virtual {
+        self.facts[value].register
+    }
+
     pub fn run(
         &mut self,
         context: &Context,
@@ -33,6 +39,7 @@ impl Selector {
         machine: &mut machine::Function,
     ) -> Result<()> {
         machine.reset(function.global);
+        machine.notes.reset(function.debug.has_records());
         self.hoisted.clear();
         self.lifetimes.reset();
         context.target.selecting().select(Selection {

@@ -9,6 +9,7 @@ use skelp_ir::{CallFlags, Error, Flags, Ordering, Result};
 use super::Index;
 use super::attachments::{Attachments, Mark};
 use super::codes::{self, block, instruction as code, unknown};
+use super::debug::{BodyNodes, NoteTaker};
 use super::metadata::BodyMetadata;
 use super::record::{CommonRecord, Fields, Record, bytes_of, signed};
 use super::stream::{Block, Cursor, Entry};
@@ -22,10 +23,17 @@ pub struct Scratch {
     lists: Lists,
 }
 
+impl Scratch {
+    pub(super) fn body_nodes(&mut self) -> &mut BodyNodes {
+        &mut self.lists.nodes
+    }
+}
+
 #[derive(Default)]
 struct Lists {
     cases: Vec<(ConstantId, Label)>,
     attachments: Attachments,
+    nodes: BodyNodes,
 }
 
 /// The number of a value is its slot in the builder.
@@ -63,7 +71,12 @@ impl<'a> Index<'a> {
             bundle: None,
             metadata: BodyMetadata::new(&self.metadata),
         };
-        reader.read(cursor, &mut scratch.record)?;
+        if reader.builder.has_debug_information() {
+            reader.lists.nodes.clear();
+            reader.read::<true>(cursor, &mut scratch.record)?;
+        } else {
+            reader.read::<false>(cursor, &mut scratch.record)?;
+        }
         let BodyReader { builder, blocks, .. } = reader;
         let is_whole = blocks > 0 && builder.block().raw() == blocks && builder.is_between_blocks();
         require!(is_whole, "the body does not have the blocks that it declares");
@@ -71,9 +84,9 @@ impl<'a> Index<'a> {
     }
 }
 
-impl<'a> BodyReader<'_, 'a> {
+impl<'r, 'a> BodyReader<'r, 'a> {
     #[inline(never)]
-    fn read(&mut self, mut cursor: Cursor<'a, '_>, record: &mut Record) -> Result<()> {
+    fn read<const TAKES_NOTES: bool>(&mut self, mut cursor: Cursor<'a, '_>, record: &mut Record) -> Result<()> {
         let mut common = CommonRecord::new();
         loop {
             let (code, fields) = match cursor.next_common(&mut common) {
@@ -81,14 +94,23 @@ impl<'a> BodyReader<'_, 'a> {
                 None => match cursor.next(record)? {
                     Entry::Record(code) => (code, &record[..]),
                     Entry::Block(block) => {
+                        if TAKES_NOTES {
+                            self.note_taker().take_block(block, record)?;
+                        }
                         self.read_block(block, record)?;
                         continue;
                     }
                     Entry::End => return Ok(()),
                 },
             };
-            self.read_record(code, Fields(fields))?;
+            if !(TAKES_NOTES && self.note_taker().take(code, Fields(fields))?) {
+                self.read_record(code, Fields(fields))?;
+            }
         }
+    }
+
+    fn note_taker(&mut self) -> NoteTaker<'_, 'r> {
+        NoteTaker { index: self.index, body: &mut self.lists.nodes, builder: &mut self.builder, next: self.next }
     }
 
     #[inline(never)]

@@ -72,7 +72,7 @@ impl<'a> Metadata<'a> {
         Ok(metadata)
     }
 
-    fn index_strings(&mut self, mut fields: Fields<'_>, blob: &'a [u8]) -> Result<()> {
+    pub fn index_strings(&mut self, mut fields: Fields<'_>, blob: &'a [u8]) -> Result<()> {
         let [count, offset] = fields.take_array()?;
         require!(offset <= blob.len() as u64 && count <= offset * 2, "the strings of the metadata are corrupt");
         let (lengths, characters) = blob.split_at(offset as usize);
@@ -92,16 +92,28 @@ impl<'a> Metadata<'a> {
         self.first + (self.string_ends.len() + self.nodes.len()) as u64
     }
 
+    /// The string at `index` among its own.
+    #[inline]
+    pub fn string(&self, index: usize) -> Option<&'a [u8]> {
+        let end = *self.string_ends.get(index)?;
+        let start = index.checked_sub(1).map_or(0, |before| self.string_ends[before]);
+        Some(&self.characters[start as usize..end as usize])
+    }
+
+    /// Decodes the node `number`, and returns its code.
+    #[inline]
+    pub fn record(&self, number: u64, record: &mut Record) -> Result<Option<u64>> {
+        let index = (number.wrapping_sub(self.first) as usize).wrapping_sub(self.string_ends.len());
+        let (Some(block), Some(&position)) = (self.block, self.nodes.get(index)) else { return Ok(None) };
+        record_at(block, &self.abbreviations, position, record).map(Some)
+    }
+
     pub fn item(&self, number: u64, record: &mut Record) -> Result<Item<'a>> {
-        let index = number.wrapping_sub(self.first) as usize;
-        if let Some(&end) = self.string_ends.get(index) {
-            let start = index.checked_sub(1).map_or(0, |before| self.string_ends[before]);
-            return Ok(Item::Text(&self.characters[start as usize..end as usize]));
+        if let Some(text) = self.string(number.wrapping_sub(self.first) as usize) {
+            return Ok(Item::Text(text));
         }
-        let (Some(block), Some(&position)) = (self.block, self.nodes.get(index - self.string_ends.len())) else {
-            return Ok(Item::Other);
-        };
-        Ok(match (record_at(block, &self.abbreviations, position, record)?, &record[..]) {
+        let Some(code) = self.record(number, record)? else { return Ok(Item::Other) };
+        Ok(match (code, &record[..]) {
             (code::VALUE, &[_, value]) => Item::Constant(id(value)),
             (code::NODE | code::DISTINCT_NODE, _) => Item::Tuple,
             _ => Item::Other,

@@ -3,6 +3,7 @@
 mod attachments;
 mod bits;
 mod codes;
+mod debug;
 mod function;
 mod metadata;
 mod module_metadata;

@@ -4,6 +4,7 @@ use skelp_ir::{GlobalFlags, GlobalId, Result};
 
 use super::Index;
 use super::codes::{attachment, block};
+use super::debug::node_of;
 use super::metadata::{BodyMetadata, Item, Visible};
 use super::record::{Record, bytes_of};
 use super::stream::{Cursor, Entry};
@@ -35,6 +36,8 @@ impl Index<'_> {
             let global = GlobalId::new(global as usize);
             if Some(kind) == exclude {
                 program.module.globals[global].flags |= GlobalFlags::EXCLUDED;
+            } else if kind == attachment::DEBUG && program.symbols[global].kind == SymbolKind::Variable {
+                program.module.debug.attachments.push((global, node_of(node)));
             } else if kind == attachment::ASSOCIATED
                 && let [Item::Constant(other)] = metadata.tuple(node, record)?[..]
             {
@@ -85,6 +88,8 @@ fn read_named(metadata: Visible<'_, '_>, program: &mut Program, record: &mut Rec
                 program.add_producer(metadata.text(node, record)?);
             } else if name == b"llvm.dependent-libraries" {
                 program.add_library(metadata.text(node, record)?);
+            } else if name == b"llvm.dbg.cu" {
+                program.module.debug.units.push(node_of(node));
             } else if name == b"llvm.module.flags"
                 && let [_, Item::Text(flag), value] = &metadata.tuple(node, record)?[..]
             {

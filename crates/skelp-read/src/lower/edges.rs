@@ -74,6 +74,9 @@ impl Builder<'_> {
     /// Ends the body, after a terminator. `block_of` gives a block that exists for each label that was used.
     /// `at_phi` may add to an error in a phi, given the number of phis before it.
     pub fn finish(mut self, block_of: impl Fn(Label) -> Block, at_phi: impl Fn(Error, usize) -> Error) -> Result<()> {
+        if self.has_debug_information() {
+            self.end_notes();
+        }
         self.aim_edges(&block_of)?;
         self.place_phis(&block_of, at_phi)?;
         require!(self.undefined == 0, "a value is used and never defined");

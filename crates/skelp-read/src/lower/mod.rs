@@ -9,6 +9,7 @@ mod arithmetic;
 mod call;
 mod constant;
 mod control;
+mod debug;
 mod edges;
 mod intrinsic;
 mod intrinsic_table;
@@ -71,6 +72,7 @@ pub struct State {
     /// The position of each argument's first leaf; empty if every argument is one leaf.
     positions: Vec<u32>,
     edges: edges::State,
+    pub notes: crate::debug::Notes,
 }
 
 pub struct Builder<'a> {
@@ -116,6 +118,9 @@ impl<'a> Builder<'a> {
         state.parameters.clear();
         state.arguments.clear();
         state.edges.clear();
+        if program.module.debug.is_present() {
+            state.notes.clear();
+        }
         let mut builder = Self {
             program,
             scope: program.inner_scope(pool),

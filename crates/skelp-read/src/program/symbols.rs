@@ -215,6 +215,8 @@ impl Program {
                 require!(model < 5, "the code model {model} does not exist");
                 flags.code_model = Some(models[model as usize]);
             }
+            (b"Dwarf Version", Number(version)) => self.module.debug.dwarf_version = version,
+            (b"Debug Info Version", Number(version)) => self.module.debug.metadata_version = version,
             (b"Large Data Threshold", Number(bytes)) => flags.large_data_threshold = Some(bytes),
             (_, Number(0) | Text(b"")) | (b"stack-protector-guard", Text(b"tls")) => {}
             (b"PIE Level", _) => flags.executable = true,

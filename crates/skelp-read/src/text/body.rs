@@ -148,9 +148,16 @@ impl Index<'_> {
             self.parser(extent.start, Body { builder, scratch, locals, next_number: 0, blocks: 0, is_choice: false });
         parser.blocks = blocks;
         parser.parameters()?;
+        let takes_notes = parser.host.builder.has_debug_information();
+        if takes_notes {
+            parser.find_subprogram(self.entities[function].tail)?;
+        }
         parser.text.move_to(self.entities[function].tail + 1);
         while parser.text.peek() != b'}' {
             let start = parser.text.position();
+            if takes_notes {
+                parser.host.builder.begin_noted_instruction();
+            }
             parser.statement().map_err(|error| parser.text.locate(error, start))?;
         }
         parser.check_end()?;
@@ -199,6 +206,7 @@ impl<'a> BodyParser<'a> {
                 self.text.expect(b'=')?;
                 Some(name)
             }
+            b'#' if self.host.builder.has_debug_information() => return self.debug_record(),
             b'#' if self.text.peek_second() == b'd' => {
                 self.text.skip_token()?;
                 return self.text.skip_group();
@@ -349,6 +357,9 @@ impl<'a> BodyParser<'a> {
             let (kind, node) = self.text.attachment()?;
             if is_choice {
                 self.describe_choice(kind, node)?;
+            }
+            if self.host.builder.has_debug_information() && kind == b"dbg" {
+                self.locate_instruction(node)?;
             }
         }
         Ok(())

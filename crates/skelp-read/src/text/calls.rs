@@ -40,6 +40,9 @@ impl<'a> BodyParser<'a> {
             b'@' => Reference::Constant(self.global()?.raw()),
             _ => self.host.scope().pointer(address_space).and_then(|pointer| self.reference(pointer))?,
         };
+        if self.host.builder.has_debug_information() {
+            self.debug_call(callee)?;
+        }
         let metadata = match self.arguments(stated, &mut attributes)? {
             Some(item) if self.host.builder.wants_metadata(callee) => self.text_of(item)?,
             _ => Cow::default(),

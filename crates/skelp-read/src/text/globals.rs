@@ -108,6 +108,8 @@ struct Header<'a> {
     /// Where the comdat's name stands.
     comdat: Option<usize>,
     associated: Option<usize>,
+    /// Where each `!dbg` node stands.
+    debug: Vec<usize>,
     signature: Option<usize>,
 }
 
@@ -130,6 +132,9 @@ impl<'a> ModuleReader<'a> {
             declaration.global.section = self.program.module.intern(&header.section);
         }
         declaration.global.comdat = header.comdat.map(|position| self.comdat(position)).transpose()?;
+        for &node in header.debug.iter().filter(|_| entity.kind == SymbolKind::Variable) {
+            self.program.module.debug.attachments.push((global, self.index.node_id(node)?));
+        }
         self.associations.extend(header.associated.map(|node| (global, node)));
         self.signatures.extend(header.signature.filter(|_| declaration.has_definition).map(|node| (global, node)));
         self.program.declare(declaration).map(drop)
@@ -191,6 +196,13 @@ impl<'a> ModuleReader<'a> {
                 for item in self.tuple(list, usize::MAX)? {
                     let text = index.parser(list, &mut self.program.scope()).text_of(item)?;
                     add(&mut self.program, &text);
+                }
+            }
+        }
+        for &list in &self.outline.units {
+            for item in self.tuple(list, usize::MAX)? {
+                if let Item::Node(node) = item {
+                    self.program.module.debug.units.push(index.node_id(node)?);
                 }
             }
         }
@@ -420,6 +432,7 @@ impl<'a> TopParser<'a, '_, '_> {
         let (kind, node) = self.text.attachment()?;
         match kind {
             b"associated" => header.associated = Some(node),
+            b"dbg" => header.debug.push(node),
             b"func_sanitize" => header.signature = Some(node),
             b"exclude" => header.declaration.global.flags |= GlobalFlags::EXCLUDED,
             _ => {}

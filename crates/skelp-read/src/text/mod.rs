@@ -12,6 +12,7 @@ mod body;
 mod calls;
 mod constants;
 mod cursor;
+mod debug;
 mod globals;
 mod instructions;
 mod keywords;

@@ -45,6 +45,8 @@ pub struct Outline<'a> {
     pub flags: Vec<usize>,
     pub producers: Vec<usize>,
     pub libraries: Vec<usize>,
+    /// Those of `!llvm.dbg.cu`.
+    pub units: Vec<usize>,
     /// The intrinsics that are called without a declaration. They are the last of the entities.
     pub undeclared: usize,
 }
@@ -84,6 +86,7 @@ impl<'a> Outline<'a> {
             flags: Vec::new(),
             producers: Vec::new(),
             libraries: Vec::new(),
+            units: Vec::new(),
             undeclared: 0,
         };
         let mut skimmer = Skimmer {
@@ -223,6 +226,7 @@ impl<'a> Skimmer<'a> {
         text.skip_node()?;
         match name.spelling() {
             b"llvm.module.flags" => self.outline.flags.push(node),
+            b"llvm.dbg.cu" => self.outline.units.push(node),
             b"llvm.ident" => self.outline.producers.push(node),
             b"llvm.dependent-libraries" => self.outline.libraries.push(node),
             _ if is_numbered && !self.index.nodes.insert(name.clone(), node) => {

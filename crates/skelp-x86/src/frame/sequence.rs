@@ -208,8 +208,3 @@ fn vector_homes(shape: &Shape) -> impl Iterator<Item = (Register, u32, Memory)> 
         (register, depth, Memory::based(base, offset))
     })
 }
-
-fn dwarf_number(register: Register) -> u16 {
-    const FIRST_EIGHT: [u16; 8] = [0, 2, 1, 3, 7, 6, 4, 5];
-    FIRST_EIGHT.get(register.index()).copied().unwrap_or(u16::from(register.0) + u16::from(VECTOR.contains(register)))
-}

@@ -64,6 +64,9 @@ impl Promotion {
         }
         self.replacements.apply(function);
         for local in (0..function.locals.len()).filter(|&local| self.fields.of(local).is_some()) {
+            for field in self.fields.of(local).unwrap_or_default().of(&self.fields.fields) {
+                function.debug.note_field(local, field.start..field.end, function.locals[local].size);
+            }
             function.locals[local] = Local { size: 0, alignment: Alignment::BYTE, contents: LocalContents::Plain };
             context.applied(Mechanism::Promotion);
         }
@@ -112,11 +115,17 @@ impl Rewriter<'_> {
             Op::LifetimeStart | Op::LifetimeEnd if let Some(fields) = self.fields.of(instruction.index() as usize) => {
                 for number in fields.range().filter(|_| instruction.op == Op::LifetimeStart) {
                     let undefined = self.function.undefined(self.fields.fields[number].ty);
-                    self.variables.write(self.block, number, undefined);
+                    self.assign(number, undefined);
                 }
             }
             _ => self.function.order.push(value),
         }
+    }
+
+    #[inline]
+    fn assign(&mut self, field: usize, value: Value) {
+        self.function.debug.note_store(field, value, self.function.location);
+        self.variables.write(self.block, field, value);
     }
 
     #[inline]
@@ -149,7 +158,7 @@ impl Rewriter<'_> {
     fn write(&mut self, place: Place, value: Value) {
         for (number, field) in self.fields.overlapping(place, self.function.type_of(value).bytes().into()) {
             let part = extract(self.function, value, field.start - place.offset, field.ty);
-            self.variables.write(self.block, number, part);
+            self.assign(number, part);
         }
     }
 
@@ -166,7 +175,8 @@ impl Rewriter<'_> {
                     self.function.wide_constant(bits, words)
                 }
             };
-            self.variables.write(self.block, number, convert(self.function, value, ty));
+            let value = convert(self.function, value, ty);
+            self.assign(number, value);
         }
     }
 
@@ -188,9 +198,10 @@ impl Rewriter<'_> {
                     };
                     self.copied.push(value);
                 }
-                for ((number, _), value) in self.fields.overlapping(to, size).zip(self.copied.drain(..)) {
-                    self.variables.write(self.block, number, value);
+                for (index, (number, _)) in self.fields.overlapping(to, size).enumerate() {
+                    self.assign(number, self.copied[index]);
                 }
+                self.copied.clear();
             }
             (None, Some(from)) => {
                 for (_, field) in self.fields.overlapping(from, size) {

@@ -230,6 +230,7 @@ impl Variables {
             self.pending.push(block);
             if mark.is_join {
                 let parameter = function.new_parameter(ty);
+                function.debug.note_join(variable as usize, parameter, block);
                 self.joins.push(Join { block, parameter, arguments: Span::EMPTY });
                 break parameter;
             } else if block == Block::ENTRY {

@@ -40,6 +40,7 @@ impl Simplification {
             self.simplify_block(context, function, flow, block);
             self.epochs[block] = Some(self.available.epoch());
         }
+        function.debug.note_replacements(function.values.len(), |value| self.replacements.resolve(value));
         self.dead_code.remove(function, flow);
     }
 

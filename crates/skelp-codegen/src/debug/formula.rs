@@ -1,0 +1,333 @@
+//! Formulas: how to compute a variable from what the machine holds.
+//!
+//! A record names values of the IR, which selection may have folded into their users or dropped. Their rows are still
+//! there, so such a value is described by its operation on its operands, and so on, down to values that have registers:
+//!
+//! ```text
+//! v2 = offset v1, 8;  v3 = load v2;  #dbg_value(v2, "p")       p is: v1, plus 8
+//! ```
+
+use gimli::constants::*;
+use skelp_ir::debug::{Operand, Operation, extension};
+use skelp_ir::index_vec::IndexVec;
+use skelp_ir::{Condition, Op, Sign, Span, Value, index_type};
+use skelp_object::dwarf::ExpressionWriter;
+
+use super::Compiled;
+use crate::Context;
+use crate::machine::{self, SlotId, Virtual};
+use crate::whereabouts::{Arrival, Name, Place, Whereabouts};
+
+/// Limits on a formula: the operations of the IR between a record and a register, and its terms.
+const DEEPEST: u32 = 5;
+const LONGEST: usize = 64;
+
+index_type! {
+    pub struct FormulaId = "formula{}"
+}
+
+/// An address: an offset from the register of this DWARF number, or from the call frame address.
+type FrameAddress = (Option<u16>, i64);
+
+/// A step of a computation on a stack.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Term {
+    /// A value that is followed through the code, and its size in bytes.
+    Held(Name, u32),
+    Frame(FrameAddress),
+    Operation(Operation),
+}
+
+#[derive(Clone, Copy)]
+struct Formula {
+    terms: Span,
+    /// Whether it gives the variable's address rather than its value.
+    is_address: bool,
+}
+
+#[derive(Default)]
+pub struct Formulas {
+    all: IndexVec<FormulaId, Formula>,
+    terms: Vec<Term>,
+}
+
+pub struct Compiler<'a> {
+    formulas: &'a mut Formulas,
+    compiled: Compiled<'a>,
+    machine: &'a machine::Function,
+    whereabouts: &'a mut Whereabouts,
+    /// Where the terms of the formula being made start.
+    start: usize,
+}
+
+fn address_of(context: &Context, function: &machine::Function, slot: SlotId) -> FrameAddress {
+    let slot = &function.frame.slots[slot];
+    match function.frame.incoming {
+        // Unlike a register, the call frame address is right in the prologue and the epilogue too.
+        Some((base, incoming)) if base == slot.base => (None, i64::from(slot.offset) - i64::from(incoming)),
+        _ => (Some(context.target.registers().dwarf_number(slot.base)), slot.offset.into()),
+    }
+}
+
+impl Formulas {
+    pub fn clear(&mut self) {
+        self.all.clear();
+        self.terms.clear();
+    }
+
+    pub fn compiler<'a>(
+        &'a mut self,
+        compiled: Compiled<'a>,
+        machine: &'a machine::Function,
+        whereabouts: &'a mut Whereabouts,
+    ) -> Compiler<'a> {
+        Compiler { formulas: self, compiled, machine, whereabouts, start: 0 }
+    }
+
+    /// Either may be `NONE`.
+    #[inline]
+    pub fn are_equal(&self, one: FormulaId, other: FormulaId) -> bool {
+        let contents =
+            |id| self.all.get(id).map(|formula: &Formula| (formula.is_address, formula.terms.of(&self.terms)));
+        one == other || contents(one) == contents(other)
+    }
+
+    /// The values that must be somewhere for `id` to be computed.
+    #[inline]
+    pub fn needs(&self, id: FormulaId) -> impl Iterator<Item = Name> {
+        let terms = self.all[id].terms.of(&self.terms).iter();
+        terms.filter_map(|term| if let Term::Held(name, _) = *term { Some(name) } else { None })
+    }
+
+    /// Writes the expression for `id`, given the place of each value that it needs.
+    #[must_use]
+    pub fn write(
+        &self,
+        id: FormulaId,
+        (context, function): (&Context, &machine::Function),
+        places: &[Place],
+        out: &mut ExpressionWriter,
+    ) -> Option<()> {
+        let number = |register| context.target.registers().dwarf_number(register);
+        let based = |out: &mut ExpressionWriter, (base, offset): FrameAddress| out.based(base, offset);
+        let Formula { terms, is_address } = self.all[id];
+        let (mut terms, mut places) = (terms.of(&self.terms), places.iter());
+        if let ([Term::Held(..)], false) = (terms, is_address) {
+            match *places.next()? {
+                Place::Register(register) => out.in_register(number(register)),
+                Place::Slot(slot) => based(out, address_of(context, function, slot)),
+            }
+            return Some(());
+        }
+        while let Some(&term) = terms.split_off_first() {
+            let (base, offset) = match term {
+                Term::Operation(operation) => {
+                    out.operation(operation)?;
+                    continue;
+                }
+                Term::Frame(address) => address,
+                Term::Held(_, bytes) => match *places.next()? {
+                    Place::Register(register) => (Some(number(register)), 0),
+                    Place::Slot(slot) => {
+                        based(out, address_of(context, function, slot));
+                        out.load(bytes.into());
+                        continue;
+                    }
+                },
+            };
+            let mut added = 0;
+            if let Some(Term::Operation(next)) = terms.first()
+                && next.is(DW_OP_plus_uconst)
+            {
+                (added, terms) = (next.arguments[0] as i64, &terms[1..]);
+            }
+            out.based(base, offset.wrapping_add(added));
+        }
+        if !is_address {
+            out.plain(DW_OP_stack_value);
+        }
+        Some(())
+    }
+}
+
+impl Compiler<'_> {
+    /// The formula for a record, or `NONE` if there can be none.
+    pub fn compile(&mut self, operands: &[Operand], mut operations: &[Operation], mut is_address: bool) -> FormulaId {
+        self.start = self.formulas.terms.len();
+        match operations {
+            [rest @ .., last] if last.is(DW_OP_stack_value) => (operations, is_address) = (rest, false),
+            _ if is_address => {}
+            [rest @ .., last] if last.is(DW_OP_deref) => (operations, is_address) = (rest, true),
+            _ => is_address = operations.iter().any(|operation| operation.code != extension::OPERAND),
+        }
+        if self.add_expression(operands, operations).is_none() {
+            self.formulas.terms.truncate(self.start);
+            return FormulaId::NONE;
+        }
+        let terms = &mut self.formulas.terms;
+        // A parameter on the stack is better described by its address, through which a debugger can change it.
+        if !is_address && matches!(terms[self.start..], [Term::Frame(_), Term::Operation(last)] if last.is(DW_OP_deref))
+        {
+            terms.pop();
+            is_address = true;
+        }
+        self.formulas.all.push(Formula { terms: Span::new(self.start, terms.len()), is_address })
+    }
+
+    fn add_expression(&mut self, operands: &[Operand], operations: &[Operation]) -> Option<()> {
+        if operations.iter().all(|operation| operation.code != extension::OPERAND) {
+            self.add_operand(*operands.first()?, operations.is_empty())?;
+        }
+        for &operation in operations {
+            match operation.code {
+                extension::OPERAND => {
+                    self.add_operand(*operands.get(operation.arguments[0] as usize)?, operations.len() == 1)?
+                }
+                _ => self.add(Term::Operation(operation))?,
+            }
+        }
+        Some(())
+    }
+
+    fn add(&mut self, term: Term) -> Option<()> {
+        (self.formulas.terms.len() - self.start < LONGEST).then(|| self.formulas.terms.push(term))
+    }
+
+    fn plain(&mut self, code: DwOp) -> Option<()> {
+        self.add(Term::Operation(Operation::new(code)))
+    }
+
+    fn number(&mut self, number: u64) -> Option<()> {
+        self.add(Term::Operation(Operation::with(DW_OP_constu, number)))
+    }
+
+    /// Makes the bits above the low `bits` of the result so far what `sign` says.
+    fn extend(&mut self, bits: u32, sign: Sign) -> Option<()> {
+        let is_whole = bits >= self.compiled.function.pointer.bits();
+        if is_whole { Some(()) } else { self.add(Term::Operation(Operation::extend(bits, sign == Sign::Signed))) }
+    }
+
+    /// Pushes an operand of a record, with zeros above it unless it stands alone.
+    fn add_operand(&mut self, operand: Operand, is_alone: bool) -> Option<()> {
+        let value = match operand {
+            Operand::Value(value) => self.compiled.function.debug.current(value),
+            Operand::Number(number) => return self.number(number),
+            Operand::Unknown => return None,
+        };
+        if is_alone { self.add_value(value, 0, true) } else { self.add_extended(value, Sign::Unsigned, 0) }
+    }
+
+    fn add_extended(&mut self, value: Value, sign: Sign, depth: u32) -> Option<()> {
+        self.add_value(value, depth, false)?;
+        self.extend(self.compiled.function.type_of(value).bits(), sign)
+    }
+
+    /// Pushes `value`, with any bits above it. Only one that `is_alone` may be too wide for DWARF's stack.
+    fn add_value(&mut self, value: Value, depth: u32, is_alone: bool) -> Option<()> {
+        let Compiled { context, function, selector, coloring, .. } = self.compiled;
+        let value = function.debug.current(value);
+        let (instruction, register) = (&function[value], selector.register_of(value));
+        let (bits, bytes) = (instruction.ty.bits(), instruction.ty.bytes());
+        let is_word = instruction.ty.is_integer() && bits <= function.pointer.bits();
+        if let Some(number) = function.as_constant(value) {
+            return self.number(number);
+        } else if !(is_word || is_alone) {
+            return None;
+        }
+        let arrivals = &self.machine.notes.arrivals;
+        let arrival = (instruction.op == Op::Parameter).then(|| arrivals.binary_search_by_key(&value, |it| it.0).ok());
+        match arrival.flatten().map(|index| arrivals[index].1) {
+            Some(Arrival::Register(from)) => {
+                let name = self.whereabouts.follow_parameter(from, register, bits);
+                self.add(Term::Held(name, bytes))
+            }
+            Some(Arrival::Copy(offset)) => self.add(Term::Frame((None, offset.into()))),
+            Some(Arrival::Stack(offset)) => {
+                self.add(Term::Frame((None, offset.into())))?;
+                self.plain(DW_OP_deref)
+            }
+            None if instruction.op == Op::Local => {
+                let slot = Some(SlotId::from_raw(instruction.index())).filter(|&slot| coloring.has_space(slot))?;
+                self.add(Term::Frame(address_of(context, self.machine, slot)))
+            }
+            None if register != Virtual::NONE => {
+                let name = self.whereabouts.follow(register, bits);
+                self.add(Term::Held(name, bytes))
+            }
+            None if depth == DEEPEST => None,
+            None if matches!(instruction.op, Op::Bitcast | Op::Freeze) => {
+                self.add_value(instruction.operand(0), depth + 1, is_alone)
+            }
+            None if is_word => self.add_operation(value, depth + 1),
+            None => None,
+        }
+    }
+
+    /// Pushes an integer that has no register, by its operation.
+    fn add_operation(&mut self, value: Value, depth: u32) -> Option<()> {
+        let function = self.compiled.function;
+        let instruction = &function[value];
+        let (code, sign) = match instruction.op {
+            Op::Truncate => {
+                self.add_value(instruction.operand(0), depth, false)?;
+                return if instruction.ty.bits().is_multiple_of(8) {
+                    Some(())
+                } else {
+                    self.extend(instruction.ty.bits(), Sign::Unsigned)
+                };
+            }
+            Op::Extend(sign) => return self.add_extended(instruction.operand(0), sign, depth),
+            Op::Offset => return self.add_sum(instruction.operand(0), instruction.immediate(), depth),
+            Op::Add if let Some(number) = function.as_signed_constant(instruction.operand(1)) => {
+                return self.add_sum(instruction.operand(0), number as u64, depth);
+            }
+            Op::Index => {
+                self.add_value(instruction.operand(0), depth, false)?;
+                self.add_value(instruction.operand(1), depth, false)?;
+                self.number(instruction.index().into())?;
+                self.plain(DW_OP_mul)?;
+                return self.plain(DW_OP_plus);
+            }
+            Op::Add => (DW_OP_plus, None),
+            Op::Subtract => (DW_OP_minus, None),
+            Op::Multiply => (DW_OP_mul, None),
+            Op::And => (DW_OP_and, None),
+            Op::Or => (DW_OP_or, None),
+            Op::Xor => (DW_OP_xor, None),
+            Op::ShiftLeft => (DW_OP_shl, Some(Sign::Unsigned)),
+            Op::ShiftRight(sign) => (if sign == Sign::Signed { DW_OP_shra } else { DW_OP_shr }, Some(sign)),
+            Op::Divide(Sign::Signed) => (DW_OP_div, Some(Sign::Signed)),
+            Op::Compare(condition) => {
+                let is_narrow = function.type_of(instruction.operand(0)).bits() < function.pointer.bits();
+                (comparison(condition, is_narrow)?, Some(condition.sign()))
+            }
+            _ => return None,
+        };
+        for operand in [instruction.operand(0), instruction.operand(1)] {
+            match sign {
+                Some(sign) => self.add_extended(operand, sign, depth)?,
+                None => self.add_value(operand, depth, false)?,
+            }
+        }
+        self.plain(code)
+    }
+
+    fn add_sum(&mut self, value: Value, number: u64, depth: u32) -> Option<()> {
+        self.add_value(value, depth, false)?;
+        self.add(Term::Operation(Operation::with(DW_OP_plus_uconst, number)))
+    }
+}
+
+/// DWARF's comparisons are signed, which does for unsigned numbers only if they are narrower than its stack.
+fn comparison(condition: Condition, is_narrow: bool) -> Option<DwOp> {
+    use Condition::*;
+    let code = match condition {
+        Equal => DW_OP_eq,
+        NotEqual => DW_OP_ne,
+        Greater | Above => DW_OP_gt,
+        GreaterOrEqual | AboveOrEqual => DW_OP_ge,
+        Less | Below => DW_OP_lt,
+        LessOrEqual | BelowOrEqual => DW_OP_le,
+    };
+    (is_narrow || condition.is_equality() || condition.sign() == Sign::Signed).then_some(code)
+}

@@ -1,0 +1,151 @@
+//! Describes the finished code of a function for a debugger: its lines, its scopes and where its variables are.
+//!
+//! Nothing here affects the code, and the passes do nothing for it but carry each instruction's location along. Two
+//! questions are answered apart, and then put together for each instruction:
+//!
+//! - Which value does a variable have at the point of the input that the instruction came from? That depends only on
+//!   the input's records and control flow, and is for [`assignments`].
+//! - Where is that value while the instruction runs? That depends only on the final code, and is for
+//!   [`crate::whereabouts`]. A value that was never computed is described by a [`formula`] of those that were.
+
+mod assignments;
+mod extents;
+mod formula;
+mod lines;
+mod locations;
+
+use skelp_ir::debug::{Body, ScopeId, VariableId};
+use skelp_ir::index_vec::IndexVec;
+use skelp_ir::{self as ir, Span};
+use skelp_object::dwarf::{Description, Scope, Variable};
+
+use self::assignments::Assignments;
+use self::extents::Extents;
+use self::formula::Formulas;
+use self::locations::Locator;
+use crate::emit::Trace;
+use crate::frame::SlotColoring;
+use crate::select::Selector;
+use crate::whereabouts::Whereabouts;
+use crate::{Context, machine};
+
+/// What the passes have made of a function.
+#[derive(Clone, Copy)]
+pub struct Compiled<'a> {
+    pub context: &'a Context<'a>,
+    pub function: &'a ir::Function,
+    pub selector: &'a Selector,
+    pub coloring: &'a SlotColoring,
+    pub trace: &'a Trace,
+}
+
+#[derive(Default)]
+pub struct Describer {
+    whereabouts: Whereabouts,
+    extents: Extents,
+    formulas: Formulas,
+    assignments: Assignments,
+    locator: Locator,
+    /// The variables whose scopes have code, by scope and then in order.
+    variables: Vec<VariableId>,
+    nests: IndexVec<ScopeId, Nest>,
+    pending: Vec<(ScopeId, u32)>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Nest {
+    variables: Span,
+    is_listed: bool,
+    last_child: ScopeId,
+    previous: ScopeId,
+}
+
+impl Describer {
+    /// Sees the function before any pass does.
+    #[inline]
+    pub fn note_input(&mut self, function: &ir::Function) {
+        if function.debug.has_records() {
+            self.assignments.note_control_flow(function);
+        }
+    }
+
+    /// Sees it between selection and allocation.
+    #[inline]
+    pub fn note_selection(&mut self, machine: &mut machine::Function) {
+        if machine.notes.are_kept {
+            self.whereabouts.begin(machine);
+        }
+    }
+
+    pub fn run(&mut self, compiled: Compiled, machine: &mut machine::Function, out: &mut Description) {
+        let body = &compiled.function.debug;
+        self.extents.begin(body);
+        lines::find_rows(body, compiled.trace, &mut self.extents, &mut out.rows);
+        self.extents.end(compiled.trace.end());
+
+        self.formulas.clear();
+        machine.notes.arrivals.sort_unstable_by_key(|&(parameter, _)| parameter);
+        let mut compiler = self.formulas.compiler(compiled, machine, &mut self.whereabouts);
+        self.assignments.gather(compiled, &self.extents, &mut compiler);
+        if body.has_records() {
+            self.whereabouts.find(machine, compiled.trace);
+            self.locator.find_routes(&self.whereabouts);
+        }
+        self.arrange(body);
+        self.list_scopes(compiled, machine, out);
+    }
+
+    /// Sorts the variables, and decides which scopes are worth listing.
+    fn arrange(&mut self, body: &Body) {
+        let has_code = |scope| scope == ScopeId::FUNCTION || !self.extents.of(scope).is_empty();
+        self.variables.clear();
+        self.variables.extend(body.variables.indices().filter(|&id| has_code(body.variables[id].scope)));
+        self.variables.sort_unstable_by_key(|&id| (body.variables[id].scope, body.variables[id].role, id));
+        self.nests.clear();
+        self.nests.resize(body.scopes.len(), Nest::default());
+        let mut start = 0;
+        for variables in
+            self.variables.chunk_by(|&one, &other| body.variables[one].scope == body.variables[other].scope)
+        {
+            self.nests[body.variables[variables[0]].scope].variables = Span::new(start, start + variables.len());
+            start += variables.len();
+        }
+        for (id, scope) in body.scopes.iter_enumerated().skip(1).rev().filter(|&(id, _)| has_code(id)) {
+            let nest = &mut self.nests[id];
+            nest.is_listed |= scope.call.is_some() || !nest.variables.is_empty();
+            // Blocks nest as they do in the abstract form of their function, where they hold its variables.
+            self.nests[scope.parent].is_listed |= nest.is_listed && scope.call.is_none();
+        }
+        for (id, scope) in body.scopes.iter_enumerated().skip(1).filter(|&(id, _)| has_code(id)) {
+            self.nests[id].previous = std::mem::replace(&mut self.nests[scope.parent].last_child, id);
+        }
+        self.nests[ScopeId::FUNCTION].is_listed = true;
+    }
+
+    fn list_scopes(&mut self, compiled: Compiled, machine: &machine::Function, out: &mut Description) {
+        let body = &compiled.function.debug;
+        self.pending.push((ScopeId::FUNCTION, 0));
+        while let Some((id, depth)) = self.pending.pop() {
+            let nest = self.nests[id];
+            let mut child = nest.last_child;
+            while child != ScopeId::NONE {
+                self.pending.push((child, depth + u32::from(nest.is_listed)));
+                child = self.nests[child].previous;
+            }
+            if !nest.is_listed {
+                continue;
+            }
+            let first = out.variables.len();
+            for &variable in nest.variables.of(&self.variables) {
+                let Self { assignments, extents, formulas, locator, .. } = self;
+                let task = locations::Task { context: compiled.context, body, machine, extents, formulas };
+                let place = locator.locate(task, assignments, variable, out);
+                let ir::debug::Variable { node, role, .. } = body.variables[variable];
+                out.variables.push(Variable { node, role, place });
+            }
+            let ranges = Span::append(&mut out.ranges, self.extents.of(id).iter().copied());
+            let (scope, variables) = (body.scopes[id], Span::new(first, out.variables.len()));
+            out.scopes.push(Scope { node: scope.node, depth, call: scope.call, ranges, variables });
+        }
+    }
+}

@@ -1,0 +1,64 @@
+// Rust's enumerations, slices and modules.
+// levels: 0
+
+mod shapes {
+    pub enum Shape {
+        Empty,
+        Circle(f32),
+        Rectangle { width: u16, height: i64 },
+    }
+
+    #[repr(i8)]
+    #[derive(Clone, Copy)]
+    pub enum Sign {
+        Minus = -1,
+        Plus = 1,
+    }
+
+    pub static mut MEASURED: u32 = 6;
+
+    impl Shape {
+        pub fn area(&self, sign: Sign) -> i64 {
+            let area = match *self {
+                Self::Empty => 0,
+                Self::Circle(radius) => (3.0 * radius * radius) as i64,
+                Self::Rectangle { width, height } => {
+                    width as i64 * height // @rectangle
+                }
+            };
+            unsafe { MEASURED += 1 };
+            area * sign as i64
+        }
+    }
+}
+
+use shapes::{Shape, Sign};
+
+fn main() {
+    let all = [Shape::Rectangle { width: 3, height: -4 }, Shape::Circle(1.5), Shape::Empty];
+    let (name, nothing) = (Some("three"), None::<&u8>);
+    let nested: Result<Option<bool>, u128> = Ok(Some(true));
+    let total = all[0].area(Sign::Minus) + all[1].area(Sign::Plus); // @total
+    std::hint::black_box((total, name, nothing, &nested));
+}
+
+// (gdb) break @rectangle
+// (gdb) run
+// enums::shapes::Shape::area (self=
+// sign=enums::shapes::Sign::Minus)
+// (gdb) info locals
+// width = 3
+// height = -4
+// (gdb) print enums::shapes::MEASURED
+// = 6
+// (gdb) up
+// enums::main () at
+// enums.rs:@total
+// (gdb) print all
+// [enums::shapes::Shape::Rectangle{width: 3, height: -4}, enums::shapes::Shape::Circle(1.5), enums::shapes::Shape::Empty]
+// (gdb) print name
+// Some("three")
+// (gdb) print nothing
+// None
+// (gdb) print nested
+// Ok(core::option::Option<bool>::Some(true))
