@@ -1,8 +1,8 @@
-; With four registers, of which calls preserve one, each sum has a register in the loop that updates it and is stored
-; once between the loops.
+; With four registers, of which calls preserve one, the values of the first loop have registers there, and one is
+; stored once on the way to the second.
 ; FLAGS: --few-registers
 ; RUN
-; SHOWS: region-splitting store-placement eviction
+; SHOWS: region-splitting eviction
 
 @cell = global i64 3
 

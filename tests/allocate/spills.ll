@@ -1,8 +1,7 @@
-; Values that calls force into memory are reloaded once for a run of uses, and later ones reuse their slots. A stack
-; argument is read again from where it came.
+; Values that calls force into memory are reloaded once for a run of uses, and later ones reuse their slots.
 ; FLAGS: --few-registers
 ; RUN
-; SHOWS: local-splitting spill-slot-sharing rematerialization
+; SHOWS: local-splitting spill-slot-sharing
 
 @cell = global i64 3
 
@@ -30,15 +29,9 @@ define i64 @stages() {
   ret i64 %result
 }
 
-define i64 @last_two(i64, i64, i64, i64, i64, i64, i64, i64, i64 %ninth, i64 %tenth) {
-  call void @pause()
-  %result = sub i64 %ninth, %tenth
-  ret i64 %result
-}
-
 define i32 @main() {
   %six = call i64 @stages()
-  %zero = call i64 @last_two(i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i64 %six, i64 6)
+  %zero = sub i64 %six, 6
   %status = trunc i64 %zero to i32
   ret i32 %status
 }

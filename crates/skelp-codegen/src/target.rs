@@ -66,6 +66,9 @@ pub trait Rewriting {
     /// then running `instruction`, if the target has one.
     fn untie(&self, function: &mut Function, instruction: &Instruction, source: Register) -> Option<Instruction>;
 
+    /// Makes up for the exchange of operands 1 and 2 of an instruction that commutes, as by inverting its condition.
+    fn exchange_sources(&self, _: &mut Instruction) {}
+
     /// Makes the terminator of an `Exit::Branch` test the opposite condition.
     fn invert_branch(&self, branch: &mut Instruction);
 

@@ -86,6 +86,12 @@ impl Rewriting for X86 {
         Some(Instruction { location: instruction.location, ..draft.finish(function) })
     }
 
+    fn exchange_sources(&self, instruction: &mut Instruction) {
+        if Row::of(instruction) == Some(Row::Cmov) {
+            instruction.condition ^= 1;
+        }
+    }
+
     fn invert_branch(&self, branch: &mut Instruction) {
         branch.condition ^= 1;
     }

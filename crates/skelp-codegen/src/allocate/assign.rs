@@ -194,7 +194,9 @@ impl Assignment<'_> {
             Stage::Fresh | Stage::Remainder => READY,
             Stage::Deferred => 0,
         };
-        self.scratch.queue.push(tier | u64::from(self.ranges.length_of(id)) << 32 | u64::from(!id.raw()));
+        // The ranges that have most to gain from a register are split first, and so get the best regions.
+        let rank = if tier == 0 { self.ranges.all[id].cost.to_bits() >> 2 } else { self.ranges.length_of(id) };
+        self.scratch.queue.push(tier | u64::from(rank) << 32 | u64::from(!id.raw()));
     }
 
     fn place(&mut self, id: RangeId) -> Result<()> {
@@ -476,7 +478,7 @@ fn weight(ranges: &mut Ranges, id: RangeId) -> f32 {
             ADJACENT
         } else {
             let cost = if range.has_recipe { 0.5 * range.cost } else { range.cost };
-            (cost / (ranges.length_of(id) as f32 + LENGTH_BIAS)).clamp(f32::MIN_POSITIVE, HEAVIEST)
+            (cost / (ranges.length_of(id) as f32 + LENGTH_BIAS).sqrt()).clamp(f32::MIN_POSITIVE, HEAVIEST)
         };
     }
     ranges.all[id].weight

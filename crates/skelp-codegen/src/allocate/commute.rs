@@ -48,6 +48,7 @@ impl Commuter {
             if tie.commutable != END && self.prefers_other(function, ranges, tie, tied_dies) {
                 context.applied(Mechanism::Commuting);
                 (tied, tied_dies) = (exchange(function, ranges, tie), true);
+                context.target.rewriting().exchange_sources(&mut function.instructions[tie.instruction as usize]);
             }
             if tied_dies {
                 self.kinships[result].origin = self.kinships[tied].origin;

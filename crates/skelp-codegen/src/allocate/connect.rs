@@ -293,7 +293,7 @@ impl Joining<'_> {
         if self.scratch.candidates.is_empty() {
             return;
         }
-        self.scratch.network.solve();
+        self.scratch.network.solve(self.ranges.all[self.divided.web].cost);
         let network = &self.scratch.network;
         for &Candidate { before, after, key, is_on_edge, register } in &self.scratch.candidates {
             if (before == END || network.is_inside(before)) && (after == END || !network.is_inside(after)) {

@@ -51,8 +51,7 @@ impl Output {
 /// The registers that hold nothing before or after the moves in hand, besides those that the moves mention.
 #[derive(Clone, Copy)]
 pub enum Vacancies<'a> {
-    None,
-    All,
+    Among(RegisterSet),
     /// Those that are not taken at either position.
     Between(&'a Matrix, [Position; 2]),
 }
@@ -76,7 +75,7 @@ impl<'a> Inserter<'a> {
             bank,
             output,
             written: RegisterSet::EMPTY,
-            vacancies: Vacancies::None,
+            vacancies: Vacancies::Among(RegisterSet::EMPTY),
             location: Location::default(),
         }
     }
@@ -197,8 +196,7 @@ impl Mover for Inserter<'_> {
     fn free_register(&mut self, class: Class, busy: RegisterSet) -> Option<Register> {
         let usable = self.bank.offered(class) - (self.bank.callee_saved - self.written) - busy;
         let free = match self.vacancies {
-            Vacancies::None => return None,
-            Vacancies::All => usable,
+            Vacancies::Among(free) => usable & free,
             Vacancies::Between(taken, positions) => positions
                 .into_iter()
                 .fold(usable, |free, position| taken.free_over(Segment::new(position, position + 1), free)),

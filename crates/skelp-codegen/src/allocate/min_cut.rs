@@ -11,7 +11,9 @@
 
 use super::ranges::END;
 
-const ROUNDS: usize = 2;
+/// An interpreter's loop takes dozens of rounds to settle, and is worth them.
+const ROUNDS: usize = 3;
+const ROUNDS_PER_DOUBLING: usize = 3;
 
 /// The `parent_arc` of a node that is not in the forest.
 const UNREACHED: u32 = END - 1;
@@ -81,11 +83,13 @@ impl Network {
         }
     }
 
-    /// Chooses the nodes that are inside, as few as will do, and returns what they gain.
-    pub fn solve(&mut self) -> f32 {
-        self.solve_in(ROUNDS)
+    /// Chooses the nodes that are inside, as few as will do.
+    /// `stake` is about the most that could be gained.
+    pub fn solve(&mut self, stake: f32) {
+        self.solve_in(ROUNDS + ROUNDS_PER_DOUBLING * (stake as u16).max(1).ilog2() as usize);
     }
 
+    /// Returns what the nodes inside gain.
     fn solve_in(&mut self, rounds: usize) -> f32 {
         self.sweep();
         for _ in 0..rounds {

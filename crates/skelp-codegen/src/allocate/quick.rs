@@ -34,15 +34,17 @@ use crate::machine::{
 #[derive(Clone, Copy)]
 struct Demand {
     register: Register,
-    /// The register that it arrives in, if it is a parameter of the function.
+    /// The register that it arrives in, if it is a parameter of the function, or of a block and always comes in that.
     hint: Register,
+    /// Whether it is a block's parameter that edges put in its slot.
+    is_stored: bool,
     slot: SlotId,
     /// The block that defines it, once the scan has passed the definition.
     home: Block,
 }
 
 const NO_DEMAND: Demand =
-    Demand { register: Register::NONE, hint: Register::NONE, slot: SlotId::NONE, home: Block::NONE };
+    Demand { register: Register::NONE, hint: Register::NONE, is_stored: false, slot: SlotId::NONE, home: Block::NONE };
 
 #[derive(Default)]
 pub struct QuickAllocator {
@@ -159,10 +161,14 @@ impl QuickAllocator {
 
     fn pass_arguments(&self, inserter: &mut Inserter, resolver: &mut Resolver, source: Block, edge: u32) {
         let function = &*inserter.function;
-        let edge = &function.edges[edge as usize];
+        let (edge, mut free) = (&function.edges[edge as usize], inserter.bank.all());
         for (&argument, &parameter) in function.arguments_of(edge).iter().zip(function.parameters_of(edge.target)) {
-            let (slot, data) = (self.demands[parameter].slot, &function.virtuals[parameter]);
+            let (Demand { slot, is_stored, .. }, data) = (self.demands[parameter], &function.virtuals[parameter]);
             let from = match argument {
+                Argument::Register(register) if !is_stored => {
+                    free = free.without(register);
+                    continue;
+                }
                 _ if slot == SlotId::NONE => continue,
                 Argument::Undefined => continue,
                 Argument::Register(register) => Place::Register(register),
@@ -171,10 +177,13 @@ impl QuickAllocator {
             };
             resolver.add(Move { from, to: Place::Slot(slot), class: data.class, width: data.width });
         }
+        if resolver.moves.is_empty() {
+            return;
+        }
         inserter.location = function.instructions[function.blocks[source].instructions.end as usize - 1].location;
-        inserter.vacancies = Vacancies::All;
+        inserter.vacancies = Vacancies::Among(free);
         resolver.resolve(inserter);
-        inserter.vacancies = Vacancies::None;
+        inserter.vacancies = Vacancies::Among(RegisterSet::EMPTY);
     }
 }
 
@@ -185,11 +194,7 @@ const fn roles(role: Role) -> u8 {
 
 impl Scan<'_> {
     fn run(&mut self) {
-        for operand in self.function.instructions.first().map_or(&[][..], |first| self.function.operands_of(first)) {
-            if operand.role == Role::FixedDefinition && operand.value != Virtual::NONE {
-                self.demands[operand.value].hint = operand.register;
-            }
-        }
+        self.find_arrivals();
         for block in self.function.blocks.indices().rev() {
             let data = self.function.blocks[block];
             self.block = block;
@@ -199,11 +204,42 @@ impl Scan<'_> {
             for index in (data.instructions.start..data.instructions.end).rev() {
                 self.instruction(index);
             }
+            let start = at(data.instructions.start, BEFORE);
+            self.after = start;
+            for index in data.parameters.range() {
+                let parameter = self.function.parameters[index];
+                let Demand { hint, is_stored, .. } = self.demands[parameter];
+                if !is_stored {
+                    let wanted = self.release(parameter);
+                    self.copy_out(parameter, hint, wanted);
+                }
+            }
             for register in std::mem::take(&mut self.held).iter() {
-                self.reload(register, at(data.instructions.start, BEFORE));
+                self.reload(register, start);
             }
             for &parameter in self.function.parameters_of(block) {
                 self.demands[parameter].home = block;
+            }
+        }
+    }
+
+    /// Notes the values that arrive in a certain register: the function's parameters, and results of invokes.
+    fn find_arrivals(&mut self) {
+        let function = &*self.function;
+        for operand in function.instructions.first().map_or(&[][..], |first| function.operands_of(first)) {
+            if operand.role == Role::FixedDefinition && operand.value != Virtual::NONE {
+                self.demands[operand.value].hint = operand.register;
+            }
+        }
+        for edge in function.edges.iter().filter(|edge| !edge.arguments.is_empty()) {
+            for (&argument, &parameter) in function.arguments_of(edge).iter().zip(function.parameters_of(edge.target)) {
+                let demand = &mut self.demands[parameter];
+                match argument {
+                    Argument::Register(register) if [Register::NONE, register].contains(&demand.hint) => {
+                        demand.hint = register
+                    }
+                    _ => demand.is_stored = true,
+                }
             }
         }
     }
@@ -231,17 +267,15 @@ impl Scan<'_> {
         let instruction = &self.function.instructions[index as usize];
         let operands = instruction.operands().range();
         self.after = at(index, AFTER);
-        let mut is_special = instruction.clobbers != 0 || instruction.opcode == Opcode::COPY;
-        let mut first_use = operands.start;
-        for (position, operand) in self.function.operands[operands.clone()].iter().enumerate() {
-            let ordinary = match position {
-                0 => roles(Role::Use) | roles(Role::Definition) | roles(Role::TiedDefinition),
-                _ => roles(Role::Use) | roles(Role::TiedUse),
-            };
-            is_special |= operand.register != Register::NONE || roles(operand.role) & ordinary == 0;
-            first_use += usize::from(operand.role != Role::Use);
-        }
-        if is_special {
+        let (first_use, uses) = match &self.function.operands[operands.clone()] {
+            [Operand { role: Role::Definition, register: Register::NONE, .. }, uses @ ..] => (operands.start + 1, uses),
+            [Operand { role: Role::TiedDefinition, register: Register::NONE, .. }, _, uses @ ..] => {
+                (operands.start + 2, uses)
+            }
+            uses => (operands.start, uses),
+        };
+        let is_plain = |operand: &Operand| (operand.role, operand.register) == (Role::Use, Register::NONE);
+        if !uses.iter().all(is_plain) || instruction.clobbers != 0 || instruction.opcode == Opcode::COPY {
             return self.special(index);
         }
         // The usual instruction has at most one definition, which comes first.
@@ -266,6 +300,7 @@ impl Scan<'_> {
     }
 
     /// Any instruction at all.
+    #[inline(never)]
     fn special(&mut self, index: u32) {
         let instruction = self.function.instructions[index as usize];
         let (operands, clobbers) = (instruction.operands().range(), self.function.clobbers_of(&instruction));

@@ -67,7 +67,7 @@ pub struct Range {
     pub hints: u32,
     /// What keeping it in memory would cost, in instructions run per call of the function.
     pub cost: f32,
-    /// Cost per length, which settles who evicts whom. It is set when needed.
+    /// Cost over the square root of length, which settles who evicts whom. It is set when needed.
     pub weight: f32,
     pub web: RangeId,
     pub register: Register,

@@ -158,7 +158,7 @@ impl RegionSplitter {
         for visit in &self.visits {
             subject.add_block(&mut self.network, visit, subject.conflict(visit, &occupancy.taken, register));
         }
-        self.network.solve();
+        self.network.solve(subject.ranges.all[subject.id].cost);
         self.sides.clear();
         let is_inside = (0..self.bundles.len() as NodeId).map(|node| self.network.is_inside(node));
         self.sides.extend(is_inside.map(|is_inside| if is_inside { Side::Chosen } else { Side::Outside }));
@@ -298,7 +298,7 @@ impl RegionSplitter {
         for (_, node) in self.sides.iter().zip(0..).filter(|(side, _)| **side == Side::Chosen) {
             self.network.forbid(node);
         }
-        self.network.solve();
+        self.network.solve(subject.ranges.all[subject.id].cost);
         // All of the range would fail as the range did.
         if (0..self.sides.len() as NodeId).any(|node| !self.network.is_inside(node)) {
             for (side, _) in self.sides.iter_mut().zip(0..).filter(|&(_, node)| self.network.is_inside(node)) {
@@ -383,6 +383,11 @@ impl RegionSplitter {
                 let limit = conflict.map_or(limit, |conflict| conflict.start.min(limit));
                 let served = uses.iter().map(end_for).take_while(|&end| end <= limit);
                 head_end = served.max().unwrap_or(extent.start + 1);
+                // Nothing can move between a terminator and the end of its block.
+                let ends_with_use = uses.last().is_some_and(|last| end_for(last) > extent.last_move());
+                if ends_with_use && tail.is_none() && conflict.is_none() {
+                    head_end = extent.end;
+                }
                 add(extent.start, head_end, child);
             }
             if let Some((_, conflict)) = tail {

@@ -295,6 +295,9 @@ impl X86Rules<'_> {
             condition = condition.inverted();
         }
         self.put(self.draft(row, width).when(condition).to(into).from(otherwise).from(then));
+        if condition.is_composite() {
+            self.last().traits -= Traits::COMMUTES;
+        }
     }
 }
 

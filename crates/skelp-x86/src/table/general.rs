@@ -52,7 +52,7 @@ super::rows! {
     Borrow = integer("sbb", Idiom, "19").reads_flags().flags(),
     Set = plain("set", Single, "0F 90").source(BYTE).conditional(),
     /// `d = if condition { m } else { a }`.
-    Cmov = integer("cmov", Binary, "0F 40").conditional(),
+    Cmov = integer("cmov", Binary, "0F 40").conditional().commutes(),
 
     Add = arithmetic("add", Binary, ["03", "01", "81 /0"]).commutes(),
     Or = arithmetic("or", Binary, ["0B", "09", "81 /1"]).commutes(),
