@@ -81,7 +81,7 @@ catalogue! {
         // Register allocation.
         Coalescing "coalescing" "values merged to share a location",
         Commuting "commuting" "operands exchanged so that the one overwritten needs no copy",
-        Eviction "eviction" "live ranges that gave their register to a busier one",
+        Eviction "eviction" "live ranges that took the register of less busy ones",
         RegionSplitting "region-splitting" "live ranges split round loops, calls and regions",
         LocalSplitting "local-splitting" "live ranges split into runs of uses within blocks",
         Recoloring "recoloring" "live ranges moved to the register that they are copied to or from",

@@ -353,6 +353,7 @@ impl Assignment<'_> {
             && self.job.context.allows(Mechanism::Eviction)
             && let Some(register) = self.evict(id, registers)
         {
+            self.job.context.applied(Mechanism::Eviction);
             self.take(id, register);
         } else if range.stage == Stage::Fresh && self.job.context.level == Level::Full {
             self.ranges.all[id].stage = Stage::Deferred;
@@ -392,7 +393,6 @@ impl Assignment<'_> {
             true
         });
         while let Some(victim) = self.scratch.victims.pop() {
-            self.job.context.applied(Mechanism::Eviction);
             self.scratch.other.set(self.ranges.segments_of(victim));
             self.occupancy.release(&self.scratch.other, register, victim);
             self.enqueue(victim);
