@@ -218,7 +218,9 @@ fn check(name: &str, features: Features) {
     for (case, expected) in cases.iter().zip(assembled.chunks(STRIDE)) {
         let code = bench.write(false, &[case.instruction]).unwrap().code;
         let is_same = expected.starts_with(&code) && expected[code.len()..].iter().all(|&byte| byte == 0xcc);
-        if let Err(what) = if is_same { decode(case, &code) } else { Err("bytes") } {
+        // A popping call is two instructions, whose own rows meet the decoder.
+        let decoded = || if case.row == Row::PoppingCall { Ok(()) } else { decode(case, &code) };
+        if let Err(what) = if is_same { decoded() } else { Err("bytes") } {
             let text = bench.text(&[case.instruction]);
             faults.push((case.row, format!("{what}: {text}: {code:02x?}, assembled as {:02x?}", &expected[..12])));
         }
