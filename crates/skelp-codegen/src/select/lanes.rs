@@ -1,6 +1,6 @@
 //! What is known of the top bits of every lane of an integer vector, found on demand from the last few operations.
 
-use skelp_ir::{Narrowing, Op, Sign, Value};
+use skelp_ir::{Narrowing, Op, Sign, UNDEFINED_LANE, Value};
 
 use super::Selection;
 use crate::Mechanism;
@@ -69,6 +69,11 @@ impl Selection<'_> {
                 _ => LaneBits::new(bits - self.significant_bits(instruction.operand(0)), 0),
             },
             Op::Bitcast if source_bits() == bits => of(0),
+            Op::Bitcast if bits >= 8 => {
+                let (zero_bytes, size) = (self.zero_bytes(value, depth), bits / 8);
+                let on_top = |lane: u32| (zero_bytes << (64 - size * (lane + 1))).leading_ones();
+                LaneBits::new(8 * (0..ty.lanes()).map(on_top).min().unwrap_or(0), 0)
+            }
             Op::Half => of(0),
             Op::Shuffle if self.definition(instruction.operand(1)).op == Op::Undefined => of(0),
             Op::Or | Op::Xor | Op::Shuffle | Op::Concatenate | Op::Minimum(Sign::Signed) | Op::Maximum(_) => {
@@ -89,6 +94,29 @@ impl Selection<'_> {
             _ => LaneBits::UNKNOWN,
         };
         LaneBits::new(known.zeros.min(bits), known.signs.min(bits))
+    }
+
+    /// A bit for each byte of a vector register that is known to be zero, whatever lanes it is seen in.
+    fn zero_bytes(&self, value: Value, depth: u32) -> u64 {
+        let instruction = self.definition(value);
+        let (ty, size) = (instruction.ty, instruction.ty.lane().bytes());
+        if depth == 0 || !ty.is_vector() {
+            return 0;
+        }
+        let of = |position| self.zero_bytes(instruction.operand(position), depth - 1);
+        match instruction.op {
+            Op::Words => self.bytes_of(value).iter().rev().fold(0, |zeros, &byte| zeros << 1 | u64::from(byte == 0)),
+            Op::Bitcast => of(0),
+            Op::And => of(0) | of(1),
+            Op::Shuffle => {
+                let both = u128::from(of(1)) << ty.bytes() | u128::from(of(0));
+                self.function.shuffle_mask(value).iter().rev().fold(0, |zeros, &lane| {
+                    let own = if lane == UNDEFINED_LANE { 0 } else { both >> (lane as u32 * size) };
+                    zeros << size | own as u64 & ((1 << size) - 1)
+                })
+            }
+            _ => 0,
+        }
     }
 }
 

@@ -14,6 +14,12 @@ impl X86Rules<'_> {
         let instruction = self.definition(value);
         let (into, width) = (self.result(value), working_width(instruction.ty));
         let (left, right) = self.commuted(instruction.pair());
+        if let Some(factor) = self.immediate(right).filter(|&factor| !is_near_power_of_two(factor.into()))
+            && instruction.ty.bits() >= 32
+            && let Some(memory) = self.folded_load(left)
+        {
+            return self.put(self.draft(Row::ImulImmediate, width).to(into).from(memory).from(factor));
+        }
         let left = self.register(left);
         match self.operand(right) {
             Source::Immediate(factor) => self.multiply_by(width, into, left, factor.into()),
@@ -132,4 +138,11 @@ impl X86Rules<'_> {
         ];
         self.put_with(self.draft(if signed { Row::Idiv } else { Row::Div }, width).from(divisor), &fixed);
     }
+}
+
+/// Whether `factor` is a power of two times 1, 3, 5 or 9, or is next to a power of two.
+fn is_near_power_of_two(factor: i64) -> bool {
+    factor > 0
+        && (matches!(factor >> factor.trailing_zeros(), 1 | 3 | 5 | 9)
+            || [factor - 1, factor + 1].iter().any(|&near| (near as u64).is_power_of_two()))
 }

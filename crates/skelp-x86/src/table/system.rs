@@ -23,7 +23,7 @@ super::rows! {
     /// To a symbol, or through a register or memory.
     Call = calling(plain("call", Single, "FF /2")),
     /// Likewise, for a callee that pops `Instruction::immediate` bytes. The stack pointer is then put back.
-    PoppingCall = calling(plain("call", Single, "FF /2")).with(Properties::ADJUSTED),
+    PoppingCall = calling(plain("call", Single, "FF /2")).with(Properties::PSEUDO),
     /// Likewise. The epilogue comes before it, so its operands must outlast that. `Instruction::immediate` is a number of
     /// bytes to pop first.
     TailJump = plain("jmp", Single, "FF /4").effect().with(Properties::NO_FOLDING.union(Properties::ADJUSTED)),
