@@ -17,6 +17,7 @@ mod fuzz;
 mod outside;
 mod process;
 mod toolchain;
+mod tools;
 
 use std::process::ExitCode;
 
@@ -31,6 +32,8 @@ enum Task {
     Fuzz(fuzz::Arguments),
     /// Measure skelp beside llc on real programs
     Bench(bench::Arguments),
+    /// Check and measure the drivers, the JIT, the explorer and the packages
+    Tools(tools::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
         Task::Conformance(arguments) => conformance::main(&arguments),
         Task::Fuzz(arguments) => fuzz::main(&arguments),
         Task::Bench(arguments) => bench::main(&arguments),
+        Task::Tools(arguments) => tools::main(&arguments),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

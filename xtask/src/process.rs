@@ -16,6 +16,8 @@ pub struct Outcome {
     pub errors: String,
     /// On the wall clock.
     pub seconds: f64,
+    /// In user and system mode, with the programs that it waited for.
+    pub processor_seconds: f64,
     pub peak_mebibytes: f64,
 }
 
@@ -56,7 +58,8 @@ impl Run for Command {
         }
         let errors = String::from_utf8_lossy(&errors).into_owned();
         let peak_mebibytes = usage.rusage.maxrss as f64 / f64::from(1 << 20);
-        Ok(Outcome { status: usage.status, output, errors, seconds, peak_mebibytes })
+        let processor_seconds = (usage.rusage.utime + usage.rusage.stime).as_secs_f64();
+        Ok(Outcome { status: usage.status, output, errors, seconds, processor_seconds, peak_mebibytes })
     }
 
     fn run(&mut self) -> Result<Outcome> {

@@ -1,7 +1,20 @@
 """Compiles a function that calls back into Python, and runs it: jit.py PATH/TO/libskelp_c.so"""
 
 import sys
-from ctypes import CDLL, CFUNCTYPE, POINTER, Structure, byref, c_bool, c_char_p, c_int, c_int64, c_size_t, c_void_p, cast
+from ctypes import (
+    CDLL,
+    CFUNCTYPE,
+    POINTER,
+    Structure,
+    byref,
+    c_bool,
+    c_char_p,
+    c_int,
+    c_int64,
+    c_size_t,
+    c_void_p,
+    cast,
+)
 
 SOURCE = b"""
 declare void @report(i64)
@@ -23,14 +36,16 @@ class Error(Structure):
     _fields_ = (("kind", c_int), ("message", c_char_p))
 
 
-@CFUNCTYPE(None, c_int64)
 def report(number: int) -> None:
     print("squaring", number)
 
 
-@Resolve
+# It must outlive the module.
+REPORT = CFUNCTYPE(None, c_int64)(report)
+
+
 def resolve(_context: int | None, name: bytes) -> int | None:
-    return cast(report, c_void_p).value if name == b"report" else None
+    return cast(REPORT, c_void_p).value if name == b"report" else None
 
 
 def main(library: str) -> None:
@@ -39,7 +54,8 @@ def main(library: str) -> None:
     skelp.skelp_jit_address.restype = c_void_p
 
     module = c_void_p()
-    error = skelp.skelp_jit_load(SOURCE, c_size_t(len(SOURCE)), None, byref(Host(resolve)), byref(module))
+    host = Host(Resolve(resolve))
+    error = skelp.skelp_jit_load(SOURCE, c_size_t(len(SOURCE)), None, byref(host), byref(module))
     if error:
         message = error.contents.message.decode()
         skelp.skelp_error_free(error)

@@ -75,6 +75,14 @@ impl Observer {
         })
     }
 
+    /// Adds to the dump of `pass`, which has just run, if there is one.
+    #[inline]
+    pub fn annotate(&mut self, pass: Pass, write: impl FnOnce(&mut String)) {
+        if let Some(dump) = self.dumps.last_mut().filter(|dump| dump.pass == pass) {
+            write(&mut dump.text);
+        }
+    }
+
     #[cold]
     fn observe(&mut self, context: &Context, pass: Pass, subject: &dyn Subject, start: Option<Instant>) -> Result<()> {
         if let Some(start) = start {

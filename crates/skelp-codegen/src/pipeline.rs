@@ -119,6 +119,7 @@ impl Pipeline {
         observer
             .run(context, Pass::Select, machine, |machine| self.selector.run(context, function, &self.flow, machine))?;
         self.describer.note_selection(machine);
+        observer.annotate(Pass::Select, |out| self.selector.write_origins(&self.flow, out));
 
         // Register allocation.
         let first_edge_block = machine.blocks.next_idx();

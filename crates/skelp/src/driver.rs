@@ -14,8 +14,8 @@ use crate::{Format, Level, Options, Report, Stage, symbols};
 pub(crate) enum Product {
     Object(Box<Object>),
     Listing(Listing),
-    /// An object that the system assembler made from the whole module.
-    Assembled(Vec<u8>),
+    /// An object that the system assembler made from the whole module, or the explorer's page.
+    Bytes(Vec<u8>),
 }
 
 /// `adjust` may change the properties of symbols before any code is made.
@@ -75,7 +75,7 @@ pub(crate) fn compile(
         return Ok(Product::Listing(listing));
     }
     let text = crate::Output(Product::Listing(listing)).to_vec();
-    report.time(Stage::Assemble, || assemble(&assembler, &text, Temporaries::Dropped)).map(Product::Assembled)
+    report.time(Stage::Assemble, || assemble(&assembler, &text, Temporaries::Dropped)).map(Product::Bytes)
 }
 
 fn writer_settings(options: &Options, assembly: bool) -> Settings {

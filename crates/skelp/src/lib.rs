@@ -15,6 +15,7 @@
 
 mod assembler;
 mod driver;
+mod explore;
 #[cfg(feature = "jit")]
 pub mod jit;
 mod options;
@@ -25,6 +26,7 @@ mod workers;
 
 use std::io::{self, Write};
 
+pub use explore::explore;
 pub use options::{Format, Options};
 pub use platform::architectures;
 pub use report::{Dump, Report, Stage};
@@ -53,7 +55,7 @@ impl Output {
         match &self.0 {
             driver::Product::Object(object) => object.size(),
             driver::Product::Listing(listing) => listing.size(),
-            driver::Product::Assembled(bytes) => bytes.len() as u64,
+            driver::Product::Bytes(bytes) => bytes.len() as u64,
         }
     }
 
@@ -62,7 +64,7 @@ impl Output {
         match &self.0 {
             driver::Product::Object(object) => object.write_to(out),
             driver::Product::Listing(listing) => listing.write_to(out),
-            driver::Product::Assembled(bytes) => out.write_all(bytes).and_then(|()| out.flush()),
+            driver::Product::Bytes(bytes) => out.write_all(bytes).and_then(|()| out.flush()),
         }
     }
 

@@ -189,3 +189,14 @@ fn names_the_function_whose_assembly_is_rejected() {
     folder.fails("skelp -filetype=obj asm.ll", "in @f, `frobnicate`");
     folder.fails("skelp -filetype=obj asm.ll --assembler=./absent", "cannot run ./absent");
 }
+
+#[test]
+fn explores_a_function_and_keeps_its_name_as_text() {
+    let folder = Folder::new();
+    folder.write("odd.ll", &TWICE.replace("@twice", "@\"<i>&\""));
+    folder.succeeds("skelp --explore=page.html --function='<i>&' odd.ll");
+    let page = String::from_utf8(folder.read("page.html")).unwrap();
+    assert!(page.contains("<h1>@&lt;i&gt;&amp;</h1>") && page.contains(" stands for v0") && !page.contains("<i>"));
+    folder.fails("skelp --explore=page.html --function=thrice twice.ll", "defines no function @thrice");
+    folder.fails("skelp --explore=page.html twice.ll", "go together");
+}

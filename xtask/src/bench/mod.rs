@@ -4,7 +4,7 @@ mod compiling;
 mod plot;
 mod running;
 pub mod shapes;
-mod table;
+pub mod table;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -262,11 +262,17 @@ impl Subject for Ranges {
     fn dump(&self, context: &Context, out: &mut String) {
         for (id, range) in self.all.iter_enumerated().filter(|(_, range)| range.stage != Stage::Absent) {
             _ = write!(out, "{id} of {}: {:?}, cost {}", range.web.value(), range.stage, range.cost);
+            if range.has_recipe {
+                out.push_str(", remade");
+            }
             if range.register != Register::NONE {
                 _ = write!(out, ", in {}", context.target.registers().register_name(range.register));
             }
             self.segments_of(id).iter().for_each(|segment| _ = write!(out, " {}..{}", segment.start, segment.end));
             out.push('\n');
+        }
+        for &id in &self.absorbed {
+            _ = writeln!(out, "{} joins {}", id.value(), self.all[id].web.value());
         }
     }
 }

@@ -31,6 +31,17 @@ impl Selector {
         self.facts[value].register
     }
 
+    /// Lists the IR's name for each block and virtual register that has one, after a run.
+    #[cold]
+    pub fn write_origins(&self, flow: &ControlFlow, out: &mut String) {
+        for (position, block) in flow.order.iter().enumerate() {
+            *out += &format!("b{position} stands for {block}\n");
+        }
+        for (value, facts) in self.facts.iter_enumerated().filter(|(_, facts)| facts.register != Virtual::NONE) {
+            *out += &format!("{} stands for {value}\n", facts.register);
+        }
+    }
+
     pub fn run(
         &mut self,
         context: &Context,

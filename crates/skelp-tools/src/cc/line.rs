@@ -53,6 +53,12 @@ impl Input {
         }
     }
 
+    /// Whether it is assembly text for the preprocessor, which has dependencies as a source does.
+    pub fn is_preprocessed_assembly(&self) -> bool {
+        let by_extension = || self.path.extension().is_some_and(|own| own == "S" || own == "sx");
+        self.language == "assembler-with-cpp" || self.language == BY_EXTENSION && by_extension()
+    }
+
     /// `language` is the one in force, since clang warns of an `-x` that changes nothing.
     pub fn write(&self, words: &mut Vec<OsString>, language: &mut Option<OsString>) {
         if language.as_deref().unwrap_or(BY_EXTENSION.as_ref()) != self.language {

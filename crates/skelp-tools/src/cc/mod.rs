@@ -95,11 +95,14 @@ impl Driver {
         self.for_each(line.items.iter().enumerate(), |(number, item)| {
             match item {
                 Item::Flag(flag, value) => words.extend([flag].into_iter().chain(value).cloned()),
-                Item::Input(input) if input.is_source() => {
+                Item::Input(input) if input.is_source() || input.is_preprocessed_assembly() => {
                     // The linker's messages name the object.
                     let stem = input.path.file_stem().unwrap_or_default().display();
                     let object = Input::object(folder.path().join(format!("{stem}-{number}.o")));
-                    self.compile(line, flags, input, &object.path)?;
+                    match input.is_source() {
+                        true => self.compile(line, flags, input, &object.path)?,
+                        false => self.leave_to_clang(line, input, Some(&object.path))?,
+                    }
                     object.write(&mut words, &mut language);
                 }
                 Item::Input(input) => input.write(&mut words, &mut language),

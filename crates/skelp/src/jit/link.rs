@@ -70,6 +70,9 @@ pub(super) struct Linked {
     pub destructors: Vec<u64>,
     /// `__dso_handle`, by which the C library knows the module's exit handlers.
     pub handle: u64,
+    /// Calls a function from a frame with no unwind entry, so that an exception that the module does not catch finds
+    /// the end of the stack, as in a process of its own.
+    pub gate: u64,
     pub has_exit_handlers: bool,
     thread_locals: ThreadLocals,
     pub image: Image,
@@ -110,11 +113,12 @@ pub(super) unsafe fn link(object: &[u8], host: &Host) -> Result<Linked> {
             alignment = own.max(alignment);
         }
     }
-    let reserved = [stubs * STUB_SIZE, symbols.len() as u64 * SLOT_SIZE, 0, commons];
-    let (image, sections) = Image::load(object, reserved, alignment)?;
+    let reserved = [(1 + stubs) * STUB_SIZE, symbols.len() as u64 * SLOT_SIZE, 0, commons];
+    let (mut image, sections) = Image::load(object, reserved, alignment)?;
 
     let [code, table, variables] =
         [Segment::Code, Segment::Constants, Segment::Variables].map(|segment| image.segment(segment).start);
+    image.memory.write(code, machine::GATE);
     let linked = Linked {
         exports: FxHashMap::default(),
         functions: Vec::new(),
@@ -126,6 +130,7 @@ pub(super) unsafe fn link(object: &[u8], host: &Host) -> Result<Linked> {
         constructors: Vec::new(),
         destructors: Vec::new(),
         handle: table,
+        gate: code,
         has_exit_handlers: false,
         thread_locals: ThreadLocals::new(image.segment(Segment::ThreadLocals), image.alignment),
         image,
@@ -136,7 +141,7 @@ pub(super) unsafe fn link(object: &[u8], host: &Host) -> Result<Linked> {
         // SAFETY: the caller vouches for the libraries.
         search: unsafe { Search::new(host)? },
         table,
-        next_stub: code,
+        next_stub: code + STUB_SIZE,
         next_common: variables,
         indirect: Vec::new(),
         lists_functions: host.perf,

@@ -39,8 +39,8 @@ use crate::{Error, ErrorKind, Format, Options, Output, Report, Result, driver};
 /// Whether [`load`] can work on the system that this was built for.
 pub const IS_SUPPORTED: bool = cfg!(all(target_arch = "x86_64", target_os = "linux", target_env = "gnu"));
 
-/// How glibc calls `main` and constructors.
-type Entry = unsafe extern "C" fn(c_int, *const *const c_char, *const *const c_char) -> c_int;
+/// The arguments that glibc gives `main` and constructors, and the function to call with them.
+type Gate = unsafe extern "C" fn(c_int, *const *const c_char, *const *const c_char, u64) -> c_int;
 
 unsafe extern "C" {
     static mut environ: *const *const c_char;
@@ -136,8 +136,8 @@ impl Module {
     unsafe fn enter(&self, address: u64) -> c_int {
         // SAFETY: the caller vouches for the function, and the arguments live as long as the module.
         unsafe {
-            let entry = mem::transmute::<*const c_void, Entry>(address as _);
-            entry(self.arguments.len() as c_int, self.pointers.as_ptr(), environ)
+            let gate = mem::transmute::<*const c_void, Gate>(self.linked.gate as _);
+            gate(self.arguments.len() as c_int, self.pointers.as_ptr(), environ, address)
         }
     }
 }

@@ -8,6 +8,9 @@ pub(super) const MACHINE: elf::Machine = elf::EM_X86_64;
 pub(super) const PAGE: u64 = 4096;
 pub(super) const STUB_SIZE: u64 = 16;
 
+/// Calls its fourth argument: `push rax; call rcx; pop rcx; ret`.
+pub(super) const GATE: &[u8] = &[0x50, 0xff, 0xd1, 0x59, 0xc3];
+
 pub(super) fn formula(kind: RelocationType) -> Option<Formula> {
     let (term, base, size) = match kind {
         elf::R_X86_64_64 => (Term::Symbol, Base::Zero, 8),

@@ -31,6 +31,9 @@ pub struct Request {
     pub input: Option<PathBuf>,
     output: Option<PathBuf>,
     pub statistics: bool,
+    /// The function that the output is a page about.
+    pub explored: Option<String>,
+    page: Option<PathBuf>,
     pub run: Run,
 }
 
@@ -50,7 +53,7 @@ impl Request {
 
     /// `None` for standard output.
     pub fn output_path(&self) -> Option<PathBuf> {
-        if let Some(output) = &self.output {
+        if let Some(output) = self.page.as_ref().or(self.output.as_ref()) {
             return (output != "-").then(|| output.clone());
         }
         let input = self.input.as_ref()?;
@@ -136,6 +139,10 @@ const FLAGS: &[(&str, &str, Effect)] = &[
     ("filter-print-funcs", "Print only these functions", Value("NAME,...", |request, list| {
         list.split(',').try_for_each(|name| parsed(name).map(|name| request.options.print_functions.push(name)))
     })),
+    ("explore", "Write a page that shows one function after each pass, in place of code", Path(|request| &mut request.page)),
+    ("function", "The function to explore", Value("NAME", |request, name| {
+        parsed(name).map(|name| request.explored = Some(name))
+    })),
     ("verify-machineinstrs", "Check each function after every pass", Switch(|request, on| request.options.verify = on)),
     ("disable", "Leave out these optimisations", Value("MECHANISM,...", |request, list| {
         let known: Vec<_> = Mechanism::ALL.iter().map(|&mechanism| (mechanism.name(), mechanism)).collect();
@@ -217,6 +224,9 @@ pub fn parse(words: impl Iterator<Item = OsString>) -> Outcome<Request> {
         request.run.arguments = inputs.split_off(inputs.len().min(1));
     } else if request.run != Run::default() {
         return Err("-load, -entry-function and -perf-map are only for `skelp run`".into());
+    }
+    if request.page.is_some() != request.explored.is_some() {
+        return Err("-explore=FILE and -function=NAME go together".into());
     }
     if let [first, second, ..] = &inputs[..] {
         return Err(format!("more than one input: {} and {}", first.display(), second.display()));

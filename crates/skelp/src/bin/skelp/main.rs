@@ -62,7 +62,10 @@ fn compile(request: &Request) -> Result<(), Failure> {
     let input = files::read(request.input.as_deref()).map_err(|error| format!("cannot read {input_name}: {error}"))?;
 
     let mut report = Report::default();
-    let outcome = skelp::compile_with_report(&input, &request.options, &mut report);
+    let outcome = match &request.explored {
+        Some(function) => skelp::explore(&input, &request.options, function),
+        None => skelp::compile_with_report(&input, &request.options, &mut report),
+    };
     for dump in &report.dumps {
         _ = writeln!(io::stderr(), "*** @{} after {} ***\n{}", dump.function, dump.pass.name(), dump.text);
     }

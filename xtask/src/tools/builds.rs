@@ -1,0 +1,116 @@
+//! Real projects: through their own test suites, and timed beside plain clang and cargo.
+
+use std::fs;
+
+use anyhow::{Result, ensure};
+
+use super::Place;
+use crate::bench::table::Table;
+use crate::outside;
+use crate::process::Run;
+
+/// Debian's source packages, and how each is built and tested.
+const PROJECTS: &[(&str, &str)] = &[
+    ("zlib", "./configure && make -j$JOBS test"),
+    ("jansson", "./configure && make -j$JOBS check"),
+    (
+        "cjson",
+        "cmake -B build -DENABLE_CJSON_UTILS=on -DENABLE_CUSTOM_COMPILER_FLAGS=off && make -j$JOBS -C build check",
+    ),
+    ("tinyxml2", "cmake -B build && make -j$JOBS -C build && ctest --test-dir build --no-tests=error"),
+    ("re2", "make -j$JOBS test"),
+];
+
+/// Crates, and the arguments of `cargo test`.
+const CRATES: &[(&str, &str)] = &[
+    ("crc32fast=1.5.6", "--lib"),
+    ("memchr=2.8.4", "--lib"),
+    ("hashbrown=0.17.2", "--lib --tests"),
+    ("serde_json=1.0.158", "--lib --tests"),
+    ("regex=1.13.2", "--lib --tests"),
+    ("rayon=1.12.0", "--lib"),
+    ("tokio=1.55.1", "--lib --features=full,test-util"),
+];
+
+pub fn projects(place: &Place) -> Result<()> {
+    outside::install(&["cmake", "make", "bzip2", "xz-utils"])?;
+    // Lists of its own, as the system's may leave out sources.
+    place.run("mkdir -p lists/partial && . /etc/os-release && echo deb-src http://deb.debian.org/debian $VERSION_CODENAME main >s.list")?;
+    let apt = "apt-get -o Dir::Etc::sourcelist=$PWD/s.list -o Dir::Etc::sourceparts=- -o Dir::State::lists=$PWD/lists -o Dir::Cache=$PWD";
+    place.run(&format!("{apt} update"))?;
+    let mut runs = Vec::new();
+    for (name, steps) in PROJECTS.iter().filter(|(name, _)| name.contains(&place.arguments.only)) {
+        place.run(&format!("{apt} source --download-only {name}"))?;
+        for level in ["-O2", "-O0"] {
+            let unpack =
+                format!("mkdir {name}{level} && tar -xf {name}_*.orig.tar.*[z2] -C {name}{level} --strip-components=1");
+            let setting = format!("CC=skelp-cc CXX=skelp-cxx CFLAGS='{level} -g' CXXFLAGS='{level} -g' JOBS=$(nproc)");
+            runs.push((
+                format!("{name}{level}"),
+                format!("{unpack} && cd {name}{level} && export {setting} && {steps}"),
+            ));
+        }
+    }
+    run_all(place, runs)
+}
+
+pub fn crates(place: &Place) -> Result<()> {
+    let mut runs = Vec::new();
+    for (pin, arguments) in CRATES.iter().filter(|(pin, _)| pin.contains(&place.arguments.only)) {
+        command!("cp", "-r", outside::crate_sources(pin)?, place.folder.join(pin.replace('=', "-"))).run()?;
+        for profile in ["test", "release"] {
+            let test = format!("cargo skelp test --target-dir=../target --profile={profile} {arguments}");
+            runs.push((format!("{pin}-{profile}"), format!("cd {} && {test}", pin.replace('=', "-"))));
+        }
+    }
+    run_all(place, runs)
+}
+
+/// Each command leaves what it prints in `NAME.log`.
+fn run_all(place: &Place, runs: Vec<(String, String)>) -> Result<()> {
+    ensure!(!runs.is_empty(), "nothing has that name");
+    let mut failures = 0;
+    for (name, line) in runs {
+        let passed = place.command(&format!("({line}) >{name}.log 2>&1")).finish()?.status.success();
+        println!("  {name}: {}", if passed { "passed" } else { "FAILED" });
+        if !passed {
+            let log = fs::read(place.folder.join(format!("{name}.log")))?;
+            println!("{}", String::from_utf8_lossy(&log[log.len().saturating_sub(1500)..]));
+            failures += 1;
+        }
+    }
+    ensure!(failures == 0, "{failures} suites failed");
+    Ok(())
+}
+
+/// Clean builds, with and without skelp.
+pub fn compare(place: &Place) -> Result<()> {
+    outside::install(&["nlohmann-json3-dev"])?;
+    let [sqlite, lua] = [outside::crate_sources("libsqlite3-sys=0.41.0")?, outside::crate_sources("lua-src=551.1.1")?];
+    place.run("cp -r \"$ROOT/xtask/tools/rust/.\" . && cargo fetch --locked")?;
+    let clang = |files: String| {
+        let with = |compiler, flags| format!("for file in {files}; do {compiler} {flags} -c \"$file\" || exit; done");
+        ["-O0 -g", "-O2"].map(|flags| [with("$SKELP_CLANG", flags), with("skelp-cc", flags)])
+    };
+    let cargo = |flags| ["", "skelp"].map(|way| format!("rm -rf target && cargo {way} build --frozen {flags}"));
+    let builds = [
+        ("SQLite", clang(format!("'{}'/sqlite3/sqlite3.c", sqlite.display()))),
+        ("Lua", clang(format!("'{}'/lua-5.4.9/*.c", lua.display()))),
+        ("C++", clang("\"$ROOT/xtask/tools/json_regex.cpp\"".into())),
+        ("Rust", ["", "--release"].map(cargo)),
+    ];
+    let headings =
+        [("CPU s, LLVM", 2), ("CPU s, skelp", 2), ("Saved, %", 0), ("Wall s, LLVM", 2), ("Wall s, skelp", 2)];
+    let mut table = Table::new("Build", &headings);
+    for (name, levels) in builds {
+        let named = ["unoptimised", "optimised"].map(|level| format!("{name}, {level}")).into_iter().zip(levels);
+        for (name, [plain, ours]) in named.filter(|(name, _)| name.contains(&place.arguments.only)) {
+            table.row(&name, || {
+                let (plain, ours) = (place.run(&plain)?, place.run(&ours)?);
+                let saved = 100.0 * (1.0 - ours.processor_seconds / plain.processor_seconds);
+                Ok([plain.processor_seconds, ours.processor_seconds, saved, plain.seconds, ours.seconds])
+            });
+        }
+    }
+    table.finish()
+}
