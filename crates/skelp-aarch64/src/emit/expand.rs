@@ -22,6 +22,11 @@ impl Writer<'_, '_> {
                     let concrete = self.resolve(row, instruction, operands);
                     match row.description().shape.detail {
                         Detail::Pseudo => self.expand(&concrete, operands)?,
+                        // What the callee popped comes back at once, before any reload counts on the stack pointer.
+                        _ if matches!(row, Row::Bl | Row::Blr) && instruction.immediate != 0 => {
+                            self.write(&concrete)?;
+                            self.add_constant(SP, SP, (-instruction.immediate).into())?;
+                        }
                         _ => self.write_access_safely(&concrete)?,
                     }
                 }

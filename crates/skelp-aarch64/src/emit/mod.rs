@@ -156,6 +156,7 @@ impl Emitting for AArch64 {
         match Row::of(instruction) {
             Some(Row::InlineAssembly) => template::most_bytes(&function.templates[instruction.immediate as usize]),
             Some(row) if row.description().shape.detail == Detail::Pseudo => expand::LONGEST_SEQUENCE,
+            Some(Row::Bl | Row::Blr) if instruction.immediate != 0 => expand::LONGEST_SEQUENCE,
             _ => 4,
         }
     }

@@ -116,13 +116,11 @@ impl<'a> CallRules<'a> for AArch64Rules<'a> {
                 self.refuse(Error::unsupported("an invoke of a tailcc function that has stack arguments"));
             }
             self.machine.frame.needs |= FrameNeeds::FRAME_POINTER;
+            call.immediate = layout.stack_bytes as i32;
         }
         call.traits |= traits;
         call.clobbers = self.clobbers((GENERAL | VECTOR) - preserved.without(LR));
         self.emit(call, &operands);
-        if layout.callee_pops && layout.stack_bytes != 0 {
-            self.set_stack_pointer(Memory::based(SP, -(layout.stack_bytes as i32)));
-        }
     }
 
     fn emit_return(&mut self, operands: &[Operand]) {

@@ -2,7 +2,7 @@
 
 use skelp_codegen::machine::{Class, Instruction, Memory, Operand, Role, Virtual, Width};
 use skelp_codegen::select::{AssemblyRules, Operands};
-use skelp_ir::{Error, GlobalId, Reduction, Sign, Type, Value};
+use skelp_ir::{Error, GlobalId, Op, Reduction, Sign, Type, Value};
 use smallvec::SmallVec;
 
 use super::vector::{exists, reduction_rows, sized};
@@ -176,7 +176,7 @@ impl<'a> AArch64Rules<'a> {
         let (shape, mut arguments) = (&row.description().shape, call.arguments);
         let immediate = match shape.detail {
             Detail::None => 0,
-            _ => arguments.split_off_last().and_then(|&last| self.function.as_constant(last).or(self.uniform(last)))?,
+            _ => arguments.split_off_last().and_then(|&last| self.first_lane(last))?,
         };
         let is_tied = usize::from(shape.is_tied);
         (arguments.len() + 1 == shape.fields.len() + is_tied).then_some(())?;
@@ -188,6 +188,7 @@ impl<'a> AArch64Rules<'a> {
             }
             Some(0) => sized(row, ty),
             Some(field) => sized(row, self.type_of(arguments[field - 1 + is_tied])),
+            None if shape.fields[0].1 == View::Scalar => row.at(width_of(ty)),
             None => row.at(Width::Bits128),
         };
         let instruction =
@@ -202,6 +203,14 @@ impl<'a> AArch64Rules<'a> {
         let lane = if shape.fields[0].1 == View::ScalarWide { Type::integer(2 * source.lane_bits()) } else { ty };
         self.take_lane(into, vector, lane, 0, sign);
         Some(())
+    }
+
+    /// An amount may come as a vector, whose other lanes repeat the first or are undefined.
+    fn first_lane(&self, constant: Value) -> Option<u64> {
+        match self.definition(constant).op {
+            Op::Words => self.function.words_of(constant).first().copied(),
+            _ => self.function.as_constant(constant),
+        }
     }
 
     /// A scalar integer goes in the first lane, among zeros.

@@ -102,6 +102,7 @@ rows! {
 
     // Control.
     B "b" 0x14000000 NOTHING.then(Detail::Jump), EFFECT;
+    /// The immediate of a call is the bytes that its callee pops.
     Bl "bl" 0x94000000 NOTHING.then(Detail::Jump), EFFECT, CALL, WRITES_FLAGS;
     Br "br" 0xd61f0000 TARGET, EFFECT;
     Blr "blr" 0xd63f0000 TARGET, EFFECT, CALL, WRITES_FLAGS;
@@ -435,6 +436,7 @@ rows! {
     FnegVector "fneg" 0x2ea0f800 FLOAT_ONE;
     FsqrtVector "fsqrt" 0x2ea1f800 FLOAT_ONE;
     Frecpe "frecpe" 0x0ea1d800 FLOAT_ONE;
+    Frecpx "frecpx" 0x5ea1f800 FLOAT_UNARY.widths(S | D);
     Frsqrte "frsqrte" 0x2ea1d800 FLOAT_ONE;
     FrintnVector "frintn" 0x0e218800 FLOAT_ONE;
     FrintpVector "frintp" 0x0ea18800 FLOAT_ONE;
