@@ -175,6 +175,9 @@ impl X86Rules<'_> {
     pub(super) fn shift(&mut self, value: Value) {
         let instruction = self.definition(value);
         let (into, (operand, count)) = (self.result(value), instruction.pair());
+        if self.function.as_constant(count) == Some(0) {
+            return self.forward(value, operand);
+        }
         let (row, three_operand_row) = match instruction.op {
             Op::ShiftLeft => (Row::Shl, Row::Shlx),
             Op::ShiftRight(Sign::Unsigned) => (Row::Shr, Row::Shrx),
@@ -330,7 +333,20 @@ impl X86Rules<'_> {
             let extended = self.extended(operand, Sign::Unsigned, width);
             return self.copy(into, extended);
         }
-        self.extend_into(into, operand, sign, working_width(instruction.ty));
+        // Without the analysis of bit widths, the two commonest non-negative operands are still easy to see.
+        match self.exclusive(operand).filter(|inner| inner.ty == Type::I32) {
+            Some(inner) if inner.op == Op::Extend(Sign::Unsigned) => {
+                self.extend_into(into, inner.operand(0), Sign::Unsigned, Width::Bits32);
+            }
+            Some(and)
+                if and.op == Op::And
+                    && let Some(mask @ 0..) = self.immediate(and.operand(1)) =>
+            {
+                let source = self.source(and.operand(0));
+                self.binary(Row::And, Width::Bits32, into, source, mask);
+            }
+            _ => self.extend_into(into, operand, sign, working_width(instruction.ty)),
+        }
     }
 
     pub(super) fn extend_into(&mut self, into: Virtual, value: Value, sign: Sign, width: Width) {

@@ -158,7 +158,20 @@ impl X86Rules<'_> {
         self.put(self.draft(row, width).from(left).from(right).with_traits(Traits::FLAGS_USED));
     }
 
-    fn compare_with_zero(&mut self, value: Value, condition: Condition) -> Condition {
+    fn compare_with_zero(&mut self, mut value: Value, condition: Condition) -> Condition {
+        // An extension is zero exactly if its operand is. Front ends extend a test to pass it to `__builtin_expect`.
+        while matches!(condition, Condition::Equal | Condition::NotEqual)
+            && let Some(extension) = self.exclusive(value).filter(|extension| matches!(extension.op, Op::Extend(_)))
+        {
+            value = extension.operand(0);
+            if matches!(self.definition(value).op, Op::Compare(_)) && self.is_retested(value) && !self.is_testing_again
+            {
+                self.is_testing_again = true;
+                let holds = self.test_afresh(value);
+                self.is_testing_again = false;
+                return if condition == Condition::Equal { holds.inverted() } else { holds };
+            }
+        }
         let width = width_of(self.type_of(value));
         if let Some(and) = self.exclusive(value).filter(|and| and.op == Op::And && !self.is_wanted(value)) {
             let (left, right) = self.commuted(and.pair());

@@ -39,6 +39,7 @@ impl Selecting for X86 {
             saved_arguments: None,
             forwarded: Vec::new(),
             return_address: None,
+            is_testing_again: false,
         };
         select_function(&mut rules)?;
         rules.account_for_moved_return_address();
@@ -58,6 +59,8 @@ struct X86Rules<'a> {
     forwarded: Vec<(Register, Virtual)>,
     /// Loaded on entry, if a tail call must move it.
     return_address: Option<Virtual>,
+    /// Set while a comparison is done in place of a test of its result, so that a chain of them does not recurse.
+    is_testing_again: bool,
 }
 
 impl<'a> Deref for X86Rules<'a> {
