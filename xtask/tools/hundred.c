@@ -24,5 +24,10 @@ long scan(const char *text, long *counts, long limit) {
         for (; j > 0 && counts[j - 1] > key; j--) counts[j] = counts[j - 1];
         counts[j] = key;
     }
-    return words * number + counts[3] + depth;
+    long spread = 0;
+    for (long i = 0; i < 7 && i < limit; i++) {
+        long gap = counts[i + 1] - counts[i];
+        spread += gap > depth ? gap * 3 : gap / 5;
+    }
+    return words * number + counts[3] + spread;
 }

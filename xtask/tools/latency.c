@@ -1,4 +1,4 @@
-// The time from bitcode in memory, read from standard input, to the address of `scan`: with skelp and with LLVM's ORC
+// The CPU time from bitcode in memory, read from standard input, to the address of `scan`: with skelp and with LLVM's ORC
 // JIT, both at -O2. Then the memory in use over many rounds of compiling and dropping it.
 
 #include <assert.h>
@@ -21,7 +21,7 @@ static LLVMOrcLLJITRef jit;
 
 static double now(void) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
     return time.tv_sec * 1e6 + time.tv_nsec / 1e3;
 }
 

@@ -12,10 +12,10 @@ use crate::process::Run;
 /// Debian's source packages, and how each is built and tested.
 const PROJECTS: &[(&str, &str)] = &[
     ("zlib", "./configure && make -j$JOBS test"),
-    ("jansson", "./configure && make -j$JOBS check"),
+    ("jansson", "autoreconf -i && ./configure && make -j$JOBS check"),
     (
         "cjson",
-        "cmake -B build -DENABLE_CJSON_UTILS=on -DENABLE_CUSTOM_COMPILER_FLAGS=off && make -j$JOBS -C build check",
+        "cmake -B build -DENABLE_CJSON_UTILS=on -DCMAKE_POLICY_VERSION_MINIMUM=3.5 && make -j$JOBS -C build check",
     ),
     ("tinyxml2", "cmake -B build && make -j$JOBS -C build && ctest --test-dir build --no-tests=error"),
     ("re2", "make -j$JOBS test"),
@@ -33,7 +33,7 @@ const CRATES: &[(&str, &str)] = &[
 ];
 
 pub fn projects(place: &Place) -> Result<()> {
-    outside::install(&["cmake", "make", "bzip2", "xz-utils"])?;
+    outside::install(&["automake", "libtool", "cmake", "make", "bzip2", "xz-utils"])?;
     // Lists of its own, as the system's may leave out sources.
     place.run("mkdir -p lists/partial && . /etc/os-release && echo deb-src http://deb.debian.org/debian $VERSION_CODENAME main >s.list")?;
     let apt = "apt-get -o Dir::Etc::sourcelist=$PWD/s.list -o Dir::Etc::sourceparts=- -o Dir::State::lists=$PWD/lists -o Dir::Cache=$PWD";

@@ -1,4 +1,4 @@
-//! `cargo skelp` on a small workspace. It uses the `skelp` that `cargo test --workspace` builds beside it.
+//! `cargo skelp` on a small workspace.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
