@@ -32,10 +32,10 @@ static void check(Scan *scan) {
     expected = found;
 }
 
-static double with_skelp(void) {
+static double with_skelp(const SkelpOptions *options) {
     double start = now();
     SkelpModule *module;
-    assert(!skelp_jit_load(bitcode, size, NULL, NULL, &module));
+    assert(!skelp_jit_load(bitcode, size, options, NULL, &module));
     Scan *scan = (Scan *)skelp_jit_address(module, "scan");
     double time = now() - start;
     check(scan);
@@ -87,16 +87,18 @@ int main(void) {
     LLVMInitializeNativeAsmPrinter();
     assert(!LLVMOrcCreateLLJIT(&jit, NULL));
 
-    static double ours[BATCHES * BATCH], theirs[BATCHES * BATCH];
+    SkelpOptions options = {.workspace = skelp_workspace_new()};
+    static double ours[BATCHES * BATCH], afresh[BATCHES * BATCH], theirs[BATCHES * BATCH];
     for (int first = 0; first < BATCHES * BATCH; first += BATCH) {
-        for (int i = first; i < first + BATCH; i++) ours[i] = with_skelp();
+        for (int i = first; i < first + BATCH; i++) ours[i] = with_skelp(&options);
+        for (int i = first; i < first + BATCH; i++) afresh[i] = with_skelp(NULL);
         for (int i = first; i < first + BATCH; i++) theirs[i] = with_orc();
     }
-    printf("median: skelp %.0f us, ORC %.0f us, %.1f times as long\n", median(ours), median(theirs),
-           median(theirs) / median(ours));
+    printf("median: skelp %.0f us, or %.0f us without a workspace; ORC %.0f us\n", median(ours), median(afresh),
+           median(theirs));
 
     for (int round = 1; round <= ROUNDS; round++) {
-        with_skelp();
+        with_skelp(&options);
         if (round == 1000 || round % (ROUNDS / 2) == 0) print_memory(round);
     }
 }

@@ -23,6 +23,9 @@ typedef enum SkelpErrorKind {
 // A module in this process's memory.
 typedef struct SkelpModule SkelpModule;
 
+// Memory that is kept from one compilation for the next, which makes small ones faster. Threads can share it.
+typedef struct SkelpWorkspace SkelpWorkspace;
+
 // Why a call failed. The library owns it until `skelp_error_free`.
 typedef struct SkelpError {
   enum SkelpErrorKind kind;
@@ -40,6 +43,8 @@ typedef struct SkelpOptions {
   const char *cpu;
   // Changes to each function's features, such as "+avx2,-bmi".
   const char *features;
+  // Null, or memory to reuse.
+  const struct SkelpWorkspace *workspace;
   // The most threads to use, or 0 for one for each core.
   size_t threads;
   // Text for GNU as, in place of an ELF object.
@@ -69,6 +74,13 @@ typedef struct SkelpHost {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+struct SkelpWorkspace *skelp_workspace_new(void);
+
+// # Safety
+//
+// `workspace` is null or has not been freed.
+void skelp_workspace_free(struct SkelpWorkspace *workspace);
 
 // Compiles one module of LLVM bitcode or text into `output`. Returns null, or an error and leaves `output` alone.
 //

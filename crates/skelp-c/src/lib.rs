@@ -9,7 +9,7 @@ use std::ptr::{self, NonNull};
 use std::slice;
 
 use skelp::jit::{self, Host};
-use skelp::{Error, ErrorKind, Format, Level, Options, Result};
+use skelp::{Error, ErrorKind, Format, Level, Options, Result, Workspace};
 
 /// What to compile for. All zeros, or a null pointer in its place, gives an object for a fixed address at -O2.
 #[repr(C)]
@@ -22,6 +22,8 @@ pub struct SkelpOptions {
     pub cpu: *const c_char,
     /// Changes to each function's features, such as "+avx2,-bmi".
     pub features: *const c_char,
+    /// Null, or memory to reuse.
+    pub workspace: *const SkelpWorkspace,
     /// The most threads to use, or 0 for one for each core.
     pub threads: usize,
     /// Text for GNU as, in place of an ELF object.
@@ -75,6 +77,25 @@ pub struct SkelpError {
 
 /// A module in this process's memory.
 pub struct SkelpModule(jit::Module);
+
+/// Memory that is kept from one compilation for the next, which makes small ones faster. Threads can share it.
+pub struct SkelpWorkspace(Workspace);
+
+#[unsafe(no_mangle)]
+pub extern "C" fn skelp_workspace_new() -> *mut SkelpWorkspace {
+    Box::into_raw(Box::new(SkelpWorkspace(Workspace::default())))
+}
+
+/// # Safety
+///
+/// `workspace` is null or has not been freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn skelp_workspace_free(workspace: *mut SkelpWorkspace) {
+    if !workspace.is_null() {
+        // SAFETY: `skelp_workspace_new` boxed it.
+        drop(unsafe { Box::from_raw(workspace) });
+    }
+}
 
 /// Compiles one module of LLVM bitcode or text into `output`. Returns null, or an error and leaves `output` alone.
 ///
@@ -191,7 +212,7 @@ unsafe fn bytes_at<'a>(start: *const u8, size: usize) -> &'a [u8] {
 }
 
 unsafe fn options_at(options: *const SkelpOptions) -> Result<Options> {
-    // SAFETY: the caller vouches for the structure and its strings.
+    // SAFETY: the caller vouches for the structure, and what it points to.
     let Some(options) = (unsafe { options.as_ref() }) else { return Ok(Options::default()) };
     let text =
         |text: *const c_char| (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned());
@@ -205,6 +226,7 @@ unsafe fn options_at(options: *const SkelpOptions) -> Result<Options> {
         triple: text(options.triple),
         cpu: text(options.cpu).unwrap_or_default(),
         features: text(options.features).unwrap_or_default(),
+        workspace: unsafe { options.workspace.as_ref() }.map(|workspace| workspace.0.clone()),
         threads: NonZeroUsize::new(options.threads),
         format: if options.assembly { Format::Assembly } else { Format::Object },
         position_independent: options.position_independent,

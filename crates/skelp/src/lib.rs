@@ -23,6 +23,7 @@ mod platform;
 mod report;
 mod symbols;
 mod workers;
+mod workspace;
 
 use std::io::{self, Write};
 
@@ -34,6 +35,7 @@ pub use skelp_codegen::pipeline::Pass;
 pub use skelp_codegen::statistics::Mechanisms;
 pub use skelp_codegen::{Counter, Level, Mechanism};
 pub use skelp_ir::{CodeModel, Error, ErrorKind, FramePointer, Result, TextPosition};
+pub use workspace::Workspace;
 
 /// Compiles one module of LLVM bitcode or text. The same input and options give the same bytes, or the same error.
 pub fn compile(input: &[u8], options: &Options) -> Result<Output> {

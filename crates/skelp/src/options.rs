@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::{CodeModel, FramePointer, Level, Mechanisms, Pass};
+use crate::{CodeModel, FramePointer, Level, Mechanisms, Pass, Workspace};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
@@ -49,6 +49,8 @@ pub struct Options {
 
     /// The most threads to use, the caller's among them; by default, one for each core. The output is the same.
     pub threads: Option<NonZeroUsize>,
+    /// For a caller that compiles many small modules.
+    pub workspace: Option<Workspace>,
     /// The program that assembles inline assembly; by default `as`, or `aarch64-linux-gnu-as` and the like for
     /// another architecture than this.
     pub assembler: Option<PathBuf>,

@@ -19,7 +19,7 @@ use skelp_object::dwarf::Dwarf;
 use skelp_object::{EntryData, Shard, Writer};
 use skelp_read::{DataKind, Scratch, Source};
 
-use crate::{Dump, Level, Options, Report};
+use crate::{Dump, Level, Options, Report, Workspace};
 
 /// The bytes of input that repay starting a thread and warming its buffers.
 const WORK_PER_THREAD: usize = 32 << 10;
@@ -99,6 +99,9 @@ impl Task<'_> {
             shards.push(worker.shard);
             dumps.extend(worker.dumps);
             failures.extend(worker.failure);
+            if let Some(workspace) = &self.options.workspace {
+                workspace.put_back(worker.pipeline);
+            }
         }
         let failure = failures.into_iter().min_by_key(|&(global, _)| global);
         dumps.retain(|&(global, _)| failure.as_ref().is_none_or(|&(last, _)| global <= last));
@@ -119,6 +122,9 @@ impl Task<'_> {
 
     fn work(self, queue: &Queue) -> Box<Worker> {
         let mut worker = Box::<Worker>::default();
+        if let Some(pipeline) = self.options.workspace.as_ref().and_then(Workspace::take) {
+            worker.pipeline = pipeline;
+        }
         let start = self.options.time_passes.then(Instant::now);
         while let Some(batch) = queue.batches.get(queue.next.fetch_add(1, Relaxed)) {
             for &(global, _) in batch.iter().filter(|(global, _)| global.raw() < queue.first_failure.load(Relaxed)) {

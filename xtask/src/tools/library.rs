@@ -49,7 +49,10 @@ pub fn debugger(place: &Place) -> Result<()> {
 pub fn latency(place: &Place) -> Result<()> {
     outside::install(&[format!("llvm-{LLVM}-dev")])?;
     place.run("$SKELP_CLANG -O2 -fno-vectorize -fno-unroll-loops -emit-llvm -c \"$ROOT/xtask/tools/hundred.c\"")?;
-    print!("{}", place.run("skelp -stats -filetype=null hundred.bc 2>&1 | grep ' instructions  '")?.text());
+    print!(
+        "{}",
+        place.run(&format!("echo $(llvm-dis-{LLVM} <hundred.bc | grep -c '^  [%a-z]') IR instructions"))?.text()
+    );
     let libraries = format!("-L\"$BUILT\" -lskelp_c $(llvm-config-{LLVM} --cflags --ldflags --libs)");
     place.run(&format!("cc -O2 \"$ROOT/xtask/tools/latency.c\" -I\"$ROOT/crates/skelp-c/include\" {libraries}"))?;
     print!("{}", place.run("LD_LIBRARY_PATH=\"$BUILT\" ./a.out <hundred.bc")?.text());

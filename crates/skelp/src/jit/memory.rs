@@ -6,6 +6,10 @@ use std::{io, ptr, slice};
 use super::link_error;
 use crate::{Error, Result};
 
+/// Every page of a module this small is written, and asking for them at once spares a fault for each.
+#[cfg(target_os = "linux")]
+const FILLED_AT_ONCE: u64 = 16 << 10;
+
 #[derive(Clone, Copy)]
 pub(super) enum Access {
     Execute,
@@ -23,6 +27,8 @@ impl Mapping {
     /// `size` bytes of zeros.
     pub fn new(size: u64) -> Result<Self> {
         let (access, kind) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+        #[cfg(target_os = "linux")]
+        let kind = if size <= FILLED_AT_ONCE { kind | libc::MAP_POPULATE } else { kind };
         // SAFETY: a new mapping at an address of the kernel's choice disturbs nothing.
         match unsafe { libc::mmap(ptr::null_mut(), size as usize, access, kind, -1, 0) } {
             libc::MAP_FAILED => Err(failure("map")),
