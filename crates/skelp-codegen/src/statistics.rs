@@ -79,6 +79,7 @@ catalogue! {
         SiblingCalls "sibling-calls" "calls before a return made jumps",
 
         // Register allocation.
+        ExactLiveness "exact-liveness" "functions whose values are live only in the blocks that need them",
         Coalescing "coalescing" "values merged to share a location",
         Commuting "commuting" "operands exchanged so that the one overwritten needs no copy",
         Eviction "eviction" "live ranges that took the register of less busy ones",

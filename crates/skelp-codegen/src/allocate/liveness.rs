@@ -15,6 +15,7 @@ use super::intervals::undominated_use;
 use super::position::{Position, Segment, instruction_at};
 use super::ranges::{RangeId, Ranges};
 use crate::machine::{Block, Function};
+use crate::{Context, Mechanism};
 
 const GROUP: usize = u64::BITS as usize;
 
@@ -49,8 +50,19 @@ fn members(set: u64) -> impl Iterator<Item = usize> {
 }
 
 impl Liveness {
-    pub fn run(&mut self, function: &Function, graph: &Graph, globals: &[RangeId], ranges: &mut Ranges) -> Result<()> {
+    pub fn run(
+        &mut self,
+        context: &Context,
+        function: &Function,
+        graph: &Graph,
+        globals: &[RangeId],
+        ranges: &mut Ranges,
+    ) -> Result<()> {
         if globals.is_empty() {
+            return Ok(());
+        }
+        if !context.apply(Mechanism::ExactLiveness) {
+            self.approximate(function, globals, ranges);
             return Ok(());
         }
         self.sets.clear();

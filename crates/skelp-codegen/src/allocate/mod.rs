@@ -107,7 +107,7 @@ impl Allocator {
             ranges.reset(function.virtuals.len());
             occupancy.reset(bank.all(), at(function.instructions.len() as u32, BEFORE));
             Scan { context, function, ranges, occupancy, findings }.run()?;
-            self.liveness.run(function, graph, &findings.globals, ranges)
+            self.liveness.run(context, function, graph, &findings.globals, ranges)
         })?;
 
         observer.step(context, Pass::Coalesce, ranges, |ranges| {

@@ -318,7 +318,8 @@ impl Bench {
 
 const LEVELS: [Level; 3] = [Level::None, Level::Less, Level::Full];
 
-const MECHANISMS: [Mechanism; 14] = [
+const MECHANISMS: [Mechanism; 15] = [
+    Mechanism::ExactLiveness,
     Mechanism::ColdCalls,
     Mechanism::SlotPromotion,
     Mechanism::EdgeHoisting,
@@ -345,8 +346,10 @@ fn the_checker_accepts_every_allocation() {
     let mut bench = Bench::default();
     for seed in seeds() {
         let mut disabled = Mechanisms::default();
-        if seed % 4 == 3 {
-            disabled.insert(MECHANISMS[seed as usize / 4 % MECHANISMS.len()]);
+        match seed % 8 {
+            1 => disabled.insert(Mechanism::ExactLiveness),
+            3 | 7 => disabled.insert(MECHANISMS[seed as usize / 4 % MECHANISMS.len()]),
+            _ => {}
         }
         bench.options = Options { verify: true, few_registers: seed % 3 == 0, disabled, ..Options::default() };
         for level in LEVELS {
