@@ -234,7 +234,12 @@ impl Assignment<'_> {
     fn avoid_saving(&mut self, id: RangeId, register: Register) -> bool {
         let Job { context, function, graph, bank } = self.job;
         let range = &self.ranges.all[id];
-        if !range.is_global || range.depth != 0 || context.level != Level::Full || !context.allows(Mechanism::ColdCalls)
+        // A push and a pop are shorter than a store and a load.
+        if context.favors_size()
+            || !range.is_global
+            || range.depth != 0
+            || context.level != Level::Full
+            || !context.allows(Mechanism::ColdCalls)
         {
             return false;
         }
