@@ -1,7 +1,7 @@
 ; A loop's values share their phis' registers. Two phis that swap, and one that is read after its next value is made,
 ; keep their copies, which go before the branch where the other edge does not mind.
 ; RUN
-; SHOWS: exact-liveness coalescing edge-hoisting
+; SHOWS: coalescing edge-hoisting
 
 define i64 @swap(i64 %a, i64 %b, i64 %trips) {
 entry:

@@ -384,9 +384,7 @@ impl Assignment<'_> {
                 heaviest = heaviest.max(weight(self.ranges, owner));
                 heaviest < limit
             };
-            if self.occupancy.fixed.is_free(footprint, register)
-                && self.occupancy.all_owners(footprint, register, is_lighter)
-            {
+            if self.occupancy.all_owners(footprint, register, is_lighter) {
                 (best, limit) = (Some(register), heaviest);
             }
         }

@@ -271,7 +271,7 @@ impl Occupancy {
     }
 
     /// Shows `visit` the ranges that have `register` somewhere in `footprint`, some of them more than once, for as
-    /// long as it returns true. Returns whether it always did.
+    /// long as it returns true. Returns whether it always did, and no instruction takes the register there.
     #[inline]
     pub fn all_owners(
         &self,
@@ -287,7 +287,7 @@ impl Occupancy {
                 }
                 next = claim.next;
             }
-            true
+            self.fixed.is_word_free(word, register)
         })
     }
 }
