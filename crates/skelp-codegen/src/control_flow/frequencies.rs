@@ -84,7 +84,7 @@ impl Frequencies {
     }
 
     /// Hands mass from `position` to its target, and returns false if that lies outside the loop `within`.
-    #[inline]
+    #[inline(always)]
     fn deliver(&mut self, flow: &ControlFlow, within: LoopId, position: usize, exit: Exit) -> bool {
         if flow.loops.get(within).is_some_and(|inner| !inner.contains(exit.target)) {
             return false;
@@ -93,8 +93,11 @@ impl Frequencies {
             // An edge into the side of a loop counts as one to its header.
             let mut target = exit.target;
             let mut entered = flow.blocks[flow.order[target as usize]].innermost;
-            for _ in 0..MOST_LOOPS_LEFT {
-                let Some(inner) = flow.loops.get(entered).filter(|_| entered != within) else { break };
+            let mut steps = 0..MOST_LOOPS_LEFT;
+            while entered != within
+                && let Some(inner) = flow.loops.get(entered)
+                && steps.next().is_some()
+            {
                 (target, entered) = (inner.blocks.start, inner.parent);
             }
             self.mass[target as usize] += exit.mass;

@@ -44,7 +44,7 @@ pub struct Merging {
 }
 
 impl Merging {
-    /// Says whether anything was merged.
+    /// Says whether a block was left empty.
     pub fn run(&mut self, context: &Context, function: &mut Function) -> bool {
         if !context.allows(Mechanism::TailMerging) {
             return false;
@@ -53,14 +53,18 @@ impl Merging {
         for (block, data) in function.blocks.iter_enumerated() {
             let place = match data.exit {
                 _ if data.flags.contains(BlockFlags::PROLOGUE) => continue,
+                Exit::Jump | Exit::Unreachable if data.instructions.len() == 1 => continue,
                 Exit::Jump => function.edges_of(block)[0].target,
-                Exit::Unreachable if data.instructions.len() == 1 => continue,
                 Exit::Return | Exit::TailCall | Exit::Unreachable => Block::NONE,
                 _ => continue,
             };
             // Each jump to a computed goto is about to get its own copy, which merging would undo.
             if function.blocks.get(place).is_none_or(|target| target.exit != Exit::Indirect) {
-                self.members.push(Member { key: u64::from(place.raw()) << 8 | u64::from(data.flags.bits()), block });
+                // The last opcode sets most blocks apart at once.
+                let last =
+                    &function.instructions[data.instructions.end as usize - 1 - usize::from(data.exit == Exit::Jump)];
+                let key = u64::from(place.raw()) << 32 | u64::from(last.opcode.0) << 8 | u64::from(data.flags.bits());
+                self.members.push(Member { key, block });
             }
         }
         self.divide(Span::new(0, self.members.len()), 0);
@@ -69,12 +73,12 @@ impl Merging {
             group.depth = u32::from(function.blocks[first].exit == Exit::Jump);
         }
 
-        let block_count = function.blocks.len();
+        let mut has_emptied = false;
         while let Some(mut group) = self.groups.pop() {
             while self.agree(function, group) {
                 group.depth += 1;
             }
-            self.share(context, function, &mut group);
+            has_emptied |= self.share(context, function, &mut group);
             for member in group.members.of_mut(&mut self.members) {
                 // A block with nothing more to offer gets a key of its own.
                 member.key = from_end(function, member.block, group.depth)
@@ -85,7 +89,7 @@ impl Merging {
                 self.divide(group.members, group.depth);
             }
         }
-        function.blocks.len() != block_count
+        has_emptied
     }
 
     /// Makes a group of each two or more of `members` that have one key.
@@ -109,8 +113,8 @@ impl Merging {
         next.all(|other| other.is_some_and(|other| function.are_alike(first, other)))
     }
 
-    /// Moves the group's common tail to a block of its own, if that pays.
-    fn share(&mut self, context: &Context, function: &mut Function, group: &mut Group) {
+    /// Moves the group's common tail to a block of its own, if that pays, and says whether that emptied a block.
+    fn share(&mut self, context: &Context, function: &mut Function, group: &mut Group) -> bool {
         let members = group.members.of(&self.members);
         let model = function.blocks[members[0].block];
         let instructions = function.instructions_of(members[0].block);
@@ -125,8 +129,9 @@ impl Merging {
         let shortest = if context.favors_size() { SHORTEST_TAIL_FOR_SIZE } else { SHORTEST_TAIL };
         // A block that is all tail vanishes, and needs no jump.
         let whole = members.iter().filter(|member| function.blocks[member.block].instructions.len() == length as usize);
-        if saved == 0 || saved < shortest && whole.count() + 1 < members.len() {
-            return;
+        let whole = whole.count();
+        if saved == 0 || saved < shortest && whole + 1 < members.len() {
+            return false;
         }
 
         let frequency = members.iter().map(|member| function.blocks[member.block].frequency).sum();
@@ -151,6 +156,7 @@ impl Merging {
             context.applied(Mechanism::TailMerging);
         }
         group.depth -= length - 1;
+        whole != 0
     }
 }
 

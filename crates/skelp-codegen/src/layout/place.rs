@@ -31,8 +31,10 @@ const COLD_IN_LOOP: f32 = 1.0 / 16.0;
 /// The cost of an unconditional jump, beside 1 for a conditional one that is taken.
 const JUMP_COST: f32 = 1.5;
 
-/// A longer loop gains too little from rotation.
-const LONGEST_ROTATED: usize = 48;
+/// How often, on average, a block may be passed in search of a rotation; it is once for each loop round it.
+const ROTATION_BUDGET: usize = 6;
+/// How many places to cut a loop are tried, from its end.
+const MOST_CUTS: usize = 12;
 
 const LOOP_ALIGNMENT: Alignment = Alignment::at_least(16);
 
@@ -68,6 +70,7 @@ pub struct Placement {
     order: Vec<Block>,
     nodes: IndexVec<Block, Node>,
     open: Vec<Region>,
+    rotation_budget: usize,
     /// For alignment: the runs that each block gets from itself and from later blocks.
     from_behind: IndexVec<Block, f32>,
 }
@@ -76,6 +79,7 @@ impl Placement {
     pub fn run(&mut self, context: &Context, function: &mut Function) {
         context.applied(Mechanism::Placement);
         self.analyze(function);
+        self.rotation_budget = ROTATION_BUDGET * self.order.len();
         for cold_below in [COLD_IN_FUNCTION, 0.0] {
             if function.layout.len() < self.order.len() {
                 let end = self.order.len() as u32;
@@ -181,9 +185,8 @@ impl Placement {
     /// Starts the loop that was just placed at the block that makes it cheapest.
     fn rotate(&mut self, context: &Context, function: &mut Function, region: Region) {
         let blocks = &function.layout[region.first..];
-        if !(2..=LONGEST_ROTATED).contains(&blocks.len()) {
-            return;
-        }
+        let Some(left) = self.rotation_budget.checked_sub(blocks.len()).filter(|_| blocks.len() > 1) else { return };
+        self.rotation_budget = left;
         let (before, header, last) = (function.layout[region.first - 1], blocks[0], blocks[blocks.len() - 1]);
         let cost = |block, next| cost(function, block, next);
         // What follows the loop is not yet chosen, so the bottom block may count on falling into its exit.
@@ -202,7 +205,9 @@ impl Placement {
             let present = cost(before, header) + cost_at_bottom(last);
             let seam = sides.first().map_or(0.0, |&side| cost(ring[latch], side));
             let closed = cost(ring[latch], header) - seam - present;
-            for (cut, &top) in ring.iter().enumerate() {
+            // The cut after the header makes a test at the top the bottom.
+            for cut in (0..ring.len().min(2)).chain(ring.len().saturating_sub(MOST_CUTS).max(2)..ring.len()) {
+                let top = ring[cut];
                 let bottom = ring[cut.checked_sub(1).unwrap_or(latch)];
                 // A ring is worth cutting only where nothing falls through, or where the bottom can fall out of the loop.
                 let ways = falling_edges(function, bottom);

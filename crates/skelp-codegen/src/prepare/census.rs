@@ -82,8 +82,10 @@ impl Census {
         for &operand in operands {
             let value = &mut self.values[operand];
             value.uses += 1;
-            if let Some(home) = self.blocks.get_mut(value.home) {
-                home.exports |= value.home != user;
+            if value.home != user
+                && let Some(home) = self.blocks.get_mut(value.home)
+            {
+                home.exports = true;
             }
         }
     }

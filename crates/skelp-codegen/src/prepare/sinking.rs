@@ -8,7 +8,7 @@
 //! One backward walk meets every use of a value before its definition, so an operand follows its users down.
 
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{Block, Function, Instruction, Op, Value};
+use skelp_ir::{Block, Error, Function, Instruction, Op, Result, Value};
 
 use super::edit::refill;
 use super::splices::Splices;
@@ -27,10 +27,19 @@ pub struct Sinking {
     /// Whether nothing in the block has an effect, its jump aside.
     is_quiet: IndexVec<Block, bool>,
     sunk: Vec<(Block, Value)>,
+    /// Whether a use has turned up before its definition.
+    is_disordered: bool,
 }
 
 impl Sinking {
-    pub fn run(&mut self, context: &Context, function: &mut Function, flow: &ControlFlow, splices: &mut Splices) {
+    pub fn run(
+        &mut self,
+        context: &Context,
+        function: &mut Function,
+        flow: &ControlFlow,
+        splices: &mut Splices,
+    ) -> Result<()> {
+        self.is_disordered = false;
         refill(&mut self.uses, function.values.len(), Uses::default());
         refill(&mut self.is_quiet, function.blocks.len(), false);
         for &block in flow.order.iter().rev() {
@@ -41,16 +50,21 @@ impl Sinking {
             splices.insert(function, block, top, |function| function.order.push(value));
         }
         splices.apply(function);
+        if self.is_disordered {
+            Err(Error::malformed("a value is used where its definition does not dominate"))
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]
     fn sink_from(&mut self, context: &Context, function: &mut Function, flow: &ControlFlow, block: Block) {
         for edge in function.edges_of(block) {
-            self.note(flow, function.arguments(edge), block);
+            self.note(function, flow, function.arguments(edge), block);
         }
         let instructions = function.blocks[block].instructions.range();
         let terminator = &function[function.order[instructions.end - 1]];
-        self.note(flow, terminator.operands(&function.lists), block);
+        self.note(function, flow, terminator.operands(&function.lists), block);
         let mut is_quiet = terminator.op != Op::Invoke;
         self.settle_results(function, function.order[instructions.end - 1], block);
         let mut kept = instructions.end - 1;
@@ -62,6 +76,7 @@ impl Sinking {
                 is_quiet = false;
                 self.settle_results(function, value, block);
             } else if uses.count == 0 {
+                self.uses[value].is_settled = true;
                 continue;
             } else if uses.block != block {
                 let previous = function.order[position.saturating_sub(1).max(instructions.start)];
@@ -74,8 +89,8 @@ impl Sinking {
                     home = target;
                 }
             }
-            self.note(flow, instruction.operands(&function.lists), home);
-            self.uses[value].block = home;
+            self.uses[value] = Uses { block: home, is_settled: true, ..uses };
+            self.note(function, flow, instruction.operands(&function.lists), home);
             if home == block {
                 kept -= 1;
                 function.order[kept] = value;
@@ -97,13 +112,15 @@ impl Sinking {
     }
 
     #[inline(always)]
-    fn note(&mut self, flow: &ControlFlow, operands: &[Value], user: Block) {
+    fn note(&mut self, function: &Function, flow: &ControlFlow, operands: &[Value], user: Block) {
         for &operand in operands {
             let uses = &mut self.uses[operand];
+            self.is_disordered |= uses.is_settled;
             if uses.count == 0 {
                 uses.block = user;
             } else if uses.block != user && uses.block != Block::ENTRY {
-                uses.block = common_dominator(flow, uses.block, user);
+                let may_move = !function[operand].op.is_floating();
+                uses.block = if may_move { common_dominator(flow, uses.block, user) } else { Block::ENTRY };
             }
             uses.count += 1;
         }
