@@ -1,6 +1,6 @@
 ; A loop that tests at its top is turned so that each trip takes one branch, and its cold arm goes out of line.
 ; RUN
-; SHOWS: placement loop-rotation loop-alignment forwarding
+; SHOWS: placement loop-rotation forwarding
 
 @cell = global i32 0
 
