@@ -5,7 +5,7 @@ mod shapes {
     pub enum Shape {
         Empty,
         Circle(f32),
-        Rectangle { width: u16, height: i64 },
+        Rectangle(u16, i64),
     }
 
     #[repr(i8)]
@@ -22,7 +22,7 @@ mod shapes {
             let area = match *self {
                 Self::Empty => 0,
                 Self::Circle(radius) => (3.0 * radius * radius) as i64,
-                Self::Rectangle { width, height } => {
+                Self::Rectangle(width, height) => {
                     width as i64 * height // @rectangle
                 }
             };
@@ -35,7 +35,7 @@ mod shapes {
 use shapes::{Shape, Sign};
 
 fn main() {
-    let all = [Shape::Rectangle { width: 3, height: -4 }, Shape::Circle(1.5), Shape::Empty];
+    let all = [Shape::Rectangle(3, -4), Shape::Circle(1.5), Shape::Empty];
     let (name, nothing) = (Some("three"), None::<&u8>);
     let nested: Result<Option<bool>, u128> = Ok(Some(true));
     let total = all[0].area(Sign::Minus) + all[1].area(Sign::Plus); // @total
@@ -54,8 +54,12 @@ fn main() {
 // (gdb) up
 // enums::main () at
 // enums.rs:@total
-// (gdb) print all
-// [enums::shapes::Shape::Rectangle{width: 3, height: -4}, enums::shapes::Shape::Circle(1.5), enums::shapes::Shape::Empty]
+// (gdb) print all[0]
+// enums::shapes::Shape::Rectangle(3, -4)
+// (gdb) print all[1]
+// Circle(1.5)
+// (gdb) print all[2]
+// Empty
 // (gdb) print name
 // Some("three")
 // (gdb) print nothing

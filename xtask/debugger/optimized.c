@@ -37,17 +37,26 @@ __attribute__((noinline)) long loop(int count) {
     return total;
 }
 
+__attribute__((noinline)) long forgetful(long kept, int constant, long *local) {
+    observe(kept + constant + *local);
+    return sink;
+}
+
 int main(int count, char **words) {
-    long items[] = {10, 20, 30};
+    long items[] = {10, 19 + count, 30};
     long result = outer(count * 100, 5); // @main
     sink = 1000;
     result += crowded(count + 1, items);
-    return loop(count + 4) + result == 0;
+    result += loop(count + 4);
+    result += forgetful(count, -7, items);
+    for (int turn = 0; turn != 100; turn++)
+        observe(0);
+    return result + count == 0;
 }
 
 // (gdb) break observe
 // (gdb) run
-// observe (value=106)
+// =106) at
 // (gdb) backtrace
 // #1
 // inner (amount=105) at
@@ -66,10 +75,21 @@ int main(int count, char **words) {
 // (gdb) print *third + fixed
 // = 26
 // (gdb) continue 4
-// observe (value=12)
+// =12) at
 // (gdb) up
 // @loop
 // (gdb) print round
 // = 3
 // (gdb) print total
 // = 12
+// (gdb) continue 2
+// =4) at
+// (gdb) up
+// forgetful (kept=
+// constant=
+// (gdb) print kept + constant + *local
+// = 4
+// (gdb) continue 3
+// (gdb) up
+// (gdb) print turn
+// = 2

@@ -11,9 +11,11 @@ use gimli::constants::*;
 use skelp_ir::debug::{Operand, Operation, extension};
 use skelp_ir::index_vec::IndexVec;
 use skelp_ir::{Condition, Op, Sign, Span, Value, index_type};
-use skelp_object::dwarf::ExpressionWriter;
+use skelp_object::dwarf::{ExpressionWriter, FrameAddress};
 
 use super::Compiled;
+use super::locations::Task;
+use super::routes::Holder;
 use crate::Context;
 use crate::machine::{self, SlotId, Virtual};
 use crate::whereabouts::{Arrival, Name, Place, Whereabouts};
@@ -25,9 +27,6 @@ const LONGEST: usize = 64;
 index_type! {
     pub struct FormulaId = "formula{}"
 }
-
-/// An address: an offset from the register of this DWARF number, or from the call frame address.
-type FrameAddress = (Option<u16>, i64);
 
 /// A step of a computation on a stack.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,7 +54,7 @@ pub struct Compiler<'a> {
     formulas: &'a mut Formulas,
     compiled: Compiled<'a>,
     machine: &'a machine::Function,
-    whereabouts: &'a mut Whereabouts,
+    pub whereabouts: &'a mut Whereabouts,
     /// Where the terms of the formula being made start.
     start: usize,
 }
@@ -99,52 +98,62 @@ impl Formulas {
         terms.filter_map(|term| if let Term::Held(name, _) = *term { Some(name) } else { None })
     }
 
-    /// Writes the expression for `id`, given the place of each value that it needs.
+    /// Writes the location of a variable that has the formula `id`, given the holder of each value that this needs.
     #[must_use]
-    pub fn write(
-        &self,
-        id: FormulaId,
-        (context, function): (&Context, &machine::Function),
-        places: &[Place],
-        out: &mut ExpressionWriter,
-    ) -> Option<()> {
-        let number = |register| context.target.registers().dwarf_number(register);
-        let based = |out: &mut ExpressionWriter, (base, offset): FrameAddress| out.based(base, offset);
+    pub fn write(&self, id: FormulaId, task: Task, holders: &[Holder], out: &mut ExpressionWriter) -> Option<()> {
         let Formula { terms, is_address } = self.all[id];
-        let (mut terms, mut places) = (terms.of(&self.terms), places.iter());
-        if let ([Term::Held(..)], false) = (terms, is_address) {
-            match *places.next()? {
-                Place::Register(register) => out.in_register(number(register)),
-                Place::Slot(slot) => based(out, address_of(context, function, slot)),
+        match (terms.of(&self.terms), holders) {
+            _ if is_address => self.write_terms(terms, task, holders, out)?,
+            ([Term::Held(..)], &[Holder::Place(Place::Register(register))]) => {
+                out.in_register(task.context.target.registers().dwarf_number(register));
             }
-            return Some(());
+            ([Term::Held(..)], &[Holder::Place(Place::Slot(slot))]) => {
+                out.based(address_of(task.context, task.machine, slot));
+            }
+            _ => self.write_terms(terms, task, holders, out).map(|()| out.plain(DW_OP_stack_value))?,
         }
+        Some(())
+    }
+
+    /// As `write`, for an expression that leaves the value itself on the stack.
+    #[must_use]
+    pub fn write_value(&self, id: FormulaId, task: Task, holders: &[Holder], out: &mut ExpressionWriter) -> Option<()> {
+        self.write_terms(self.all[id].terms, task, holders, out)?;
+        if self.all[id].is_address {
+            out.plain(DW_OP_deref);
+        }
+        Some(())
+    }
+
+    fn write_terms(&self, terms: Span, task: Task, mut holders: &[Holder], out: &mut ExpressionWriter) -> Option<()> {
+        let number = |register| task.context.target.registers().dwarf_number(register);
+        let mut terms = terms.of(&self.terms);
         while let Some(&term) = terms.split_off_first() {
-            let (base, offset) = match term {
+            let (base, mut offset) = match term {
                 Term::Operation(operation) => {
                     out.operation(operation)?;
                     continue;
                 }
                 Term::Frame(address) => address,
-                Term::Held(_, bytes) => match *places.next()? {
-                    Place::Register(register) => (Some(number(register)), 0),
-                    Place::Slot(slot) => {
-                        based(out, address_of(context, function, slot));
+                Term::Held(_, bytes) => match *holders.split_off_first()? {
+                    Holder::Place(Place::Register(register)) => (Some(number(register)), 0),
+                    Holder::Place(Place::Slot(slot)) => {
+                        out.based(address_of(task.context, task.machine, slot));
                         out.load(bytes.into());
+                        continue;
+                    }
+                    Holder::Caller(register) => {
+                        out.entry_value(number(register), task.context.module.debug.version());
                         continue;
                     }
                 },
             };
-            let mut added = 0;
-            if let Some(Term::Operation(next)) = terms.first()
+            if let [Term::Operation(next), rest @ ..] = terms
                 && next.is(DW_OP_plus_uconst)
             {
-                (added, terms) = (next.arguments[0] as i64, &terms[1..]);
+                (offset, terms) = (offset.wrapping_add(next.arguments[0] as i64), rest);
             }
-            out.based(base, offset.wrapping_add(added));
-        }
-        if !is_address {
-            out.plain(DW_OP_stack_value);
+            out.based((base, offset));
         }
         Some(())
     }
@@ -252,7 +261,10 @@ impl Compiler<'_> {
             }
             None if register != Virtual::NONE => {
                 let name = self.whereabouts.follow(register, bits);
-                self.add(Term::Held(name, bytes))
+                self.add(Term::Held(name, bytes))?;
+                let Some(&bias) = function.debug.biases.get(&value) else { return Some(()) };
+                self.add_value(bias, DEEPEST, false)?;
+                self.plain(DW_OP_plus)
             }
             None if depth == DEEPEST => None,
             None if matches!(instruction.op, Op::Bitcast | Op::Freeze) => {

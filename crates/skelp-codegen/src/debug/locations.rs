@@ -1,7 +1,6 @@
 //! The location of one variable: its formulas, cut where the values in them move, and its parts put together.
 
 use skelp_ir::debug::{Body, Part, RecordKind, Role, ScopeId, VariableId};
-use skelp_ir::index_vec::IndexVec;
 use skelp_ir::{self as ir, Span};
 use skelp_object::dwarf::{Description, ExpressionWriter, Location, Place};
 use smallvec::SmallVec;
@@ -9,7 +8,7 @@ use smallvec::SmallVec;
 use super::assignments::{Assignment, Assignments, Interval};
 use super::extents::Extents;
 use super::formula::{FormulaId, Formulas};
-use crate::whereabouts::{Name, Stay, Whereabouts};
+use super::routes::{Leg, Routes};
 use crate::{Context, machine};
 
 /// The parts of a variable beyond this many are left out.
@@ -22,21 +21,18 @@ pub struct Task<'a> {
     pub machine: &'a machine::Function,
     pub extents: &'a Extents,
     pub formulas: &'a Formulas,
+    pub routes: &'a Routes,
 }
 
 impl Task<'_> {
-    fn writer<'w>(&self, out: &'w mut Vec<u8>) -> ExpressionWriter<'w> {
+    pub fn writer<'w>(&self, out: &'w mut Vec<u8>) -> ExpressionWriter<'w> {
         ExpressionWriter { out, width: self.context.module.pointer.bits().into() }
     }
 }
 
+/// Its memory is for the variable in hand.
 #[derive(Default)]
 pub struct Locator {
-    /// For each name, the fewest stays that cover all of its stays, cut so as not to overlap.
-    routes: IndexVec<Name, Span>,
-    stays: Vec<Stay>,
-
-    // For the variable in hand.
     /// Each with its formula, if that is its address throughout.
     parts: Vec<(Part, Option<FormulaId>)>,
     assigned: Vec<(ir::Location, FormulaId)>,
@@ -49,24 +45,6 @@ pub struct Locator {
 }
 
 impl Locator {
-    pub fn find_routes(&mut self, whereabouts: &Whereabouts) {
-        self.routes.clear();
-        self.stays.clear();
-        for name in whereabouts.names() {
-            let (start, mut rest, mut reached) = (self.stays.len(), whereabouts.stays_of(name), 0);
-            while let Some(next) = rest.first() {
-                let from = next.range.start.max(reached);
-                let begun = rest.split_off(..rest.iter().take_while(|stay| stay.range.start <= from).count());
-                let longest = begun.into_iter().flatten().max_by_key(|stay| stay.range.end);
-                if let Some(&stay) = longest.filter(|stay| stay.range.end > from) {
-                    self.stays.push(Stay { range: Span { start: from, ..stay.range }, ..stay });
-                    reached = stay.range.end;
-                }
-            }
-            self.routes.push(Span::new(start, self.stays.len()));
-        }
-    }
-
     pub fn locate(
         &mut self,
         task: Task,
@@ -85,12 +63,7 @@ impl Locator {
                 if formula != FormulaId::NONE && task.formulas.needs(formula).next().is_none() =>
             {
                 let start = out.expressions.len();
-                let written = task.formulas.write(
-                    formula,
-                    (task.context, task.machine),
-                    &[],
-                    &mut task.writer(&mut out.expressions),
-                );
+                let written = task.formulas.write(formula, task, &[], &mut task.writer(&mut out.expressions));
                 return written.map_or(Place::Unknown, |()| Place::Fixed(Span::new(start, out.expressions.len())));
             }
             _ => {}
@@ -165,30 +138,25 @@ impl Locator {
 
     /// Adds a location for each stretch of `range` in the scope in which all that `formula` needs stays put.
     fn follow(&mut self, task: Task, scope: &[Span], range: Span, formula: FormulaId) {
-        let mut routes: SmallVec<[&[Stay]; 4]> =
-            task.formulas.needs(formula).map(|name| self.routes[name].of(&self.stays)).collect();
+        let mut routes: SmallVec<[&[Leg]; 4]> = task.formulas.needs(formula).map(|name| task.routes.of(name)).collect();
         let mut start = range.start;
         while let Some(within) = scope.get(scope.partition_point(|within| within.end <= start))
             && within.start.max(start) < range.end
         {
             start = start.max(within.start);
-            let (mut ready, mut end, mut places) = (start, range.end, SmallVec::<[_; 4]>::new());
+            let (mut ready, mut end, mut holders) = (start, range.end, SmallVec::<[_; 4]>::new());
             for route in &mut routes {
-                *route = &route[route.partition_point(|stay| stay.range.end <= start)..];
-                let Some(stay) = route.first() else { return };
-                (ready, end) = (ready.max(stay.range.start), end.min(stay.range.end));
-                places.push(stay.place);
+                *route = &route[route.partition_point(|leg| leg.range.end <= start)..];
+                let Some(leg) = route.first() else { return };
+                (ready, end) = (ready.max(leg.range.start), end.min(leg.range.end));
+                holders.push(leg.holder);
             }
             if ready > start {
                 start = ready;
                 continue;
             }
             let (first, last) = (self.bytes.len(), scope[scope.partition_point(|within| within.start < end) - 1]);
-            if task
-                .formulas
-                .write(formula, (task.context, task.machine), &places, &mut task.writer(&mut self.bytes))
-                .is_none()
-            {
+            if task.formulas.write(formula, task, &holders, &mut task.writer(&mut self.bytes)).is_none() {
                 return;
             }
             let expression = Span::new(first, self.bytes.len());

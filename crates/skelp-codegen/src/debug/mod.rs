@@ -9,10 +9,12 @@
 //!   [`crate::whereabouts`]. A value that was never computed is described by a [`formula`] of those that were.
 
 mod assignments;
+mod calls;
 mod extents;
 mod formula;
 mod lines;
 mod locations;
+mod routes;
 
 use skelp_ir::debug::{Body, ScopeId, VariableId};
 use skelp_ir::index_vec::IndexVec;
@@ -20,11 +22,14 @@ use skelp_ir::{self as ir, Span};
 use skelp_object::dwarf::{Description, Scope, Variable};
 
 use self::assignments::Assignments;
+use self::calls::Calls;
 use self::extents::Extents;
 use self::formula::Formulas;
-use self::locations::Locator;
+use self::locations::{Locator, Task};
+use self::routes::Routes;
 use crate::emit::Trace;
 use crate::frame::SlotColoring;
+use crate::machine::{Class, Exit};
 use crate::select::Selector;
 use crate::whereabouts::Whereabouts;
 use crate::{Context, machine};
@@ -39,6 +44,13 @@ pub struct Compiled<'a> {
     pub trace: &'a Trace,
 }
 
+impl Compiled<'_> {
+    /// Without optimisation, parameters are kept in memory.
+    fn describes_calls(&self) -> bool {
+        self.context.optimizes() && self.function.debug.has_records()
+    }
+}
+
 #[derive(Default)]
 pub struct Describer {
     whereabouts: Whereabouts,
@@ -46,6 +58,8 @@ pub struct Describer {
     formulas: Formulas,
     assignments: Assignments,
     locator: Locator,
+    calls: Calls,
+    routes: Routes,
     /// The variables whose scopes have code, by scope and then in order.
     variables: Vec<VariableId>,
     nests: IndexVec<ScopeId, Nest>,
@@ -87,12 +101,17 @@ impl Describer {
         machine.notes.arrivals.sort_unstable_by_key(|&(parameter, _)| parameter);
         let mut compiler = self.formulas.compiler(compiled, machine, &mut self.whereabouts);
         self.assignments.gather(compiled, &self.extents, &mut compiler);
+        self.calls.gather(compiled, machine, &mut compiler);
         if body.has_records() {
             self.whereabouts.find(machine, compiled.trace);
-            self.locator.find_routes(&self.whereabouts);
+            // After a tail call the function may be entered again, with no frame to say so.
+            let is_entered_once = machine.layout.iter().all(|&block| machine.blocks[block].exit != Exit::TailCall);
+            let asks_caller = compiled.describes_calls() && is_entered_once;
+            let is_general = |register| compiled.context.target.registers().class_of(register) == Class::General;
+            self.routes.find(&self.whereabouts, compiled.trace.end(), |register| asks_caller && is_general(register));
         }
         self.arrange(body);
-        self.list_scopes(compiled, machine, out);
+        self.list(compiled, machine, out);
     }
 
     /// Sorts the variables, and decides which scopes are worth listing.
@@ -122,8 +141,11 @@ impl Describer {
         self.nests[ScopeId::FUNCTION].is_listed = true;
     }
 
-    fn list_scopes(&mut self, compiled: Compiled, machine: &machine::Function, out: &mut Description) {
+    fn list(&mut self, compiled: Compiled, machine: &machine::Function, out: &mut Description) {
+        let Self { extents, formulas, routes, .. } = self;
         let body = &compiled.function.debug;
+        let task = Task { context: compiled.context, body, machine, extents, formulas, routes };
+        self.calls.describe(task, out);
         self.pending.push((ScopeId::FUNCTION, 0));
         while let Some((id, depth)) = self.pending.pop() {
             let nest = self.nests[id];
@@ -137,13 +159,11 @@ impl Describer {
             }
             let first = out.variables.len();
             for &variable in nest.variables.of(&self.variables) {
-                let Self { assignments, extents, formulas, locator, .. } = self;
-                let task = locations::Task { context: compiled.context, body, machine, extents, formulas };
-                let place = locator.locate(task, assignments, variable, out);
+                let place = self.locator.locate(task, &mut self.assignments, variable, out);
                 let ir::debug::Variable { node, role, .. } = body.variables[variable];
                 out.variables.push(Variable { node, role, place });
             }
-            let ranges = Span::append(&mut out.ranges, self.extents.of(id).iter().copied());
+            let ranges = Span::append(&mut out.ranges, task.extents.of(id).iter().copied());
             let (scope, variables) = (body.scopes[id], Span::new(first, out.variables.len()));
             out.scopes.push(Scope { node: scope.node, depth, call: scope.call, ranges, variables });
         }

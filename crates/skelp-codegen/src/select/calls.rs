@@ -216,6 +216,9 @@ fn pass_arguments<'a>(rules: &mut impl Rules<'a>, plan: &Plan, tail_shift: Optio
                     (None, None) => rules.source(argument),
                 };
                 operands.push(Operand::fixed_use(value, register));
+                if rules.machine.notes.are_kept && reference.is_none() {
+                    rules.machine.notes.arguments.push((value, argument));
+                }
                 if placement.mirror != Register::NONE {
                     operands.push(Operand::fixed_use(rules.mirror(argument), placement.mirror));
                 }

@@ -65,6 +65,8 @@ pub struct Notes {
     /// Whether they are wanted.
     pub are_kept: bool,
     pub arrivals: Vec<(Value, Arrival)>,
+    /// The registers that calls are passed, with the values in them.
+    pub arguments: Vec<(Virtual, Value)>,
     /// Where parameters are on entry to their blocks.
     pub parameters: Vec<(Block, Virtual, Place)>,
     /// Each block that ends with a copy of another, that other, and the location at which the copy starts.
@@ -78,6 +80,7 @@ impl Notes {
     pub fn reset(&mut self, are_kept: bool) {
         self.are_kept = are_kept;
         self.arrivals.clear();
+        self.arguments.clear();
         self.parameters.clear();
         self.copies.clear();
         self.stored.clear();
@@ -224,6 +227,18 @@ impl Whereabouts {
         self.originals.get(value).map_or(Name::NONE, |&original| self.names[original])
     }
 
+    /// The first virtual register that is known to equal `value`.
+    #[inline]
+    pub fn original(&self, value: Virtual) -> Virtual {
+        self.originals.get(value).copied().unwrap_or(value)
+    }
+
+    /// The register that holds `name` when the function is entered.
+    #[inline]
+    pub fn arrival_of(&self, name: Name) -> Option<Register> {
+        self.arriving.iter().find(|arrival| arrival.1 == name).map(|arrival| arrival.0)
+    }
+
     fn width(&self) -> usize {
         REGISTERS + self.slots.len()
     }
@@ -302,7 +317,9 @@ impl Whereabouts {
     }
 
     fn run_block(&self, function: &Function, trace: &Trace, position: usize, contents: &mut Contents) {
-        let (block, offset) = (function.layout[position], trace.blocks[position].of(&trace.steps)[0].offset);
+        // Text may have a label before the first instruction.
+        let offset = if position == 0 { 0 } else { trace.blocks[position].of(&trace.steps)[0].offset };
+        let block = function.layout[position];
         contents.enter(self, &self.entries[position * self.width()..][..self.width()], offset);
         self.name_parameters(function, block, offset, contents);
         let copies = &function.notes.copies;

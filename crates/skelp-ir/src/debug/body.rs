@@ -10,6 +10,8 @@
 //! point 5   call f(v7)            line 10
 //! ```
 
+use std::collections::BTreeMap;
+
 use index_vec::IndexVec;
 
 use super::{Kind, Node, NodeId, Operation, Part, flag, local};
@@ -152,6 +154,8 @@ pub struct Body {
     // What passes add.
     /// The value that has taken the place of each, or `NONE`.
     replacements: IndexVec<Value, Value>,
+    /// For a counter that a pass has made to count from elsewhere, what must be added to give its old value.
+    pub biases: BTreeMap<Value, Value>,
     /// In the order of their locals.
     pub fields: Vec<PromotedField>,
     pub stores: Vec<PromotedStore>,
@@ -180,6 +184,7 @@ impl Body {
             self.operands.clear();
             self.operations.clear();
             self.replacements.clear();
+            self.biases.clear();
             self.fields.clear();
             self.stores.clear();
         }
@@ -196,6 +201,13 @@ impl Body {
                     *noted = new;
                 }
             }
+        }
+    }
+
+    /// Notes that each of `values` is now less than it was by `bias`.
+    pub fn note_bias(&mut self, values: [Value; 2], bias: Value) {
+        if self.has_records() {
+            self.biases.extend(values.map(|value| (value, bias)));
         }
     }
 

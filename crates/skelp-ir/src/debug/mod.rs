@@ -20,11 +20,17 @@ pub struct Roots {
     pub dwarf_version: u64,
     pub metadata_version: u64,
     pub units: Vec<NodeId>,
-    /// The `!dbg` attachments of variables.
+    /// The `!dbg` attachments of variables, and those of functions that have no body.
     pub attachments: Vec<(GlobalId, NodeId)>,
+    pub declarations: Vec<(GlobalId, NodeId)>,
 }
 
 impl Roots {
+    /// The version of DWARF that is written.
+    pub fn version(&self) -> u8 {
+        if self.dwarf_version >= 5 { 5 } else { 4 }
+    }
+
     /// LLVM too ignores metadata of any version but this one.
     #[inline]
     pub fn is_present(&self) -> bool {

@@ -1,7 +1,7 @@
 //! What code generation says of a function for a debugger.
 
-use skelp_ir::Span;
 use skelp_ir::debug::{NodeId, Role, Source};
+use skelp_ir::{GlobalId, Span};
 
 /// An offset into a fragment's code, even if that is text. There it is the start of a line; or the line break before
 /// one, which stands for the last byte of the instruction that it ends.
@@ -17,6 +17,9 @@ pub struct Description {
     pub ranges: Vec<Span>,
     pub variables: Vec<Variable>,
     pub locations: Vec<Location>,
+    /// Every tail call, and the other calls that have an argument which can be described.
+    pub calls: Vec<Call>,
+    pub arguments: Vec<Argument>,
     /// DWARF expressions, in which the frame base is the call frame address.
     pub expressions: Vec<u8>,
 }
@@ -30,6 +33,8 @@ impl Description {
             self.ranges.clear();
             self.variables.clear();
             self.locations.clear();
+            self.calls.clear();
+            self.arguments.clear();
             self.expressions.clear();
         }
     }
@@ -80,4 +85,20 @@ pub enum Place {
 pub struct Location {
     pub range: Span,
     pub expression: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Call {
+    pub end: Offset,
+    /// `None` for a tail call.
+    pub callee: Option<GlobalId>,
+    pub arguments: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Argument {
+    /// Its DWARF number.
+    pub register: u16,
+    /// An expression that gives it while the callee runs.
+    pub value: Span,
 }

@@ -5,6 +5,9 @@ use skelp_ir::debug::{Operation, Part, extension};
 
 use crate::leb128;
 
+/// An offset from the register of this number, or from the frame base.
+pub type FrameAddress = (Option<u16>, i64);
+
 /// Appends operations. Registers have their DWARF numbers.
 pub struct ExpressionWriter<'a> {
     pub out: &'a mut Vec<u8>,
@@ -36,14 +39,21 @@ impl ExpressionWriter<'_> {
         self.numbered(DW_OP_reg0, DW_OP_regx, register.into());
     }
 
-    /// Pushes `offset` plus the value of `register`, or of the frame base if that is `None`.
     #[inline]
-    pub fn based(&mut self, register: Option<u16>, offset: i64) {
+    pub fn based(&mut self, (register, offset): FrameAddress) {
         match register {
             Some(register) => self.numbered(DW_OP_breg0, DW_OP_bregx, register.into()),
             None => self.plain(DW_OP_fbreg),
         }
         leb128::signed(self.out, offset);
+    }
+
+    /// Pushes what `register` held when the function was entered.
+    pub fn entry_value(&mut self, register: u16, version: u8) {
+        self.out.extend([if version >= 5 { DW_OP_entry_value.0 } else { DW_OP_GNU_entry_value.0 }, 0]);
+        let start = self.out.len();
+        self.in_register(register);
+        self.out[start - 1] = (self.out.len() - start) as u8;
     }
 
     pub fn number(&mut self, number: u64) {

@@ -124,6 +124,7 @@ impl Scribe<'_> {
         self.begin(DW_TAG_subprogram);
         self.extent(code, &[Span { start: 0, end: code.end }]);
         self.expression_bytes(DW_AT_frame_base, &[DW_OP_call_frame_cfa.0]);
+        self.flag(self.call_names().all_tail_calls, !description.calls.is_empty());
         let mut scope = NodeId::NULL;
         if has_origin {
             self.reference(DW_AT_abstract_origin, id);
@@ -146,6 +147,7 @@ impl Scribe<'_> {
             self.end();
         }
         self.inner_scopes(&mut subject, has_origin)?;
+        description.calls.iter().for_each(|call| self.call(call, description));
         self.close(parent);
         let entry = self.add_entry((EntryKind::Pinned(unit), scope));
 

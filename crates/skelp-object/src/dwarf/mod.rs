@@ -15,6 +15,7 @@
 
 #![expect(non_upper_case_globals, reason = "DWARF's constants keep their own names, in patterns too")]
 
+mod calls;
 mod description;
 mod expression;
 mod functions;
@@ -31,7 +32,7 @@ mod variables;
 use std::sync::atomic::AtomicBool;
 
 pub use description::*;
-pub use expression::ExpressionWriter;
+pub use expression::{ExpressionWriter, FrameAddress};
 pub(crate) use output::DebugSection;
 use skelp_ir::debug::{Kind, NodeId, Nodes, emission, global_expression, unit};
 use skelp_ir::{GlobalId, Result};
@@ -49,6 +50,8 @@ pub struct Dwarf<'a> {
     unit_numbers: Vec<(NodeId, u32)>,
     /// In the order of their variables.
     homes: Vec<Home>,
+    /// The subprograms of functions that are defined elsewhere, in order.
+    declarations: Vec<(GlobalId, NodeId)>,
     /// For each of the module's nodes, whether a worker has undertaken to write it.
     claims: Vec<AtomicBool>,
 }
@@ -68,6 +71,8 @@ impl<'a> Dwarf<'a> {
     pub fn new(writer: Writer<'a>, nodes: &mut dyn Nodes) -> Result<Self> {
         let roots = &writer.module.debug;
         let defined = |&(global, _): &(GlobalId, NodeId)| writer.module.globals[global].is_defined();
+        let mut declarations = roots.declarations.clone();
+        declarations.sort_unstable();
         let mut pairings: Vec<_> = roots.attachments.iter().copied().filter(defined).collect();
         let mut units = Vec::new();
         for &id in &roots.units {
@@ -89,7 +94,7 @@ impl<'a> Dwarf<'a> {
         let mut unit_numbers: Vec<_> = units.iter().copied().zip(0..).collect();
         unit_numbers.sort_unstable();
         let claims = (0..nodes.shared_end()).map(|_| AtomicBool::new(false)).collect();
-        Ok(Self { writer, version: if roots.dwarf_version >= 5 { 5 } else { 4 }, units, unit_numbers, homes, claims })
+        Ok(Self { writer, version: roots.version(), units, unit_numbers, homes, declarations, claims })
     }
 
     /// Describes `fragment`, before the writer is given it. `nodes` has the metadata of its body.

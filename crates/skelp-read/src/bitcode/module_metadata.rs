@@ -36,8 +36,8 @@ impl Index<'_> {
             let global = GlobalId::new(global as usize);
             if Some(kind) == exclude {
                 program.module.globals[global].flags |= GlobalFlags::EXCLUDED;
-            } else if kind == attachment::DEBUG && program.symbols[global].kind == SymbolKind::Variable {
-                program.module.debug.attachments.push((global, node_of(node)));
+            } else if kind == attachment::DEBUG {
+                program.attach_debug_node(global, node_of(node));
             } else if kind == attachment::ASSOCIATED
                 && let [Item::Constant(other)] = metadata.tuple(node, record)?[..]
             {

@@ -6,10 +6,10 @@
 mod resolve;
 
 use skelp_ir::debug::{Kind, Node, NodeId, Nodes, Operand, RecordKind, constant};
-use skelp_ir::{Block, Function, Location, Span};
+use skelp_ir::{Block, Function, GlobalId, Location, Span};
 
 pub use self::resolve::Resolver;
-use crate::program::{Constant, ConstantId, Scope};
+use crate::program::{Constant, ConstantId, Program, Scope, SymbolKind};
 use crate::{Format, Scratch, Source};
 
 /// The source position of an instruction or a record.
@@ -141,6 +141,17 @@ impl Form {
             b"label" => Self::Label,
             _ => return None,
         })
+    }
+}
+
+impl Program {
+    /// Notes the `!dbg` of a global. That of a function with a body is noted when the body is read.
+    pub fn attach_debug_node(&mut self, global: GlobalId, node: NodeId) {
+        match self.symbols[global].kind {
+            SymbolKind::Variable => self.module.debug.attachments.push((global, node)),
+            _ if !self.module.globals[global].is_defined() => self.module.debug.declarations.push((global, node)),
+            _ => {}
+        }
     }
 }
 

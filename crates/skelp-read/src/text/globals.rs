@@ -132,12 +132,13 @@ impl<'a> ModuleReader<'a> {
             declaration.global.section = self.program.module.intern(&header.section);
         }
         declaration.global.comdat = header.comdat.map(|position| self.comdat(position)).transpose()?;
-        for &node in header.debug.iter().filter(|_| entity.kind == SymbolKind::Variable) {
-            self.program.module.debug.attachments.push((global, self.index.node_id(node)?));
-        }
         self.associations.extend(header.associated.map(|node| (global, node)));
         self.signatures.extend(header.signature.filter(|_| declaration.has_definition).map(|node| (global, node)));
-        self.program.declare(declaration).map(drop)
+        self.program.declare(declaration)?;
+        for node in header.debug {
+            self.program.attach_debug_node(global, self.index.node_id(node)?);
+        }
+        Ok(())
     }
 
     fn set(&mut self, run: std::ops::Range<usize>) -> Result<u32> {

@@ -229,6 +229,7 @@ impl Cycle<'_> {
             self.function.lists[argument] =
                 self.append(self.entry.block, |function| fold(function, Op::Subtract, start, limit));
             self.function.operands_mut(test)[1] = self.function.constant(ty, 0);
+            self.function.debug.note_bias([parameter, next], limit);
             self.function[next].flags = Flags::empty();
         }
     }
