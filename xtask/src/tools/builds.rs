@@ -33,7 +33,7 @@ const CRATES: &[(&str, &str)] = &[
 ];
 
 pub fn projects(place: &Place) -> Result<()> {
-    outside::install(&["automake", "libtool", "cmake", "make", "bzip2", "xz-utils"])?;
+    outside::install(&["automake", "libtool", "cmake", "make", "dpkg-dev"])?;
     // Lists of its own, as the system's may leave out sources.
     place.run("mkdir -p lists/partial && . /etc/os-release && echo deb-src http://deb.debian.org/debian $VERSION_CODENAME main >s.list")?;
     let apt = "apt-get -o Dir::Etc::sourcelist=$PWD/s.list -o Dir::Etc::sourceparts=- -o Dir::State::lists=$PWD/lists -o Dir::Cache=$PWD";
@@ -42,8 +42,7 @@ pub fn projects(place: &Place) -> Result<()> {
     for (name, steps) in PROJECTS.iter().filter(|(name, _)| name.contains(&place.arguments.only)) {
         place.run(&format!("{apt} source --download-only {name}"))?;
         for level in ["-O2", "-O0"] {
-            let unpack =
-                format!("mkdir {name}{level} && tar -xf {name}_*.orig.tar.*[z2] -C {name}{level} --strip-components=1");
+            let unpack = format!("dpkg-source --extract {name}_*.dsc {name}{level}");
             let setting = format!("CC=skelp-cc CXX=skelp-cxx CFLAGS='{level} -g' CXXFLAGS='{level} -g' JOBS=$(nproc)");
             runs.push((
                 format!("{name}{level}"),
@@ -58,6 +57,10 @@ pub fn crates(place: &Place) -> Result<()> {
     let mut runs = Vec::new();
     for (pin, arguments) in CRATES.iter().filter(|(pin, _)| pin.contains(&place.arguments.only)) {
         command!("cp", "-r", outside::crate_sources(pin)?, place.folder.join(pin.replace('=', "-"))).run()?;
+        // It may name versions that have been withdrawn.
+        place.run(&format!("rm -f {}/Cargo.lock", pin.replace('=', "-")))?;
+        // regex is published without this module of its tests.
+        place.run("test ! -d regex-1* || sed -i '/^mod fuzz;/d' regex-1*/tests/lib.rs")?;
         for profile in ["test", "release"] {
             let test = format!("cargo skelp test --target-dir=../target --profile={profile} {arguments}");
             runs.push((format!("{pin}-{profile}"), format!("cd {} && {test}", pin.replace('=', "-"))));
