@@ -1,14 +1,14 @@
 //! Calls, parameters and returns: moving values to and from the places that the target's convention names.
 
 use skelp_ir::{
-    Alignment, Block, CallFlags, CallSite, Callee, Convention, Error, FunctionFlags, LocalContents, Op, Passing,
-    PassingFlags, Sign, Type, Value,
+    Alignment, Block, CallFlags, CallSite, Callee, Convention, Error, LocalContents, Op, Passing, PassingFlags, Sign,
+    Type, Value,
 };
 use smallvec::SmallVec;
 
 use super::assembly::select_assembly;
+use super::tail_calls::tail_shift;
 use super::{ArgumentLayout, Operands, Place, ResultPlaces, Rules, Selection};
-use crate::Mechanism;
 use crate::machine::{
     Address, Argument, Exit, FrameNeeds, Instruction, Memory, Opcode, Operand, Recipe, Register, RegisterSet, SlotId,
     SlotKind, Traits, Virtual, Width,
@@ -89,14 +89,14 @@ pub struct Transfer<'t> {
 }
 
 /// A call with its places worked out.
-struct Plan<'a> {
-    call: Value,
-    site: &'a CallSite,
-    callee: Value,
-    arguments: &'a [Value],
-    results: &'a [Value],
-    layout: ArgumentLayout,
-    result_places: Option<ResultPlaces>,
+pub(super) struct Plan<'a> {
+    pub call: Value,
+    pub site: &'a CallSite,
+    pub callee: Value,
+    pub arguments: &'a [Value],
+    pub results: &'a [Value],
+    pub layout: ArgumentLayout,
+    pub result_places: Option<ResultPlaces>,
 }
 
 impl<'a> Plan<'a> {
@@ -130,7 +130,7 @@ pub(super) fn lay_out_parameters<'a>(rules: &mut impl Rules<'a>) {
     rules.result_places = result_places;
 }
 
-fn result_registers(places: &Option<ResultPlaces>) -> RegisterSet {
+pub(super) fn result_registers(places: &Option<ResultPlaces>) -> RegisterSet {
     places.iter().flatten().fold(RegisterSet::EMPTY, |set, place| match *place {
         Place::Register(register) => set.with(register),
         _ => set,
@@ -150,6 +150,10 @@ pub(super) fn call<'a>(rules: &mut impl Rules<'a>, call: Value) {
     let plan = Plan::new(rules, call);
     if plan.site.flags.contains(CallFlags::MUST_TAIL) {
         return rules.refuse(Error::unsupported("a musttail call that cannot be made a jump"));
+    }
+    // The callee's own tail calls move the frame that the unwinder would take the landing pad's stack pointer from.
+    if plan.layout.callee_pops && rules.definition(call).op == Op::Invoke {
+        return rules.refuse(Error::unsupported("an invoke of a tailcc function"));
     }
     let frame = &mut rules.machine.frame;
     frame.needs |= FrameNeeds::CALLS;
@@ -456,91 +460,9 @@ pub(super) fn leave<'a>(rules: &mut impl Rules<'a>, value: Value) -> Exit {
     Exit::Return
 }
 
-/// `Transfer::tail_shift`, if jumping to the callee has the effect of calling it and then returning `returned`.
-fn tail_shift<'a>(rules: &mut impl Rules<'a>, plan: &Plan, returned: &[Value]) -> Option<i32> {
-    let (function, site) = (rules.function, plan.site);
-    let (signature, own) = (&function.signature, &rules.parameters);
-    let both_pop = own.callee_pops && plan.layout.callee_pops;
-    let guaranteed = site.flags.contains(CallFlags::MUST_TAIL) || both_pop;
-
-    let is_undefined = |value: &Value| function[*value].op == Op::Undefined;
-    let passes_results_on = returned.len() == plan.results.len()
-        && returned.iter().zip(plan.results).all(|(returned, result)| returned == result || is_undefined(returned))
-        && plan.result_places == rules.result_places
-        && signature.result_extension.is_none_or(|sign| site.result_extension == Some(sign));
-    let stays_in_registers =
-        |places: &Option<ResultPlaces>| places.as_ref().is_some_and(|places| !places.contains(&Place::RegisterStack));
-    let drops_results = returned.iter().all(is_undefined)
-        && stays_in_registers(&plan.result_places)
-        && stays_in_registers(&rules.result_places);
-    let structure_argument = site
-        .passing
-        .of(&function.passing)
-        .iter()
-        .position(|passing| passing.flags.contains(PassingFlags::STRUCT_RETURN));
-    let returns_its_address = rules
-        .structure_result()
-        .is_none_or(|own| structure_argument.is_some_and(|position| plan.arguments[position] == own));
-    let callee_preserves = rules.preserved(site.convention) - result_registers(&plan.result_places);
-    let saved = rules.machine.frame.callee_saved;
-    // The epilogue would restore a saved register over the argument in it.
-    let arguments_survive = plan.layout.placements.iter().all(|placement| {
-        !placement.by_reference && !matches!(placement.place, Place::Register(register) if saved.contains(register))
-    });
-    if !((passes_results_on || drops_results)
-        && (returns_its_address || guaranteed)
-        && (saved - callee_preserves).is_empty()
-        && arguments_survive
-        && own.callee_pops == plan.layout.callee_pops)
-    {
-        return None;
-    }
-
-    let shift = if both_pop { own.stack_bytes as i32 - plan.layout.stack_bytes as i32 } else { 0 };
-    let on_stack = |position: &usize| matches!(plan.layout.placements[*position].place, Place::Stack(_));
-    let stack_is_ready =
-        shift == 0 && (0..plan.arguments.len()).filter(on_stack).all(|position| rules.stays_in_place(plan, position));
-    let fits = both_pop || plan.layout.stack_bytes <= own.stack_bytes;
-    if guaranteed && fits {
-        rules.keeps_incoming_arguments &= stack_is_ready;
-        return Some(shift);
-    }
-    let allowed = rules.context.optimizes() && !rules.context.attributes.flags.contains(FunctionFlags::NO_TAIL_CALLS);
-    (allowed && fits && stack_is_ready && !rules.calls_returns_twice() && rules.context.apply(Mechanism::SiblingCalls))
-        .then_some(0)
-}
-
 impl Selection<'_> {
-    /// The place in `Function::order` of a call marked `tail` that nothing with an effect follows before `leave`.
-    fn call_in_tail_position(&self, leave: Value) -> Option<usize> {
-        let function = self.function;
-        let start = function.blocks[self.flow.order[self.block]].instructions.start as usize;
-        debug_assert_eq!(function.order[self.cursor], leave);
-        let matters = |value: &Value| function[*value].has_effect() && function[*value].op != Op::LifetimeEnd;
-        let cursor = start + function.order[start..self.cursor].iter().rposition(matters)?;
-        let call = function.order[cursor];
-        let site = (function[call].op == Op::Call).then(|| function.call_site(call))?;
-        (site.flags.contains(CallFlags::TAIL) && site.callee == Callee::Operand).then_some(cursor)
-    }
-
-    fn calls_returns_twice(&mut self) -> bool {
-        let calls = &self.function.calls;
-        *self
-            .returns_twice
-            .get_or_insert_with(|| calls.iter().any(|site| site.flags.contains(CallFlags::RETURNS_TWICE)))
-    }
-
-    /// Whether a call's argument is this function's parameter at the same position and place.
-    fn stays_in_place(&self, plan: &Plan, position: usize) -> bool {
-        let function = self.function;
-        function.parameters(Block::ENTRY).get(position) == Some(&plan.arguments[position])
-            && self.parameters.placements[position].place == plan.layout.placements[position].place
-            && function.signature.passing.of(&function.passing)[position]
-                == plan.site.passing.of(&function.passing)[position]
-    }
-
     /// The `sret` parameter, which is the first or the second.
-    fn structure_result(&self) -> Option<Value> {
+    pub(super) fn structure_result(&self) -> Option<Value> {
         let function = self.function;
         let described = function.parameters(Block::ENTRY).iter().zip(function.signature.passing.of(&function.passing));
         described

@@ -30,6 +30,7 @@ mod lifetimes;
 mod operands;
 mod selection;
 mod sharing;
+mod tail_calls;
 mod walk;
 
 use std::ops::DerefMut;

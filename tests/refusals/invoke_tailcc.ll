@@ -1,5 +1,5 @@
-; The stack pointer is put back after an invoked callee pops its arguments.
-; RUN
+; A landing pad could not know where a callee that pops its arguments left the stack pointer.
+; REFUSES: an invoke of a tailcc function
 
 declare i32 @__gxx_personality_v0(...)
 
@@ -17,4 +17,3 @@ pad:
   %exception = landingpad { ptr, i32 } cleanup
   resume { ptr, i32 } %exception
 }
-; LINK: -lstdc++
