@@ -112,9 +112,6 @@ impl<'a> CallRules<'a> for AArch64Rules<'a> {
             }
         };
         if layout.callee_pops && layout.stack_bytes != 0 {
-            if self.is_at_terminator() {
-                self.refuse(Error::unsupported("an invoke of a tailcc function that has stack arguments"));
-            }
             self.machine.frame.needs |= FrameNeeds::FRAME_POINTER;
             call.immediate = layout.stack_bytes as i32;
         }

@@ -100,7 +100,10 @@ impl Lowering<'_> {
         let is_scalar = fills
             && self.function.as_constant(source).is_none()
             && !self.has(Instruction::new(Op::Splat, bytes, [source]));
-        let widest = if is_scalar { self.types.word.bytes() } else { widest_piece(self.rules) };
+        // Unoptimised code has often just stored the fields one by one, and a wider load would wait for them.
+        let is_small_structure =
+            !fills && !context.optimizes() && self.function.as_constant(length).is_some_and(|length| length <= 32);
+        let widest = if is_scalar || is_small_structure { self.types.word.bytes() } else { widest_piece(self.rules) };
         let length_in_line = self.function.as_constant(length).filter(|&length| length <= u64::from(most * widest));
         if let Some(pieces) = length_in_line.map(|length| pieces(length as u32, widest, flags.is_empty()))
             && pieces.len() <= most as usize
