@@ -25,7 +25,7 @@ use crate::machine::{FrameNeeds, Function};
 use crate::{Context, Mechanism};
 
 /// Runs shorter than this are always merged.
-const SHORT_RUN: usize = 32;
+const SHORT_RUN: usize = 16;
 
 /// Sorted segments of a web, in `Ranges::segments`.
 #[derive(Clone, Copy)]
@@ -45,6 +45,8 @@ pub struct Coalescer {
     runs: Vec<Run>,
     gathered: Vec<Span>,
     merged: Vec<Segment>,
+    /// Where the segments that this pass added begin.
+    first_own: u32,
 }
 
 fn find(ranges: &mut Ranges, mut id: RangeId) -> RangeId {
@@ -125,6 +127,7 @@ impl Coalescer {
         self.first_runs.clear();
         self.first_runs.resize(ranges.all.len(), END);
         self.runs.clear();
+        self.first_own = ranges.segments.len() as u32;
         for position in 0..self.queue.len() {
             let copy = &affinities[self.queue[position] as u32 as usize];
             let (first, second) = (find(ranges, copy.source.0), find(ranges, copy.destination.0));
@@ -216,6 +219,7 @@ impl Coalescer {
 
     /// Makes one run of two.
     fn merge(&mut self, ranges: &mut Ranges, first: Span, second: Span) -> Span {
+        let spent = if first.start > second.start { [first, second] } else { [second, first] };
         let (mut first, mut second) = (first.of(&ranges.segments), second.of(&ranges.segments));
         self.merged.clear();
         while let (Some(one), Some(other)) = (first.first(), second.first()) {
@@ -228,6 +232,12 @@ impl Coalescer {
         if let [next, rest @ ..] = second {
             append_joined(&mut self.merged, *next);
             self.merged.extend_from_slice(rest);
+        }
+        // A growing web's newest runs are last in the pool, so their space can be used again.
+        for run in spent {
+            if run.start >= self.first_own && run.end as usize == ranges.segments.len() {
+                ranges.segments.truncate(run.start as usize);
+            }
         }
         Span::append(&mut ranges.segments, self.merged.iter().copied())
     }
