@@ -36,6 +36,7 @@ pub(crate) const ENTRY_FRAME: UnwindStep = UnwindStep::Frame { register: STACK_P
 
 pub static ARCHITECTURE: Architecture = Architecture {
     machine: 183,
+    flags: 0,
     pointer_size: 8,
     // Four of them are `udf`.
     code_padding: 0,

@@ -8,13 +8,15 @@ use crate::UnwindStep;
 #[derive(Debug)]
 pub struct Architecture {
     pub machine: u16,
+    /// The file header's flags, which may name a version of the processor.
+    pub flags: u32,
     /// In bytes. It also decides between ELF32 and ELF64.
     pub pointer_size: u8,
     /// The byte between functions.
     pub code_padding: u8,
     /// The local symbol that tells linkers and disassemblers that a section starts with code, if the ABI has one.
     pub code_marker: Option<&'static [u8]>,
-    /// The relocation types for fields of 1, 2, 4 and 8 bytes that hold an address.
+    /// The relocation types for fields of 1, 2, 4 and 8 bytes that hold an address, or 0 where there is none.
     pub absolute: [u32; 4],
     /// The same, for fields that hold an address minus their own.
     pub relative: [u32; 4],
@@ -40,10 +42,26 @@ pub struct Architecture {
     pub entry_steps: &'static [UnwindStep],
 }
 
+impl Architecture {
+    /// The greatest size of a section, and of the file.
+    pub(crate) fn size_limit(&self) -> u64 {
+        if self.pointer_size == 8 { i64::MAX as u64 } else { u32::MAX.into() }
+    }
+}
+
+/// Refuses a field of `size` bytes that the linker must fill in, if the target has no relocation `kind` for it.
+pub(crate) fn check_kind(kind: u32, size: u8) -> Result<()> {
+    if kind == 0 { Err(unsupported_field(size)) } else { Ok(()) }
+}
+
+fn unsupported_field(size: u8) -> Error {
+    Error::unsupported(format_args!("an address in a field of {size} bytes"))
+}
+
 /// The position of a field of `size` bytes in lists like [`Architecture::absolute`].
 pub(crate) fn field_index(size: u8) -> Result<usize> {
     match size {
         1 | 2 | 4 | 8 => Ok(size.ilog2() as usize),
-        _ => Err(Error::unsupported(format_args!("an address in a field of {size} bytes"))),
+        _ => Err(unsupported_field(size)),
     }
 }

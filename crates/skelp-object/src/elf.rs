@@ -1,4 +1,4 @@
-//! The relocatable ELF file. It is never whole in memory: it streams from the workers' shards to the output.
+//! The relocatable ELF file, of 32 or 64 bits. It is never whole in memory: it streams from the workers' shards to the output.
 
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
@@ -132,10 +132,11 @@ impl Object {
                     attributes.kind == elf::STT_GNU_IFUNC || attributes.binding == elf::STB_GNU_UNIQUE
                 });
         let e_machine = elf::Machine(architecture.machine);
+        let e_flags = elf::FileFlags(architecture.flags);
         let os_abi = if uses_gnu_extension { elf::ELFOSABI_GNU } else { elf::ELFOSABI_NONE };
         let mut object = Self {
             encoder: Encoder::new(LittleEndian, architecture.pointer_size == 8, e_machine),
-            header: FileHeader { os_abi, e_type: elf::ET_REL, e_machine, ..FileHeader::default() },
+            header: FileHeader { os_abi, e_type: elf::ET_REL, e_machine, e_flags, ..FileHeader::default() },
             code_padding: architecture.code_padding,
             shards,
             sections: layout.sections,
@@ -149,7 +150,7 @@ impl Object {
             headers_offset: 0,
         };
         object.list_sections(&layout.groups, table_names, first_global);
-        object.assign_offsets()?;
+        object.assign_offsets(architecture.size_limit())?;
         Ok(object)
     }
 
@@ -224,12 +225,12 @@ impl Object {
         add_table(strings_name, self.strings.len() as u64, encoder.strtab_section_header(), Body::Strings);
     }
 
-    fn assign_offsets(&mut self) -> Result<()> {
+    fn assign_offsets(&mut self, limit: u64) -> Result<()> {
         let mut offset = self.encoder.file_header_size();
         for (header, _) in &mut self.entries {
             header.sh_offset = offset.next_multiple_of(header.sh_addralign.min(FILE_ALIGNMENT_LIMIT));
             offset = header.sh_offset + if header.sh_type == elf::SHT_NOBITS { 0 } else { header.sh_size };
-            if offset > i64::MAX as u64 {
+            if offset.next_multiple_of(8) > limit {
                 return Err(Error::unsupported("an object larger than the address space"));
             }
         }

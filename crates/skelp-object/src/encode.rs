@@ -2,7 +2,7 @@
 
 use skelp_ir::{Alignment, Data, GlobalFlags, GlobalId, GlobalKind, Place, Result};
 
-use crate::architecture::field_index;
+use crate::architecture::{check_kind, field_index};
 use crate::section::{Contents, Section};
 use crate::shard::{Difference, Fixup, Piece, Role, Shard, Target};
 use crate::{EntryData, Fragment, Referent, Writer};
@@ -147,6 +147,8 @@ impl Writer<'_> {
                 let difference = Difference { target, base: shard.target_of(base), size: reference.size };
                 target = Target::Difference(shard.differences.len() as u32);
                 shard.differences.push(difference);
+            } else {
+                check_kind(kind, reference.size)?;
             }
             shard.fixups.push(Fixup {
                 offset: start + reference.offset as u32,
@@ -163,6 +165,10 @@ impl Writer<'_> {
     pub(crate) fn may_need_stub(&self, target: Place, size: u8) -> bool {
         let Place::Global(global) = target else { return false };
         let global = &self.module.globals[global];
-        size == 4 && matches!(global.kind, GlobalKind::Function(_)) && !global.flags.contains(GlobalFlags::DSO_LOCAL)
+        let has_stubs = self.architecture.relative_to_stub != self.architecture.relative[2];
+        has_stubs
+            && size == 4
+            && matches!(global.kind, GlobalKind::Function(_))
+            && !global.flags.contains(GlobalFlags::DSO_LOCAL)
     }
 }

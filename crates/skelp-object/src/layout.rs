@@ -184,7 +184,7 @@ impl<'a> Layout<'a> {
         let piece = id.of_mut(shards);
         let output = &mut self.sections[section];
         let offset = piece.alignment.round_up(output.size);
-        output.size = (offset.checked_add(piece.size).filter(|&end| end <= i64::MAX as u64))
+        output.size = (offset.checked_add(piece.size).filter(|&end| end <= self.writer.architecture.size_limit()))
             .ok_or_else(|| Error::unsupported("a section larger than the address space"))?;
         output.alignment = output.alignment.max(piece.alignment);
         piece.placed = Placed { section, offset, ..Placed::default() };

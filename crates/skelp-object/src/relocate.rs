@@ -3,6 +3,7 @@
 use object::elf;
 use skelp_ir::{Error, GlobalId, Result};
 
+use crate::architecture::check_kind;
 use crate::layout::{Layout, SectionId};
 use crate::shard::{Difference, Fixup, Shard, Target};
 use crate::symbol::{Home, SymbolId};
@@ -73,6 +74,7 @@ impl Layout<'_> {
                     }
                     // target - base = (target - field) + (field - base)
                     (_, Some((section, start))) if section == field.section => {
+                        check_kind(fixup.kind, size)?;
                         fixup.addend = fixup.addend.wrapping_add(field.offset.wrapping_sub(start) as i64);
                         target = minuend;
                     }

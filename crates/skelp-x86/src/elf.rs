@@ -16,6 +16,7 @@ const RETURN_ADDRESS: u16 = 16;
 
 pub static ARCHITECTURE: Architecture = Architecture {
     machine: 62,
+    flags: 0,
     pointer_size: 8,
     // `int3`.
     code_padding: 0xcc,
