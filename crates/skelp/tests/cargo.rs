@@ -1,8 +1,10 @@
 //! `cargo skelp` on a small workspace.
 
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use tempfile::TempDir;
 
@@ -50,12 +52,17 @@ impl Workspace {
         fs::write(self.path(name), text).unwrap();
     }
 
-    fn attempt(&self, words: &str) -> Output {
+    fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-skelp"));
         for (name, _) in env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("CARGO_")) {
             command.env_remove(name);
         }
-        command.arg("skelp").args(words.split(' ')).current_dir(&self.0).output().unwrap()
+        command.arg("skelp").args(words.split(' ')).current_dir(&self.0);
+        command
+    }
+
+    fn attempt(&self, words: &str) -> Output {
+        self.command(words).output().unwrap()
     }
 
     fn cargo(&self, words: &str) -> String {
@@ -103,4 +110,32 @@ fn optimises_with_and_without_lto() {
         assert_eq!(workspace.cargo(&format!("run --target-dir=out --profile {profile}")), "42 3 1\n");
         assert!(workspace.is_from_skelp(&format!("out/skelp/{profile}/program")));
     }
+}
+
+#[test]
+fn survives_being_killed_and_concurrent_builds() {
+    let workspace = Workspace::new();
+    // Each build is killed, with all that it started, just after its third object.
+    let killer = "#!/bin/sh\n\"$REAL\" \"$@\" || exit\n[ -z \"$TALLY\" ] && exit\necho >>\"$TALLY\"\n\
+                  [ $(wc -l <\"$TALLY\") -lt 3 ] || kill -KILL 0\n";
+    workspace.write("killer", killer);
+    fs::set_permissions(workspace.path("killer"), fs::Permissions::from_mode(0o755)).unwrap();
+    let command = |words: &str| {
+        let mut command = workspace.command(words);
+        command.env("SKELP", workspace.path("killer")).env("REAL", env!("CARGO_BIN_EXE_skelp"));
+        command.env("TMPDIR", workspace.path("")).process_group(0);
+        command
+    };
+    for round in 0..4 {
+        let outcome = command("build").env("TALLY", workspace.path(&format!("tally{round}"))).output().unwrap();
+        assert_eq!(outcome.status.signal(), Some(9), "{}", String::from_utf8_lossy(&outcome.stderr));
+    }
+
+    let [first, second, tests] = thread::scope(|scope| {
+        let builds = ["run", "run", "test"].map(|words| scope.spawn(move || command(words).output().unwrap()));
+        builds.map(|build| String::from_utf8(build.join().unwrap().stdout).unwrap())
+    });
+    assert_eq!([first, second], ["42 3 1\n"; 2]);
+    assert!(tests.contains("1 passed"));
+    assert!(workspace.cached().iter().all(|file| file.extension().is_some_and(|extension| extension == "o")));
 }
