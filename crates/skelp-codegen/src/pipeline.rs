@@ -21,6 +21,7 @@ catalogue! {
     Pass {
         Read "read" "decode the function's body",
 
+        PadStacks "pad-stacks" "restore the stack pointer where a tailcc function may unwind to",
         IndirectJumps "indirect-jumps" "leave each label reachable from one jump",
         Promote "promote" "turn locals into values",
         Simplify "simplify" "fold and reuse what promotion uncovered",

@@ -548,4 +548,6 @@ pub enum System {
     /// `llvm.eh.sjlj.setjmp` and `longjmp`: (buffer).
     SetJump,
     LongJump,
+    /// `llvm.eh.return`: (bytes to add to the stack pointer, handler). It leaves the function for the handler.
+    ReturnToHandler,
 }

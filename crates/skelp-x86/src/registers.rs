@@ -26,6 +26,8 @@ pub const fn xmm(number: u8) -> Register {
 /// All but the stack pointer.
 pub const GENERAL: RegisterSet = RegisterSet(0xffff).without(RSP);
 pub const VECTOR: RegisterSet = RegisterSet(0xffff_0000);
+/// Where a handler receives its exception.
+pub const EXCEPTION: RegisterSet = RegisterSet::of(&[RAX, RDX]);
 
 /// The caller-saved and then the callee-saved, in each group those that need no prefix or extra byte first.
 pub const GENERAL_ORDER: [Register; 15] = [RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11, RBX, RBP, R14, R15, R12, R13];

@@ -155,6 +155,7 @@ impl AArch64Rules<'_> {
                 self.with_fixed_registers(call, &bounds, &[]);
             }
             System::SaveAllRegisters => self.machine.frame.needs |= FrameNeeds::SAVE_ALL,
+            System::ReturnToHandler => self.refuse(Error::unsupported("llvm.eh.return on AArch64")),
             System::SetJump | System::LongJump => {
                 self.refuse(Error::unsupported("__builtin_setjmp and __builtin_longjmp on AArch64"));
             }

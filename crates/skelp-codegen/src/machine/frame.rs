@@ -49,6 +49,8 @@ bitflags::bitflags! {
         const INLINE_ASSEMBLY = 1 << 6;
         /// It uses vector registers wider than 128 bits.
         const WIDE_VECTORS = 1 << 7;
+        /// It is part of an unwinder, which hands a handler its exception by overwriting saved registers.
+        const SAVE_EXCEPTION = 1 << 15;
     }
 }
 

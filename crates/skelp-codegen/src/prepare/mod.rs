@@ -12,6 +12,7 @@ mod induction;
 mod large_locals;
 mod locals;
 mod merging;
+mod pad_stacks;
 mod promotion;
 mod replacements;
 mod simplification;
@@ -32,6 +33,7 @@ use self::indirect_jumps::IndirectJumps;
 use self::induction::Induction;
 use self::large_locals::allocate_large_locals;
 use self::merging::Merging;
+use self::pad_stacks::restore_stacks_at_pads;
 use self::promotion::Promotion;
 use self::simplification::Simplification;
 use self::sinking::Sinking;
@@ -66,6 +68,9 @@ impl Preparation {
                 observer.run(context, Pass::$pass, function, |$function| Ok($body))?
             };
         }
+
+        // So far, only unwind edges lead to a landing pad.
+        pass!(PadStacks, |function| restore_stacks_at_pads(function));
 
         // This may move values to locals, so promotion follows it.
         pass!(IndirectJumps, |function| self.indirect_jumps.run(function));

@@ -151,10 +151,6 @@ pub(super) fn call<'a>(rules: &mut impl Rules<'a>, call: Value) {
     if plan.site.flags.contains(CallFlags::MUST_TAIL) {
         return rules.refuse(Error::unsupported("a musttail call that cannot be made a jump"));
     }
-    // The callee's own tail calls move the frame that the unwinder would take the landing pad's stack pointer from.
-    if plan.layout.callee_pops && rules.definition(call).op == Op::Invoke {
-        return rules.refuse(Error::unsupported("an invoke of a tailcc function"));
-    }
     let frame = &mut rules.machine.frame;
     frame.needs |= FrameNeeds::CALLS;
     if plan.site.flags.contains(CallFlags::RETURNS_TWICE) {

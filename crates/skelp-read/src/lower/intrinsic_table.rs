@@ -332,6 +332,7 @@ fn row(name: &str) -> (Lowering, &'static str) {
         "memset" => (Memory(Transfer::Set { inline: false }), ""),
         "memset.inline" => (Memory(Transfer::Set { inline: true }), ""),
         "prefetch" => (Custom(rewrite::prefetch), ":pwww"),
+        "reloc.none" => (Described(rewrite::refer_to_symbol), ":"),
         "load.relative" => (Custom(rewrite::load_relative), "p:pn"),
 
         "stacksave" | "stackaddress" => (One(Op::StackSave), "p:"),
@@ -351,6 +352,7 @@ fn row(name: &str) -> (Lowering, &'static str) {
         "va_copy" => (One(Op::VariadicCopy), ":pp"),
         "eh.typeid.for" => (Custom(rewrite::type_selector), "w:p"),
         "eh.unwind.init" => system(System::SaveAllRegisters, ":"),
+        "eh.return" => system(System::ReturnToHandler, ":pp"),
         "eh.sjlj.setjmp" => system(System::SetJump, "w:p"),
         "eh.sjlj.longjmp" => system(System::LongJump, ":p"),
         "trap" => (Trap(System::Trap), ":"),

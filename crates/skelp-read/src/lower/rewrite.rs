@@ -2,7 +2,8 @@
 
 use skelp_ir::Sign::{Signed, Unsigned};
 use skelp_ir::{
-    Access, Alignment, Condition, Error, Flags, Instruction, Op, Reduction, Result, Sign, Type, UNDEFINED_LANE, Value,
+    Access, Alignment, Condition, Error, Flags, Instruction, LocalContents, Op, Reduction, Result, Sign, Type,
+    UNDEFINED_LANE, Value,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -284,6 +285,17 @@ pub fn load_relative(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result
     let entry = past_table(out, call.arguments[1]);
     let offset = out.load(Type::I32, entry, Access::aligned(Alignment::at_least(4)));
     Ok(smallvec![past_table(out, offset)])
+}
+
+/// Makes the linker bring in the symbol, by storing its address where nothing reads it.
+pub fn refer_to_symbol(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
+    let name = str::from_utf8(call.metadata).ok().filter(|name| !name.is_empty() && !name.contains('\0'));
+    let Some(name) = name else { malformed!("llvm.reloc.none needs the name of a symbol") };
+    let out = &mut *builder.out;
+    let (address, slot) = (out.external(name.to_owned()), out.local(8, Alignment::at_least(8), LocalContents::Plain));
+    let store = out.store(address, slot, Access::aligned(Alignment::at_least(8)));
+    out[store].flags |= Flags::PINNED;
+    Ok(Leaves::new())
 }
 
 pub fn read_register(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {

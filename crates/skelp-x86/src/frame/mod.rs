@@ -159,10 +159,12 @@ impl Framing for X86 {
 
         function.frame.saved |= kept & function.frame.callee_saved;
         let frame = &function.frame;
+        let saved =
+            if frame.needs.contains(FrameNeeds::SAVE_EXCEPTION) { frame.saved | EXCEPTION } else { frame.saved };
         let mut shape = Shape {
             anchors,
             shift: frame.extra_incoming_bytes,
-            pushed: if anchors.has_frame_pointer { frame.saved.without(RBP) } else { frame.saved } & GENERAL,
+            pushed: if anchors.has_frame_pointer { saved.without(RBP) } else { saved } & GENERAL,
             vectors: frame.saved & VECTOR,
             vector_width: self.saved_vector_width(frame.callee_saved),
             allocated: 0,

@@ -83,11 +83,14 @@ impl<'a> Sequence<'a> {
         } else if !leaves {
             self.raise(shape.allocated);
         }
-        for register in (0..16).rev().map(Register).filter(|&register| shape.pushed.contains(register)) {
+        // These were pushed first. They are restored only for a handler, since they may now hold results.
+        let skips = needs.contains(FrameNeeds::SAVE_EXCEPTION);
+        let popped = if skips { shape.pushed - EXCEPTION } else { shape.pushed };
+        for register in (0..16).rev().map(Register).filter(|&register| popped.contains(register)) {
             self.pop(register);
         }
         if shape.anchors.has_frame_pointer {
-            self.add(if leaves { self.draft(Row::Leave) } else { self.draft(Row::Pop).to(RBP) });
+            self.add(if leaves || skips { self.draft(Row::Leave) } else { self.draft(Row::Pop).to(RBP) });
             self.note(UnwindStep::Frame { register: dwarf_number(RSP), offset: i64::from(shape.shift) + 8 });
         }
     }

@@ -1,14 +1,14 @@
 //! Operations on the stack, the frame and the state of the processor.
 
 use skelp_codegen::machine::{
-    Address, FrameNeeds, Memory, Operand, Piece, RegisterSet, SlotKind, Template, Traits, Virtual, Width,
+    Address, FrameNeeds, Memory, Operand, Piece, Register, RegisterSet, SlotKind, Template, Traits, Virtual, Width,
 };
 use skelp_codegen::select::{Operands, Rules};
-use skelp_ir::{Access, Alignment, CodeModel, Error, GlobalId, Op, System, Type, Value};
+use skelp_ir::{Access, Alignment, CodeModel, Convention, Error, GlobalId, Op, System, Type, Value};
 
 use super::X86Rules;
 use crate::Features;
-use crate::registers::{GENERAL, RAX, RBP, RDI, RSP, VECTOR};
+use crate::registers::*;
 use crate::table::{Row, Segment};
 
 /// Where the C library and the kernel keep the stack protector's secret in their thread block.
@@ -152,7 +152,25 @@ impl X86Rules<'_> {
                 self.jump_buffer(SET_JUMP, instruction.operand(0), into);
             }
             System::LongJump => self.jump_buffer(LONG_JUMP, instruction.operand(0), Virtual::NONE),
+            System::ReturnToHandler => self.return_to_handler(instruction.operand(0), instruction.operand(1)),
         }
+    }
+
+    /// The unwinder has overwritten the saved registers with the handler's. Every register is saved here, so their
+    /// places are known before the frame is laid out.
+    fn return_to_handler(&mut self, offset: Value, handler: Value) {
+        if self.function.signature.convention != Convention::C {
+            return self.refuse(Error::unsupported("llvm.eh.return outside the C convention"));
+        }
+        self.machine.frame.needs |= FrameNeeds::SAVE_ALL | FrameNeeds::SAVE_EXCEPTION | FrameNeeds::FRAME_POINTER;
+        let pushed = (self.machine.frame.callee_saved | EXCEPTION).without(RBP);
+        let restore = |(register, place): (Register, i32)| {
+            format!("movq -{}(%rbp), %{}\n\t", 8 * place, name(register, Width::Bits64))
+        };
+        let restores: String = pushed.iter().zip(1..).map(restore).collect();
+        let text = restores + "leaq 16(%rbp,%rcx), %rcx\n\tmovq (%rbp), %rbp\n\tmovq %rcx, %rsp\n\tjmp *%rsi";
+        let operands = [Operand::fixed_use(self.source(offset), RCX), Operand::fixed_use(self.source(handler), RSI)];
+        self.put_text(&text, RegisterSet::EMPTY, &operands);
     }
 
     /// Runs `text` with the address of a `__builtin_setjmp` buffer in `rdi`.
