@@ -53,7 +53,7 @@ pub fn lay_out_arguments(
         let passing = first.1;
         let has = |flags| passing.flags.contains(flags);
         let place = if has(PassingFlags::BY_VALUE) {
-            take_stack(&mut layout, passing.size.max(1), passing.alignment.max(SLOT))
+            layout.take_stack(passing.size.max(1).into(), passing.alignment.max(SLOT))
         } else if has(PassingFlags::STRUCT_RETURN) {
             Place::Register(RESULT_ADDRESS)
         } else if has(PassingFlags::NEST) {
@@ -98,18 +98,9 @@ fn place_block(layout: &mut ArgumentLayout, convention: Convention, block: &[(Ty
         *taken += 1;
     }
     for position in 0..block.len() {
-        let place = take_stack(layout, size, if position == 0 { alignment } else { Alignment::BYTE });
+        let place = layout.take_stack(size.into(), if position == 0 { alignment } else { Alignment::BYTE });
         layout.placements.push(place.into());
     }
-}
-
-fn take_stack(layout: &mut ArgumentLayout, size: u32, alignment: Alignment) -> Place {
-    // Saturating is enough: a frame this large is refused later.
-    let clamp = |bytes: u64| bytes.min(i32::MAX as u64) as u32;
-    let offset = alignment.round_up(layout.stack_bytes.into());
-    layout.stack_bytes = clamp(offset + u64::from(size));
-    layout.stack_alignment = layout.stack_alignment.max(alignment);
-    Place::Stack(clamp(offset))
 }
 
 #[inline]

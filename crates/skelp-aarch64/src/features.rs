@@ -1,6 +1,7 @@
 //! Processor features, by the names that LLVM gives them.
 
 use skelp_codegen::machine::{Register, RegisterSet};
+use skelp_codegen::target::feature_changes;
 use skelp_ir::{Error, Result};
 
 bitflags::bitflags! {
@@ -51,15 +52,14 @@ const REFUSED: &[&str] =
 /// Also gives the registers that are reserved.
 pub fn parse(cpu: &str, list: &str) -> Result<(Features, RegisterSet)> {
     let (mut features, mut withheld) = (of_processor(cpu), RegisterSet::EMPTY);
-    for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
-        let (is_on, name) = (!item.starts_with('-'), item.trim_start_matches(['+', '-']));
+    for (is_on, name) in feature_changes(list) {
         if let Some(&(_, feature, needed)) = NAMES.iter().find(|entry| entry.0 == name) {
             let dependents = NAMES.iter().filter(|entry| entry.2.intersects(feature)).map(|entry| entry.1);
             features = if is_on { features | feature | needed } else { features - feature - dependents.collect() };
         } else if let Some(number @ 1..=28) = name.strip_prefix("reserve-x").and_then(|number| number.parse().ok()) {
             withheld = if is_on { withheld.with(Register(number)) } else { withheld.without(Register(number)) };
         } else if is_on && REFUSED.iter().any(|prefix| name.starts_with(prefix)) {
-            return Err(Error::unsupported(format_args!("the target feature {item}")));
+            return Err(Error::unsupported(format_args!("the target feature {name}")));
         } else if is_on {
             // A version does not bring back the vector unit once that is switched off.
             let kept = if features.contains(BASE) { Features::all() } else { Features::CRC | Features::LSE };

@@ -1,42 +1,12 @@
 //! AArch64 as the shared passes see it.
 
-use skelp_codegen::emit::Emitting;
-use skelp_codegen::frame::Framing;
-use skelp_codegen::legalize::Legality;
-use skelp_codegen::machine::{Class, FrameNeeds, Function, Instruction, Register, RegisterSet, Width};
-use skelp_codegen::select::Selecting;
-use skelp_codegen::target::{Home, Registers, Rewriting};
-use skelp_codegen::{Context, Target};
+use skelp_codegen::Context;
+use skelp_codegen::machine::{Class, FrameNeeds, Function, Instruction, Register, RegisterSet};
+use skelp_codegen::target::{Registers, Rewriting};
 
 use crate::AArch64;
 use crate::registers::{self, GENERAL_ORDER, HALF_PRESERVED, SP, VECTOR_ORDER};
 use crate::table::Row;
-
-impl Target for AArch64 {
-    fn legality(&self) -> &dyn Legality {
-        self
-    }
-
-    fn selecting(&self) -> &dyn Selecting {
-        self
-    }
-
-    fn registers(&self) -> &dyn Registers {
-        self
-    }
-
-    fn framing(&self) -> &dyn Framing {
-        self
-    }
-
-    fn rewriting(&self) -> &dyn Rewriting {
-        self
-    }
-
-    fn emitting(&self) -> &dyn Emitting {
-        self
-    }
-}
 
 impl Registers for AArch64 {
     fn allocation_order(&self, class: Class) -> &'static [Register] {
@@ -51,7 +21,7 @@ impl Registers for AArch64 {
     }
 
     fn reserved(&self, context: &Context, function: &Function) -> RegisterSet {
-        crate::frame::reserved(context, function).with(SP) | self.withheld
+        crate::frame::anchors(context, function).reserved(context).with(SP) | self.withheld
     }
 
     fn half_preserved(&self, function: &Function) -> RegisterSet {
@@ -67,20 +37,7 @@ impl Registers for AArch64 {
     }
 }
 
-/// Only loads and stores reach memory, and nearly every instruction has a destination of its own.
 impl Rewriting for AArch64 {
-    fn memory_form(&self, _: &Function, _: &Instruction, _: usize) -> Option<Width> {
-        None
-    }
-
-    fn fold(&self, _: &mut Function, instruction: &Instruction, _: usize, _: Home) -> Instruction {
-        *instruction
-    }
-
-    fn untie(&self, _: &mut Function, _: &Instruction, _: Register) -> Option<Instruction> {
-        None
-    }
-
     fn invert_branch(&self, branch: &mut Instruction) {
         match Row::of(branch) {
             Some(Row::Cbz) => branch.opcode = Row::Cbnz.opcode(),

@@ -9,6 +9,7 @@ use crate::legalize::Legality;
 use crate::machine::{Address, Class, Function, Instruction, Register, RegisterSet, Width};
 use crate::select::Selecting;
 
+/// Any type that has all the parts is a target.
 pub trait Target: Sync + Send {
     fn legality(&self) -> &dyn Legality;
 
@@ -21,6 +22,38 @@ pub trait Target: Sync + Send {
     fn rewriting(&self) -> &dyn Rewriting;
 
     fn emitting(&self) -> &dyn Emitting;
+}
+
+impl<T: Legality + Selecting + Registers + Framing + Rewriting + Emitting + Sync + Send> Target for T {
+    fn legality(&self) -> &dyn Legality {
+        self
+    }
+
+    fn selecting(&self) -> &dyn Selecting {
+        self
+    }
+
+    fn registers(&self) -> &dyn Registers {
+        self
+    }
+
+    fn framing(&self) -> &dyn Framing {
+        self
+    }
+
+    fn rewriting(&self) -> &dyn Rewriting {
+        self
+    }
+
+    fn emitting(&self) -> &dyn Emitting {
+        self
+    }
+}
+
+/// The items of a list such as `+avx2,-bmi`: whether each is switched on, and its name.
+pub fn feature_changes(list: &str) -> impl Iterator<Item = (bool, &str)> {
+    let items = list.split(',').map(str::trim).filter(|item| !item.is_empty());
+    items.map(|item| (!item.starts_with('-'), item.trim_start_matches(['+', '-'])))
 }
 
 pub trait Registers {
@@ -53,18 +86,25 @@ pub struct Home {
 }
 
 /// Other forms of an instruction. New operands are appended to the function's, with `register` copied from the old.
+/// The defaults suit a target where only loads and stores reach memory.
 pub trait Rewriting {
     /// The most that `instruction` would read or write if memory stood for its operand `position`, if it can. A tied
     /// definition stands for its use too: both are then that memory.
-    fn memory_form(&self, function: &Function, instruction: &Instruction, position: usize) -> Option<Width>;
+    fn memory_form(&self, _: &Function, _instruction: &Instruction, _position: usize) -> Option<Width> {
+        None
+    }
 
     /// `instruction` with `home` for operand `position`. `memory_form` gave `home.width` for a definition, or at most
     /// that for a use.
-    fn fold(&self, function: &mut Function, instruction: &Instruction, position: usize, home: Home) -> Instruction;
+    fn fold(&self, _: &mut Function, instruction: &Instruction, _position: usize, _home: Home) -> Instruction {
+        *instruction
+    }
 
     /// After allocation: one instruction that does the work of copying `source` to the tied definition's register and
     /// then running `instruction`, if the target has one.
-    fn untie(&self, function: &mut Function, instruction: &Instruction, source: Register) -> Option<Instruction>;
+    fn untie(&self, _: &mut Function, _instruction: &Instruction, _source: Register) -> Option<Instruction> {
+        None
+    }
 
     /// Makes up for the exchange of operands 1 and 2 of an instruction that commutes, as by inverting its condition.
     fn exchange_sources(&self, _: &mut Instruction) {}

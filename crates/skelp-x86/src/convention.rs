@@ -75,7 +75,7 @@ pub fn lay_out_arguments(
             let in_memory = ty == Type::F80 || variadic && size > 16 && has(PassingFlags::VARIADIC);
             if in_memory { None } else { take(vector, &mut layout.vector_registers) }
         };
-        let place = register.map_or_else(|| take_stack(&mut layout, size, alignment), Place::Register);
+        let place = register.map_or_else(|| layout.take_stack(SLOT.round_up(size.into()), alignment), Place::Register);
         layout.placements.push(place.into());
     }
     if convention == Convention::Tail && !variadic {
@@ -89,15 +89,6 @@ pub fn lay_out_arguments(
 #[inline]
 fn take(registers: &[Register], taken: &mut u8) -> Option<Register> {
     registers.get(usize::from(*taken)).copied().inspect(|_| *taken += 1)
-}
-
-fn take_stack(layout: &mut ArgumentLayout, size: u32, alignment: Alignment) -> Place {
-    // Saturating is enough: a frame this large is refused later.
-    let clamp = |bytes: u64| bytes.min(i32::MAX as u64) as u32;
-    let offset = alignment.round_up(layout.stack_bytes.into());
-    layout.stack_bytes = clamp(SLOT.round_up(offset + u64::from(size)));
-    layout.stack_alignment = layout.stack_alignment.max(alignment);
-    Place::Stack(clamp(offset))
 }
 
 /// Each argument has one eight-byte position, and the first four positions are registers.

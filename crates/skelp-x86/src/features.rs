@@ -1,5 +1,6 @@
 //! Processor features, and the processors that have them.
 
+use skelp_codegen::target::feature_changes;
 use skelp_ir::{Error, Result};
 
 bitflags::bitflags! {
@@ -196,10 +197,9 @@ impl Features {
             return Err(Error::unsupported(format_args!("the processor '{processor}' for x86-64")));
         };
         let (mut features, mut refused) = ((own | BASELINE).with_implied(), Vec::new());
-        for change in changes.split(',').map(str::trim) {
-            let (is_removal, name) = (change.starts_with('-'), change.trim_start_matches(['+', '-']));
+        for (is_on, name) in feature_changes(changes) {
             let named = NAMED.iter().find(|entry| entry.0 == name).map(|entry| entry.1);
-            if is_removal {
+            if !is_on {
                 // SSE without SSE2 is not used.
                 features = features.without(named.unwrap_or(if name == "sse" { F::SSE2 } else { F::empty() }));
                 refused.retain(|&other| other != name);

@@ -1,7 +1,7 @@
 //! Prints inline assembly, with its operands filled in as GCC's modifier letters ask.
 
 use skelp_codegen::machine::{Instruction, Operand, Piece, Register, Template};
-use skelp_ir::{Error, Result};
+use skelp_ir::Result;
 use skelp_object::text;
 
 use super::{ANY_INSTRUCTION, Writer};
@@ -23,10 +23,6 @@ pub fn most_bytes(template: &Template) -> u64 {
     sizes.sum()
 }
 
-fn invalid(modifier: u8, operand: &str) -> Error {
-    Error::malformed(format_args!("inline assembly applies the modifier '{}' to {operand}", modifier.escape_ascii()))
-}
-
 fn register_name(register: Register, modifier: u8) -> Result<String> {
     let (whole, number) = (registers::name(register), register.0 & 31);
     Ok(match (modifier, is_vector(register)) {
@@ -34,7 +30,7 @@ fn register_name(register: Register, modifier: u8) -> Result<String> {
         (b'w', false) if register == SP => "wsp".into(),
         (b'w', false) | (b'b' | b'h' | b's' | b'd' | b'q', true) => format!("{}{number}", char::from(modifier)),
         (b'a', false) => format!("[{whole}]"),
-        _ => return Err(invalid(modifier, whole)),
+        _ => return Err(Piece::misapplied(modifier, whole)),
     })
 }
 
@@ -54,14 +50,14 @@ impl Writer<'_, '_> {
                 Piece::Memory { first_operand, modifier: 0 | b'a', .. } => {
                     self.text(register_name(register(first_operand), b'a')?);
                 }
-                Piece::Memory { modifier, .. } => return Err(invalid(modifier, "memory")),
+                Piece::Memory { modifier, .. } => return Err(Piece::misapplied(modifier, "memory")),
                 Piece::Immediate { number, symbol, modifier } => match (symbol.referent(), modifier, number) {
                     (Some((referent, _)), 0 | b'c' | b'a' | b'l', _) => self.print_symbol(referent, number),
                     (None, b'w', 0) => self.text("wzr"),
                     (None, b'x', 0) => self.text("xzr"),
                     (None, 0 | b'c' | b'w' | b'x', _) => text::number(&mut self.output.fragment.code, number),
                     (None, b'n', _) => text::number(&mut self.output.fragment.code, number.wrapping_neg()),
-                    _ => return Err(invalid(modifier, "a constant")),
+                    _ => return Err(Piece::misapplied(modifier, "a constant")),
                 },
             }
         }

@@ -21,9 +21,9 @@ mod reach;
 mod sequence;
 
 use skelp_codegen::Context;
-use skelp_codegen::frame::{Area, Framing, Places, Reaching, commandeered};
-use skelp_codegen::machine::{FrameNeeds, Function, Instruction, Register, RegisterSet, SlotKind, Width};
-use skelp_ir::{Alignment, Error, FramePointer, FunctionFlags, Result};
+use skelp_codegen::frame::{AnchorChoice, Anchors, Area, Framing, Places, Reaching};
+use skelp_codegen::machine::{FrameNeeds, Function, Instruction, Register, RegisterSet, Width};
+use skelp_ir::{Alignment, FunctionFlags, Result};
 use smallvec::SmallVec;
 
 use self::sequence::Sequence;
@@ -36,58 +36,16 @@ const STACK_ALIGNMENT: Alignment = Alignment::at_least(16);
 const SINGLE_STEP: u32 = 240;
 const PAIR_STEP: u32 = 496;
 
-/// The choices that allocation must know of, which therefore do not depend on its spills.
-#[derive(Clone, Copy, Default)]
-struct Anchors {
-    has_frame_pointer: bool,
-    is_dynamic: bool,
-    /// The alignment that the prologue forces on the stack pointer, if the caller's is not enough.
-    realignment: Option<Alignment>,
-    base: Option<Register>,
+pub(crate) fn anchors(context: &Context, function: &Function) -> Anchors {
+    let frame = &function.frame;
+    // A dynamic allocation aligns the outgoing arguments itself.
+    let needed = if frame.needs.contains(FrameNeeds::DYNAMIC) { STACK_ALIGNMENT } else { frame.outgoing_alignment };
+    AnchorChoice { frame_pointer: FP, bases: range(19..29), prefers_base: true, given: STACK_ALIGNMENT, needed }
+        .choose(context, function)
 }
 
-impl Anchors {
-    fn choose(context: &Context, function: &Function) -> Self {
-        let (attributes, frame) = (context.attributes, &function.frame);
-        if attributes.flags.contains(FunctionFlags::NAKED) {
-            return Self::default();
-        }
-        let mut needed = attributes.stack_alignment.unwrap_or_default();
-        let is_dynamic = frame.needs.contains(FrameNeeds::DYNAMIC);
-        if !is_dynamic {
-            needed = needed.max(frame.outgoing_alignment);
-        }
-        let mut has_locals = false;
-        for local in frame.slots.iter().filter(|slot| matches!(slot.kind, SlotKind::Local(_))) {
-            (needed, has_locals) = (needed.max(local.alignment), true);
-        }
-        let realignment = (needed > STACK_ALIGNMENT).then_some(needed);
-        let is_asked = match attributes.frame_pointer {
-            FramePointer::All => true,
-            FramePointer::NonLeaf => frame.needs.contains(FrameNeeds::CALLS),
-            FramePointer::None | FramePointer::Reserved => false,
-        };
-        let is_needed = realignment.is_some() || is_dynamic || frame.needs.contains(FrameNeeds::FRAME_POINTER);
-        let base = (is_dynamic && (realignment.is_some() || has_locals))
-            .then(|| (range(19..29) - commandeered(function)).first().or(realignment.map(|_| x(19))))
-            .flatten();
-        Self { has_frame_pointer: is_asked || is_needed, is_dynamic, realignment, base }
-    }
-
-    fn registers(self) -> RegisterSet {
-        let pointer = self.has_frame_pointer.then_some(FP);
-        pointer.into_iter().chain(self.base).fold(RegisterSet::EMPTY, RegisterSet::with)
-    }
-
-    fn addresses_from_top(self) -> bool {
-        self.is_dynamic && self.base.is_none()
-    }
-}
-
-/// The registers that `function` keeps for its frame.
-pub(crate) fn reserved(context: &Context, function: &Function) -> RegisterSet {
-    let kept = Anchors::choose(context, function).registers();
-    if context.attributes.frame_pointer == FramePointer::None { kept } else { kept.with(FP) }
+fn is_addressed_from_top(anchors: Anchors) -> bool {
+    anchors.is_dynamic && anchors.base.is_none()
 }
 
 /// One store of the prologue, and one load of the epilogue.
@@ -131,16 +89,12 @@ fn plan_saves(saved: RegisterSet, vector_width: Width) -> (SmallVec<[Save; 12]>,
 
 impl Framing for AArch64 {
     fn addresses_from_top(&self, context: &Context, function: &Function) -> bool {
-        Anchors::choose(context, function).addresses_from_top()
+        is_addressed_from_top(anchors(context, function))
     }
 
     fn build_frame(&self, context: &Context, function: &mut Function, area: Area) -> Result<Places> {
-        let anchors = Anchors::choose(context, function);
-        let kept = anchors.registers();
-        if function.clobbers.iter().any(|&set| !(set & kept).is_empty()) && !(commandeered(function) & kept).is_empty()
-        {
-            return Err(Error::unsupported("a call or inline assembly that overwrites the frame or base pointer"));
-        }
+        let anchors = anchors(context, function);
+        let kept = anchors.claim(function)?;
         let frame = &mut function.frame;
         frame.saved |= if anchors.has_frame_pointer { kept.with(LR) } else { kept };
         // Only `preserve_all` keeps `v16`, and it keeps whole registers, of which a call keeps only half.
@@ -154,11 +108,7 @@ impl Framing for AArch64 {
         let outgoing = round(STACK_ALIGNMENT.max(frame.outgoing_alignment), frame.outgoing_bytes);
         let above_saves = round(area.alignment, saved_bytes);
         let step = if saves.first().is_some_and(|save| save.second.is_some()) { PAIR_STEP } else { SINGLE_STEP };
-        let is_compact = !saves.is_empty()
-            && outgoing == 0
-            && !anchors.is_dynamic
-            && anchors.realignment.is_none()
-            && above_saves + area.size <= step;
+        let is_compact = !saves.is_empty() && outgoing == 0 && !anchors.is_adrift() && above_saves + area.size <= step;
         let start = if is_compact { above_saves } else { round(area.alignment, outgoing) };
         let end = round(STACK_ALIGNMENT, start + area.size);
         let (pushed, allocated) = if is_compact { (end, 0) } else { (round(STACK_ALIGNMENT, saved_bytes), end) };
@@ -172,13 +122,12 @@ impl Framing for AArch64 {
         if depth != 0 || allocated != 0 || signs {
             Sequence::new(context, function, &shape).write();
         }
-        let is_adrift = anchors.is_dynamic || anchors.realignment.is_some();
         Ok(Places {
-            area: match anchors.addresses_from_top() {
+            area: match is_addressed_from_top(anchors) {
                 true => (FP, start as i32 - allocated as i32),
                 false => (anchors.base.unwrap_or(SP), start as i32),
             },
-            incoming: if is_adrift { (FP, depth) } else { (SP, depth + allocated as i32) },
+            incoming: if anchors.is_adrift() { (FP, depth) } else { (SP, depth + allocated as i32) },
             outgoing: (SP, 0),
             after_outgoing: (SP, outgoing as i32),
         })

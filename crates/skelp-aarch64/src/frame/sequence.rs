@@ -1,9 +1,9 @@
 //! Writes the prologue and the epilogue, with an unwind step after each instruction that moves the frame.
 
 use skelp_codegen::Context;
+use skelp_codegen::frame::Script;
 use skelp_codegen::machine::Width::Bits64;
-use skelp_codegen::machine::{Address, Function, Instruction, Opcode, Operand, Register, Role};
-use skelp_ir::Span;
+use skelp_codegen::machine::{Address, Function, Instruction, Operand, Register, Role};
 use skelp_object::UnwindStep;
 use smallvec::SmallVec;
 
@@ -22,26 +22,20 @@ const AUTHENTICATE: i32 = 29;
 
 pub(super) struct Sequence<'a> {
     context: &'a Context<'a>,
-    function: &'a mut Function,
     shape: &'a Shape,
-    /// The distance from the call frame address down to the stack pointer.
-    depth: i64,
-    /// Whether the unwinder counts from the stack pointer, and so must hear of each move.
-    follows_stack_pointer: bool,
+    script: Script<'a>,
 }
 
 impl<'a> Sequence<'a> {
     pub fn new(context: &'a Context, function: &'a mut Function, shape: &'a Shape) -> Self {
-        Self { context, function, shape, depth: 0, follows_stack_pointer: true }
+        Self { context, shape, script: Script::new(function, 0) }
     }
 
     pub fn write(mut self) {
-        let start = self.function.instructions.len();
         self.prologue();
-        let middle = self.function.instructions.len();
+        self.script.end_prologue();
         self.epilogue();
-        self.function.frame.prologue = Span::new(start, middle);
-        self.function.frame.epilogue = Span::new(middle, self.function.instructions.len());
+        self.script.end_epilogue();
     }
 
     /// Whether the first save lowers the stack pointer itself.
@@ -56,20 +50,19 @@ impl<'a> Sequence<'a> {
         for (position, &save) in shape.saves.iter().enumerate() {
             if position == 0 && self.pushes() {
                 self.access(Row::Str, save, Mode::PreIndex, -(shape.pushed as i32));
-                self.moved(shape.pushed.into());
+                self.script.moved(shape.pushed.into());
             } else {
                 self.access(Row::Str, save, Mode::Plain, save.offset as i32);
             }
         }
         if shape.anchors.has_frame_pointer {
             self.set(FP, SP, 0);
-            self.note(UnwindStep::FrameRegister(dwarf_number(FP)));
-            self.follows_stack_pointer = false;
+            self.script.anchored(dwarf_number(FP));
         }
         for save in &shape.saves {
             for (register, place) in std::iter::once(save.first).chain(save.second).zip(0..) {
-                let offset = i64::from(save.offset + place * save.width.bytes()) - self.depth;
-                self.note(UnwindStep::Saved { register: dwarf_number(register), offset });
+                let offset = i64::from(save.offset + place * save.width.bytes()) - self.script.depth;
+                self.script.note(UnwindStep::Saved { register: dwarf_number(register), offset });
             }
         }
         self.allocate();
@@ -80,28 +73,28 @@ impl<'a> Sequence<'a> {
 
     fn epilogue(&mut self) {
         let shape = self.shape;
-        if shape.anchors.is_dynamic || shape.anchors.realignment.is_some() {
+        if shape.anchors.is_adrift() {
             self.set(SP, FP, 0);
         } else {
             self.lower(-i64::from(shape.allocated));
         }
-        self.depth = (shape.room + shape.pushed).into();
+        self.script.depth = (shape.room + shape.pushed).into();
         for (position, &save) in shape.saves.iter().enumerate().rev() {
             if position == 0 && self.pushes() {
                 self.access(Row::Ldr, save, Mode::PostIndex, shape.pushed as i32);
-                self.depth = shape.room.into();
+                self.script.depth = shape.room.into();
             } else {
                 self.access(Row::Ldr, save, Mode::Plain, save.offset as i32);
             }
         }
         if !shape.saves.is_empty() {
-            self.note(UnwindStep::Frame { register: dwarf_number(SP), offset: self.depth });
-            self.follows_stack_pointer = true;
+            self.script.note(UnwindStep::Frame { register: dwarf_number(SP), offset: self.script.depth });
+            self.script.follows_stack_pointer = true;
         }
-        self.lower(i64::from(shape.room) - self.depth);
+        self.lower(i64::from(shape.room) - self.script.depth);
         // A signal handler may overwrite what is now below the stack pointer.
         for register in shape.saves.iter().flat_map(|save| std::iter::once(save.first).chain(save.second)) {
-            self.note(UnwindStep::Restored(dwarf_number(register)));
+            self.script.note(UnwindStep::Restored(dwarf_number(register)));
         }
         // The signature depends on the stack pointer at entry.
         if shape.signs {
@@ -114,7 +107,7 @@ impl<'a> Sequence<'a> {
     fn toggle_signature(&mut self, hint: i32) {
         if self.shape.signs {
             self.add(Row::Hint.at(Bits64).with(hint), &[], &[]);
-            self.note(UnwindStep::ToggleSignature);
+            self.script.note(UnwindStep::ToggleSignature);
         }
     }
 
@@ -130,7 +123,7 @@ impl<'a> Sequence<'a> {
         let Some(interval) = interval else { return self.lower(bytes.into()) };
         if bytes / interval > MOST_UNROLLED_PROBES {
             self.set(IP0, SP, -(bytes as i32));
-            self.depth += i64::from(bytes);
+            self.script.depth += i64::from(bytes);
             return self.probe_down_to_scratch(interval);
         }
         for step in std::iter::repeat_n(interval, (bytes / interval) as usize).chain([bytes % interval]) {
@@ -143,13 +136,9 @@ impl<'a> Sequence<'a> {
     }
 
     fn probe_down_to_scratch(&mut self, interval: u32) {
-        if self.follows_stack_pointer {
-            self.note(UnwindStep::Frame { register: dwarf_number(IP0), offset: self.depth });
-        }
+        self.script.note_if_followed(UnwindStep::Frame { register: dwarf_number(IP0), offset: self.script.depth });
         self.add(Row::ProbeLoop.at(Bits64).with(interval as i32), &[], &[IP0]);
-        if self.follows_stack_pointer {
-            self.note(UnwindStep::FrameRegister(dwarf_number(SP)));
-        }
+        self.script.note_if_followed(UnwindStep::FrameRegister(dwarf_number(SP)));
     }
 
     /// A negative number of `bytes` raises the stack pointer.
@@ -158,7 +147,7 @@ impl<'a> Sequence<'a> {
         while rest != 0 {
             let step = if rest < 1 << 12 { rest } else { rest.min(0x00ff_f000) & !0xfff };
             self.add(row.at(Bits64).with(step as i32), &[SP], &[SP]);
-            self.moved(step * bytes.signum());
+            self.script.moved(step * bytes.signum());
             rest -= step;
         }
     }
@@ -177,23 +166,10 @@ impl<'a> Sequence<'a> {
         self.add(row.at(save.width).with_address(address), written, read);
     }
 
-    fn moved(&mut self, down: i64) {
-        self.depth += down;
-        if self.follows_stack_pointer {
-            self.note(UnwindStep::FrameOffset(self.depth));
-        }
-    }
-
     fn add(&mut self, instruction: Instruction, written: &[Register], read: &[Register]) {
         let written = written.iter().map(|&register| Operand::physical(Role::Definition, register));
         let operands: SmallVec<[Operand; 3]> = written.chain(read.iter().map(|&register| register.into())).collect();
-        let instruction = self.function.with_operands(instruction, &operands);
-        self.function.instructions.push(instruction);
-    }
-
-    fn note(&mut self, step: UnwindStep) {
-        let steps = &mut self.function.frame.unwind;
-        self.function.instructions.push(Instruction::new(Opcode::UNWIND, Bits64).with(steps.len() as i32));
-        steps.push(step);
+        let instruction = self.script.function.with_operands(instruction, &operands);
+        self.script.function.instructions.push(instruction);
     }
 }

@@ -23,23 +23,39 @@ impl AssemblyRules for AArch64Rules<'_> {
     const LINE_COMMENT: &'static str = "//";
     const STACK_POINTER: Register = SP;
 
-    fn choices(&self, code: &str, ty: Type) -> Vec<Choice> {
-        let general = Choice::Class(Class::General);
-        match code {
-            "r" | "p" => vec![general],
-            "w" => vec![Choice::Class(Class::Vector)],
-            "x" => vec![Choice::Among(LOW_VECTORS)],
-            "y" => vec![Choice::Among(&LOW_VECTORS[..8])],
-            "m" | "o" | "Q" | "Ump" => vec![Choice::Memory],
-            "i" | "n" | "s" | "S" | "I" | "J" | "K" | "L" | "M" | "N" | "z" | "Z" => vec![Choice::Immediate],
-            "g" | "X" if ty.is_integer() => vec![Choice::Immediate, general, Choice::Memory],
-            "g" | "X" => vec![Choice::Class(Class::Vector), Choice::Memory],
-            _ => code
-                .strip_prefix('{')
-                .and_then(|name| named(&name.strip_suffix('}')?.to_ascii_lowercase()))
-                .into_iter()
-                .collect(),
+    fn choice(code: &str) -> Option<Choice> {
+        Some(match code {
+            "w" => Choice::Class(Class::Vector),
+            "x" => Choice::Among(LOW_VECTORS),
+            "y" => Choice::Among(&LOW_VECTORS[..8]),
+            "Q" | "Ump" => Choice::Memory,
+            "S" | "I" | "J" | "K" | "L" | "M" | "N" | "z" | "Z" => Choice::Immediate,
+            _ => return None,
+        })
+    }
+
+    fn named(name: &str) -> Option<Choice> {
+        if let Some(condition) = name.strip_prefix("@cc") {
+            let condition = [("cs", "hs"), ("cc", "lo")]
+                .iter()
+                .find(|alias| alias.0 == condition)
+                .map_or(condition, |alias| alias.1);
+            return Condition::NAMES
+                .iter()
+                .position(|&known| known == condition)
+                .map(|number| Choice::Flag(number as u8));
         }
+        let number =
+            |letters: &[char], count| name.strip_prefix(letters)?.parse().ok().filter(|&number: &u8| number < count);
+        let register = match name {
+            "sp" | "wsp" => SP,
+            "fp" => FP,
+            "lr" => LR,
+            _ => number(&['x', 'w', 'r'], 31)
+                .map(x)
+                .or_else(|| number(&['v', 'q', 'd', 's', 'h', 'b', 'z'], 32).map(v))?,
+        };
+        Some(Choice::Fixed(register))
     }
 
     fn assembly_instruction(&self, template: usize) -> Instruction {
@@ -69,22 +85,4 @@ impl AssemblyRules for AArch64Rules<'_> {
     fn assembly_memory(&mut self, address: Value) -> Memory {
         Memory::based(self.register(address), 0)
     }
-}
-
-/// A register or a flag output by name. Names that mean nothing to allocation, such as `memory`, give `None`.
-fn named(name: &str) -> Option<Choice> {
-    if let Some(condition) = name.strip_prefix("@cc") {
-        let condition =
-            [("cs", "hs"), ("cc", "lo")].iter().find(|alias| alias.0 == condition).map_or(condition, |alias| alias.1);
-        return Condition::NAMES.iter().position(|&known| known == condition).map(|number| Choice::Flag(number as u8));
-    }
-    let number =
-        |letters: &[char], count| name.strip_prefix(letters)?.parse().ok().filter(|&number: &u8| number < count);
-    let register = match name {
-        "sp" | "wsp" => SP,
-        "fp" => FP,
-        "lr" => LR,
-        _ => number(&['x', 'w', 'r'], 31).map(x).or_else(|| number(&['v', 'q', 'd', 's', 'h', 'b', 'z'], 32).map(v))?,
-    };
-    Some(Choice::Fixed(register))
 }

@@ -1,6 +1,6 @@
 //! Atomic operations: one instruction with LSE, else a call of a helper that looks for LSE, else a loop.
 
-use skelp_codegen::machine::{Instruction, Memory, Opcode, Operand, Role, Traits, Virtual, Width};
+use skelp_codegen::machine::{Instruction, Memory, Operand, Role, Virtual, Width};
 use skelp_codegen::select::Operands;
 use skelp_ir::{AtomicOp, Ordering, Value};
 use smallvec::SmallVec;
@@ -133,9 +133,7 @@ impl AArch64Rules<'_> {
 
     pub(super) fn fence(&mut self, ordering: Ordering) {
         let barrier = match ordering {
-            Ordering::None => {
-                Instruction { traits: Traits::EFFECT, ..Instruction::new(Opcode::NOTHING, Width::default()) }
-            }
+            Ordering::None => return self.compiler_barrier(),
             Ordering::Acquire => Row::Dmb.at(Width::Bits64).with(EARLIER_LOADS),
             _ => Row::Dmb.at(Width::Bits64).with(ALL_ACCESSES),
         };

@@ -1,10 +1,12 @@
 //! The instructions for calls, returns and variable arguments.
 
 use skelp_codegen::machine::{
-    Address, FrameNeeds, Instruction, Memory, Operand, Register, RegisterSet, Role, SlotKind, Traits, Virtual, Width,
+    Address, FrameNeeds, Instruction, Memory, Operand, Register, RegisterSet, SlotKind, Virtual, Width,
 };
-use skelp_codegen::select::{ArgumentLayout, CallRules, OperandList, Operands, ResultPlaces, Transfer};
-use skelp_ir::{Alignment, CallFlags, Convention, Error, FunctionFlags, Passing, Type, Value};
+use skelp_codegen::select::{
+    ArgumentLayout, CallRules, Operands, ResultPlaces, Transfer, Unnamed, copy_in_pieces, forward_unnamed,
+};
+use skelp_ir::{CallFlags, Convention, Error, FunctionFlags, Passing, Type, Value};
 
 use super::constant::recipe;
 use super::memory::{load_of, store_of};
@@ -56,6 +58,11 @@ impl<'a> CallRules<'a> for AArch64Rules<'a> {
         load_of(ty).with_address(address)
     }
 
+    fn load_register(&mut self, into: Virtual, ty: Type, memory: Memory) {
+        let memory = self.reachable(memory, width_of(ty));
+        self.access(load_of(ty), &[into], memory);
+    }
+
     fn store_register(&mut self, register: Virtual, ty: Type, memory: Memory) {
         self.access(store_of(ty), &[register], memory);
     }
@@ -67,7 +74,8 @@ impl<'a> CallRules<'a> for AArch64Rules<'a> {
 
     fn copy_bytes(&mut self, to: Address, from: Memory, size: u32) {
         if size <= UNROLLED_COPY_BYTES {
-            return self.copy_memory(Memory::at(to), from, size);
+            let widest = if self.has(Features::NEON) { Type::I64.vector(2) } else { Type::I64 };
+            return copy_in_pieces(self, to, from, size, widest);
         }
         let [to, from] = [Memory::at(to), from].map(|memory| {
             let address = self.general(Width::Bits64);
@@ -88,17 +96,10 @@ impl<'a> CallRules<'a> for AArch64Rules<'a> {
         let Transfer { site, callee, layout, mut operands, traits, preserved, tail_shift } = transfer;
         self.check_convention(site.convention);
         if site.flags.contains(CallFlags::VARIADIC | CallFlags::MUST_TAIL) {
-            let carried = self.unnamed_argument_registers().into_iter().chain([RESULT_ADDRESS]);
-            let unused: Vec<_> =
-                carried.filter(|&register| operands.iter().all(|used| used.register != register)).collect();
-            operands.extend(
-                unused.into_iter().map(|register| Operand::fixed_use(self.forwarded_register(register), register)),
-            );
+            forward_unnamed(self, &mut operands, Some(RESULT_ADDRESS));
         }
-        let direct = self.direct_callee(callee);
+        let direct = self.named_callee(callee).and_then(|(symbol, binds_now)| (!binds_now).then_some(symbol));
         if let Some(shift) = tail_shift {
-            let frame = &mut self.machine.frame;
-            frame.extra_incoming_bytes = frame.extra_incoming_bytes.max((-shift).max(0) as u32);
             // Under branch protection, only a jump through `x16` or `x17` may land where a call does.
             operands.extend(direct.is_none().then(|| Operand::fixed_use(self.source(callee), IP0)));
             return self
@@ -125,30 +126,22 @@ impl<'a> CallRules<'a> for AArch64Rules<'a> {
         self.emit(Row::Return.at(Width::Bits64).with(popped as i32), operands);
     }
 
-    fn enter(&mut self, entry: Instruction, mut operands: OperandList) {
-        self.check_convention(self.function.signature.convention);
-        let mut saves = Vec::new();
-        if let Some(area) = self.saved_arguments {
-            let mut offset = 0;
-            // The vectors come first, for their alignment.
-            let (vectors, generals): (Vec<_>, Vec<_>) =
-                self.unnamed_argument_registers().into_iter().partition(|&register| is_vector(register));
-            for register in vectors.into_iter().chain(generals) {
-                saves.push((self.forwarded_register(register), carrier(register), Memory::at(area).plus(offset)));
-                offset += carrier(register).bytes() as i32;
-            }
-        }
-        operands.extend(self.forwarded.iter().map(|&(register, value)| Operand::fixed_definition(value, register)));
-        if !operands.is_empty() {
-            self.emit(entry, &operands);
-        }
-        saves.into_iter().for_each(|(value, ty, memory)| self.store_register(value, ty, memory));
+    /// The vectors come first, for their alignment.
+    fn unnamed_registers(&self) -> Vec<Unnamed> {
+        let uses_vectors =
+            self.has(Features::FLOAT) && !self.context.attributes.flags.contains(FunctionFlags::NO_IMPLICIT_FLOAT);
+        let vectors = (self.parameters.vector_registers..ARGUMENT_REGISTERS).filter(|_| uses_vectors);
+        let vectors = vectors.map(|number| (v(number), Type::I64.vector(2)));
+        let generals = (self.parameters.general_registers..ARGUMENT_REGISTERS).map(|number| (x(number), Type::I64));
+        let place = |end: &mut i32, (register, ty): (Register, Type)| {
+            Some(Unnamed { register, ty, offset: std::mem::replace(end, *end + ty.bytes() as i32) })
+        };
+        vectors.chain(generals).scan(0, place).collect()
     }
-}
 
-/// The type of the whole of an argument register.
-fn carrier(register: Register) -> Type {
-    if is_vector(register) { Type::I64.vector(2) } else { Type::I64 }
+    fn entered(&mut self) {
+        self.check_convention(self.function.signature.convention);
+    }
 }
 
 impl AArch64Rules<'_> {
@@ -165,38 +158,13 @@ impl AArch64Rules<'_> {
         self.clobbers((GENERAL | VECTOR) - convention::preserved(Convention::C).without(LR))
     }
 
-    pub(super) fn set_stack_pointer(&mut self, to: Memory) {
-        let mut set = Row::Address.at(Width::Bits64).with_address(to.address);
-        set.traits |= Traits::EFFECT;
-        self.emit(set, &[Operand::physical(Role::Definition, SP), to.base]);
-    }
-
-    /// The argument registers that this function's named parameters leave.
-    fn unnamed_argument_registers(&self) -> Vec<Register> {
-        let uses_vectors =
-            self.has(Features::FLOAT) && !self.context.attributes.flags.contains(FunctionFlags::NO_IMPLICIT_FLOAT);
-        let vectors = (self.parameters.vector_registers..ARGUMENT_REGISTERS).filter(|_| uses_vectors).map(v);
-        (self.parameters.general_registers..ARGUMENT_REGISTERS).map(x).chain(vectors).collect()
-    }
-
-    /// What `register` held on entry.
-    fn forwarded_register(&mut self, register: Register) -> Virtual {
-        if let Some(&(_, value)) = self.forwarded.iter().find(|&&(known, _)| known == register) {
-            return value;
-        }
-        let value = self.temporary(carrier(register));
-        self.forwarded.push((register, value));
-        value
-    }
-
     /// A list is `{ stack, general top, vector top, general offset, vector offset }`, with offsets that rise to zero.
     pub(super) fn start_variable_arguments(&mut self, list: Value) {
-        let (list, unnamed) = (Memory::based(self.register(list), 0), self.unnamed_argument_registers());
-        let vector_bytes = 16 * unnamed.iter().filter(|&&register| is_vector(register)).count() as i32;
+        let (list, unnamed) = (Memory::based(self.register(list), 0), self.unnamed_registers());
+        let vector_bytes = 16 * unnamed.iter().filter(|unnamed| unnamed.ty.is_vector()).count() as i32;
         let general_bytes = 8 * unnamed.len() as i32 - vector_bytes / 2;
         let size = general_bytes + vector_bytes;
-        let saved = self.saved_arguments.unwrap_or_else(|| self.scratch_slot(size as u64, Alignment::at_least(16)));
-        self.saved_arguments = Some(saved);
+        let saved = self.save_unnamed(size as u64);
         let on_stack = SlotKind::Incoming(self.parameters.stack_bytes as i32);
         let on_stack = Address::of_slot(self.area(on_stack));
         let places =

@@ -1,7 +1,6 @@
 //! Conditions and branches.
 //!
-//! The flags do not survive other instructions, so a comparison is done afresh just before each branch or choice that
-//! uses it. The `and` or `or` of comparisons is a chain, in which each runs only if those before left it to decide:
+//! The `and` or `or` of comparisons is a chain, in which each runs only if those before left it to decide:
 //!
 //! ```text
 //! a < b && c == 7        cmp a, b;  ccmp c, #7, #0, lt;  ...eq
@@ -17,8 +16,7 @@ use super::arithmetic::Second;
 use super::{AArch64Rules, ZERO, width_of, working_width};
 use crate::table::{Condition, Details, Row, immediate};
 
-/// How many negations and casts of a condition are looked through, and how many comparisons are chained to the first.
-const CONDITION_DEPTH: usize = 4;
+/// How many comparisons are chained to the first.
 const CHAIN_LENGTH: usize = 3;
 
 /// An integer comparison, with any constant on the right.
@@ -39,32 +37,10 @@ struct Link {
 }
 
 impl AArch64Rules<'_> {
-    /// What `value` repeats or negates, and whether it negates it.
-    fn unwrapped(&self, mut value: Value) -> (Value, bool) {
-        let mut inverted = false;
-        for _ in 0..CONDITION_DEPTH {
-            let instruction = self.definition(value);
-            match instruction.op {
-                Op::Xor if self.function.as_constant(instruction.operand(1)) == Some(1) => inverted = !inverted,
-                Op::Freeze if self.is_free_cast(value) => {}
-                _ => break,
-            }
-            value = instruction.operand(0);
-        }
-        (value, inverted)
-    }
-
-    /// Whether `value` is a comparison that is better done again here than kept in a register.
     fn is_retested(&self, value: Value) -> bool {
-        let instruction = self.definition(value);
-        match instruction.op {
-            Op::Compare(_) | Op::FloatCompare(_) if instruction.flags.contains(Flags::PINNED) => false,
-            Op::Compare(_) | Op::FloatCompare(_) | Op::Overflows(_) if self.is_in_this_block(value) => true,
-            Op::Compare(_) | Op::FloatCompare(_) if self.context.optimizes() && !self.is_wanted(value) => {
-                !self.is_outside_this_loop(value) || matches!(self.second(instruction.operand(1)), Second::Immediate(_))
-            }
-            _ => false,
-        }
+        self.repeats_test(value, |test| {
+            !self.is_outside_this_loop(value) || matches!(self.second(test.operand(1)), Second::Immediate(_))
+        })
     }
 
     /// Whether `condition` would work `value` out, rather than read its register.

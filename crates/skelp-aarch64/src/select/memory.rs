@@ -5,7 +5,6 @@ use skelp_codegen::select::{AddressParts, Operands};
 use skelp_ir::{self as ir, Flags, GlobalId, Op, Ordering, Sign, Type, Value};
 
 use super::{AArch64Rules, ZERO, width_of};
-use crate::Features;
 use crate::table::{Details, Mode, Row, immediate};
 
 impl AArch64Rules<'_> {
@@ -133,12 +132,9 @@ impl AArch64Rules<'_> {
     }
 
     /// Writes exactly the bytes of `value`.
-    pub(super) fn store_value(&mut self, mut value: Value, memory: Memory) {
-        let mut stored = self.definition(value);
-        if stored.op == Op::Bitcast && !self.is_wanted(value) && !self.is_rematerializable(stored.operand(0)) {
-            value = stored.operand(0);
-            stored = self.definition(value);
-        }
+    pub(super) fn store_value(&mut self, value: Value, memory: Memory) {
+        let value = self.stored_bits(value);
+        let stored = self.definition(value);
         let (ty, width) = (stored.ty, width_of(stored.ty));
         let (row, register) = match stored.op {
             Op::Constant if stored.immediate() == 0 => (Row::Str, ZERO),
@@ -156,20 +152,6 @@ impl AArch64Rules<'_> {
     /// `memory`, which has no index, made to suit an access of `size`.
     pub(super) fn reachable(&mut self, memory: Memory, size: Width) -> Memory {
         if memory.address.has_base { self.based(memory.base.value, memory.address.displacement, size) } else { memory }
-    }
-
-    /// Copies `size` bytes between regions that do not overlap.
-    pub(super) fn copy_memory(&mut self, to: Memory, from: Memory, size: u32) {
-        let widest = if self.has(Features::NEON) { 16 } else { 8 };
-        let mut done = 0;
-        while done < size {
-            let step = 1 << (size - done).min(widest).ilog2();
-            let ty = if step == 16 { Type::I64.vector(2) } else { Type::integer(8 * step) };
-            let (part, source) = (self.temporary(ty), self.reachable(from.plus(done as i32), width_of(ty)));
-            self.access(load_of(ty), &[part], source);
-            self.access(store_of(ty), &[part], to.plus(done as i32));
-            done += step;
-        }
     }
 }
 

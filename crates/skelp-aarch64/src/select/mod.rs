@@ -25,9 +25,11 @@ use std::ops::{Deref, DerefMut};
 pub(crate) use compare::flag_test_of_floats;
 pub(crate) use float::math_rows;
 use skelp_codegen::machine::{
-    Address, Anchor, Class, Instruction, Memory, Operand, Recipe, Register, Role, Traits, Virtual, Width,
+    Address, Anchor, Class, Instruction, Memory, Operand, Recipe, Role, Traits, Virtual, Width,
 };
-use skelp_codegen::select::{AddressParts, Operands, Rules, Selecting, Selection, select_function};
+use skelp_codegen::select::{
+    AddressParts, Operands, Rules, Selecting, Selection, select_function, width_of, working_width,
+};
 use skelp_ir::{self as ir, Callee, CodeModel, Error, Op, Result, Sign, Type, Value};
 pub(crate) use vector::supports_vector;
 
@@ -43,8 +45,7 @@ impl Selecting for AArch64 {
         if options.code_model == CodeModel::Large && options.position_independent {
             return Err(Error::unsupported("position-independent code under the large code model"));
         }
-        let mut rules =
-            AArch64Rules { selection, features: self.features, saved_arguments: None, forwarded: Vec::new() };
+        let mut rules = AArch64Rules { selection, features: self.features };
         select_function(&mut rules)?;
         combine::combine(&mut rules.selection);
         Ok(())
@@ -54,10 +55,6 @@ impl Selecting for AArch64 {
 struct AArch64Rules<'a> {
     selection: Selection<'a>,
     features: Features,
-    /// Where the entry must store the argument registers for `va_start`.
-    saved_arguments: Option<Address>,
-    /// The argument registers that a variadic function saves, or hands on to a guaranteed tail call.
-    forwarded: Vec<(Register, Virtual)>,
 }
 
 impl<'a> Deref for AArch64Rules<'a> {
@@ -86,9 +83,6 @@ impl<'a> Rules<'a> for AArch64Rules<'a> {
                 Callee::Intrinsic(name) => self.intrinsic(value, name),
                 _ => self.compare_exchange_pair(value),
             },
-            Op::Truncate | Op::Freeze | Op::Bitcast if self.is_free_cast(value) => {
-                self.forward(value, instruction.operand(0));
-            }
             Op::Bitcast => self.move_between_banks(value),
             Op::Freeze => self.freeze(value),
             Op::Select if !self.type_of(instruction.operand(0)).is_vector() => self.choose(value),
@@ -308,18 +302,6 @@ impl<'a> AArch64Rules<'a> {
     fn commuted(&self, (left, right): (Value, Value)) -> (Value, Value) {
         if self.definition(left).op == Op::Constant { (right, left) } else { (left, right) }
     }
-}
-
-/// The width of a type in memory.
-#[inline]
-fn width_of(ty: Type) -> Width {
-    Width::holding(ty.bits())
-}
-
-/// The width at which arithmetic on an integer type is done.
-#[inline]
-fn working_width(ty: Type) -> Width {
-    if ty == Type::I64 { Width::Bits64 } else { Width::Bits32 }
 }
 
 /// Chooses between the rows for the two signs.

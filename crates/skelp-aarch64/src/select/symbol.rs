@@ -1,7 +1,7 @@
 //! The addresses of symbols under each relocation model and code model, thread-local ones included.
 
 use skelp_codegen::machine::{Address, Anchor, FrameNeeds, Memory, Operand, Recipe, RegisterSet, Virtual, Width};
-use skelp_ir::{CodeModel, GlobalFlags, GlobalId, GlobalKind, Linkage, Op, ThreadLocalModel, Type, Value};
+use skelp_ir::{CodeModel, GlobalId, GlobalKind, Linkage, Op, ThreadLocalModel, Type, Value};
 
 use super::AArch64Rules;
 use super::constant::recipe;
@@ -89,23 +89,6 @@ impl AArch64Rules<'_> {
         let at = |displacement| Address { displacement, ..Address::of_global(global) };
         let page = Row::Adrp.at(Width::Bits64).with_address(at(offset & -(alignment.min(1 << 12) as i32)));
         Some(Memory::at(at(offset)).with_base(self.cook(recipe(page), Type::I64, true)))
-    }
-
-    /// The symbol that a call of `callee` can name, if there is one.
-    #[inline]
-    pub(super) fn direct_callee(&self, callee: Value) -> Option<Address> {
-        let (instruction, module) = (self.definition(callee), self.context.module);
-        match instruction.op {
-            Op::Global if instruction.immediate() == 0 => {
-                let id = GlobalId::from_raw(instruction.index());
-                let binds_now = module.globals[id].flags.contains(GlobalFlags::BIND_NOW) && !self.context.is_near(id);
-                (module.globals[id].thread_local.is_none() && !binds_now).then(|| Address::of_global(id))
-            }
-            Op::External if !module.flags.helpers_through_table => {
-                Some(Address::anchored(Anchor::External, instruction.index()))
-            }
-            _ => None,
-        }
     }
 
     pub(super) fn thread_local_address(&mut self, into: Virtual, global: GlobalId) {

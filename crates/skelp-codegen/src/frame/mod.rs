@@ -5,18 +5,20 @@
 //! are short. A stack protector overrules that: from the top down come its guard, large buffers, other arrays and the
 //! rest, so that an overflow meets the guard before it meets anything else.
 
+mod anchors;
 mod coloring;
 mod lifetimes;
 mod scavenge;
+mod script;
 
 use skelp_ir::{Alignment, Error, FunctionFlags, LocalContents, Result};
 
+pub use self::anchors::{AnchorChoice, Anchors};
 pub use self::coloring::SlotColoring;
 use self::scavenge::Scavenger;
 pub use self::scavenge::{Detour, Reaching};
-use crate::machine::{
-    BlockFlags, Exit, Frame, FrameNeeds, Function, Register, RegisterSet, Role, Slot, SlotId, SlotKind,
-};
+pub use self::script::Script;
+use crate::machine::{BlockFlags, Exit, Frame, FrameNeeds, Function, Register, RegisterSet, Slot, SlotId, SlotKind};
 use crate::{Context, Mechanism};
 
 /// Leaves room below 2 GiB for what the target adds.
@@ -66,21 +68,6 @@ pub fn live_on_exit(function: &Function) -> RegisterSet {
     let operands =
         exits.flat_map(|block| function.operands_of(&function.instructions[block.instructions.end as usize - 1]));
     operands.fold(RegisterSet::EMPTY, |live, operand| live.with(operand.register))
-}
-
-/// The registers that calls, inline assembly and the like insist on.
-pub fn commandeered(function: &Function) -> RegisterSet {
-    let mut registers = RegisterSet::EMPTY;
-    for block in &function.blocks {
-        let instructions = block.instructions.of(&function.instructions);
-        for instruction in &instructions[..instructions.len() - usize::from(block.exit == Exit::TailCall)] {
-            let operands = function.operands_of(instruction).iter();
-            let fixed = operands.filter(|operand| matches!(operand.role, Role::FixedUse | Role::FixedDefinition));
-            registers =
-                fixed.fold(registers | function.clobbers_of(instruction), |set, operand| set.with(operand.register));
-        }
-    }
-    registers
 }
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! A function in machine IR.
 
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{Alignment, GlobalId, PadId, Span, index_type};
+use skelp_ir::{Alignment, Error, GlobalId, PadId, Span, index_type};
 use skelp_object::Constant;
 
 use super::{Class, Frame, Instruction, Operand, RecipeId, Register, RegisterSet, Virtual, VirtualData, Width};
@@ -127,6 +127,16 @@ pub enum Piece {
         symbol: super::Address,
         modifier: u8,
     },
+}
+
+impl Piece {
+    /// The error for a modifier letter that does not suit its operand.
+    pub fn misapplied(modifier: u8, operand: &str) -> Error {
+        Error::malformed(format_args!(
+            "inline assembly applies the modifier '{}' to {operand}",
+            modifier.escape_ascii()
+        ))
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,17 +1,17 @@
 //! Calls, parameters and returns: moving values to and from the places that the target's convention names.
 
 use skelp_ir::{
-    Alignment, Block, CallFlags, CallSite, Callee, Convention, Error, LocalContents, Op, Passing, PassingFlags, Sign,
-    Type, Value,
+    Alignment, Block, CallFlags, CallSite, Callee, Convention, Error, GlobalFlags, GlobalId, LocalContents, Op,
+    Passing, PassingFlags, Sign, Type, Value,
 };
 use smallvec::SmallVec;
 
 use super::assembly::select_assembly;
 use super::tail_calls::tail_shift;
-use super::{ArgumentLayout, Operands, Place, ResultPlaces, Rules, Selection};
+use super::{ArgumentLayout, Operands, Place, ResultPlaces, Rules, Selection, Unnamed, variadic};
 use crate::machine::{
-    Address, Argument, Exit, FrameNeeds, Instruction, Memory, Opcode, Operand, Recipe, Register, RegisterSet, SlotId,
-    SlotKind, Traits, Virtual, Width,
+    Address, Anchor, Argument, Exit, FrameNeeds, Instruction, Memory, Opcode, Operand, Recipe, Register, RegisterSet,
+    SlotId, SlotKind, Traits, Virtual, Width,
 };
 
 pub type OperandList = SmallVec<[Operand; 12]>;
@@ -45,6 +45,9 @@ pub trait CallRules<'a> {
     /// The instruction, without its definition, that loads an argument from a slot.
     fn slot_load(&self, ty: Type, address: Address) -> Instruction;
 
+    /// Loads from `memory`, which has no index.
+    fn load_register(&mut self, into: Virtual, ty: Type, memory: Memory);
+
     /// Stores the whole of a register, which may be more than its type's own bytes, up to a power of two.
     fn store_register(&mut self, register: Virtual, ty: Type, memory: Memory);
 
@@ -70,8 +73,11 @@ pub trait CallRules<'a> {
 
     fn emit_return(&mut self, operands: &[Operand]);
 
-    /// Emits `entry`, the function's first instruction, with any more registers that the target wants to receive.
-    fn enter(&mut self, entry: Instruction, operands: OperandList);
+    /// The argument registers that this variadic function's named parameters leave.
+    fn unnamed_registers(&self) -> Vec<Unnamed>;
+
+    /// Emits anything more that the function must do once it has its register arguments.
+    fn entered(&mut self) {}
 }
 
 /// A call whose arguments are ready.
@@ -253,6 +259,18 @@ fn pass_arguments<'a>(rules: &mut impl Rules<'a>, plan: &Plan, tail_shift: Optio
     operands
 }
 
+/// Copies `size` bytes between regions that do not overlap, by accesses of `widest` and then of narrower integers.
+pub fn copy_in_pieces<'a>(rules: &mut impl Rules<'a>, to: Address, from: Memory, size: u32, widest: Type) {
+    let mut done = 0;
+    while done < size {
+        let ty = if size - done >= widest.bytes() { widest } else { Type::integer(8 << (size - done).ilog2()) };
+        let part = rules.temporary(ty);
+        rules.load_register(part, ty, from.plus(done as i32));
+        rules.store_register(part, ty, Memory::at(to).plus(done as i32));
+        done += ty.bytes();
+    }
+}
+
 fn copy_for_reference<'a>(rules: &mut impl Rules<'a>, argument: Value, passing: &Passing) -> Address {
     if passing.flags.contains(PassingFlags::BY_VALUE) {
         let (from, copy) = (rules.register(argument), rules.scratch_slot(passing.size.into(), passing.alignment));
@@ -370,7 +388,13 @@ pub(super) fn receive_parameters<'a>(rules: &mut impl Rules<'a>) {
     operands.extend(
         rules.parameters.result_address.map(|register| Operand::fixed_definition(rules.result_address, register)),
     );
-    rules.enter(Instruction::new(Opcode::NOTHING, Width::default()), operands);
+    let saves = variadic::saves(rules);
+    operands.extend_from_slice(&rules.unnamed);
+    if !operands.is_empty() {
+        rules.emit(Instruction::new(Opcode::NOTHING, Width::default()), &operands);
+    }
+    rules.entered();
+    saves.into_iter().for_each(|(value, ty, memory)| rules.store_register(value, ty, memory));
 
     for (((&parameter, passing), placement), arrival) in described().zip(&layout).zip(arrivals) {
         if arrival == Virtual::NONE {
@@ -382,8 +406,8 @@ pub(super) fn receive_parameters<'a>(rules: &mut impl Rules<'a>) {
             receive_from_stack(rules, arrival, offset, (!by_value || placement.by_reference).then_some(held));
         }
         if placement.by_reference && !by_value {
-            let (load, into) = (rules.slot_load(ty, Memory::based(arrival, 0).address), rules.result(parameter));
-            rules.emit(load, &[Operand::defined(into), Operand::used(arrival)]);
+            let into = rules.result(parameter);
+            rules.load_register(into, ty, Memory::based(arrival, 0));
         } else {
             settle(rules, parameter, arrival);
         }
@@ -409,6 +433,8 @@ pub(super) fn leave<'a>(rules: &mut impl Rules<'a>, value: Value) -> Exit {
         let plan = Plan::new(rules, function.order[cursor]);
         if let Some(shift) = tail_shift(rules, &plan, function.operands(value)) {
             rules.begin_group(cursor);
+            let frame = &mut rules.machine.frame;
+            frame.extra_incoming_bytes = frame.extra_incoming_bytes.max((-shift).max(0) as u32);
             let operands = pass_arguments(rules, &plan, Some(shift));
             let (traits, preserved) = (Traits::empty(), RegisterSet::EMPTY);
             let Plan { site, callee, ref layout, .. } = plan;
@@ -480,6 +506,23 @@ impl Selection<'_> {
             let size = result_offsets(results.iter().map(|&result| function.type_of(result))).last().unwrap_or(0);
             self.machine.frame.add_slot(SlotKind::Local(LocalContents::Plain), size as u64, Alignment::at_least(16))
         })
+    }
+
+    /// The symbol that `callee` is the very address of, and whether a call of it should avoid the linker's stub.
+    #[inline]
+    pub fn named_callee(&self, callee: Value) -> Option<(Address, bool)> {
+        let (instruction, module) = (self.definition(callee), self.context.module);
+        match instruction.op {
+            Op::Global if instruction.immediate() == 0 => {
+                let id = GlobalId::from_raw(instruction.index());
+                let binds_now = module.globals[id].flags.contains(GlobalFlags::BIND_NOW) && !self.context.is_near(id);
+                module.globals[id].thread_local.is_none().then(|| (Address::of_global(id), binds_now))
+            }
+            Op::External => {
+                Some((Address::anchored(Anchor::External, instruction.index()), module.flags.helpers_through_table))
+            }
+            _ => None,
+        }
     }
 
     /// A slot that names a place in the frame and takes no space of its own.

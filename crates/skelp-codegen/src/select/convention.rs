@@ -44,5 +44,17 @@ pub struct ArgumentLayout {
     pub vector_registers: u8,
 }
 
+impl ArgumentLayout {
+    /// The next `size` bytes of the stack that have `alignment`.
+    pub fn take_stack(&mut self, size: u64, alignment: Alignment) -> Place {
+        // Saturating is enough: a frame this large is refused later.
+        let clamp = |bytes: u64| bytes.min(i32::MAX as u64) as u32;
+        let offset = alignment.round_up(self.stack_bytes.into());
+        self.stack_bytes = clamp(offset + size);
+        self.stack_alignment = self.stack_alignment.max(alignment);
+        Place::Stack(clamp(offset))
+    }
+}
+
 /// A place for each result.
 pub type ResultPlaces = SmallVec<[Place; 4]>;

@@ -21,6 +21,7 @@ mod address;
 mod assembly;
 mod bits;
 mod calls;
+mod conditions;
 mod constants;
 mod convention;
 mod facts;
@@ -30,7 +31,9 @@ mod lifetimes;
 mod operands;
 mod selection;
 mod sharing;
+mod stack;
 mod tail_calls;
+mod variadic;
 mod walk;
 
 use std::ops::DerefMut;
@@ -39,13 +42,15 @@ use skelp_ir::{Result, Sign, Type, Value};
 
 pub use address::AddressParts;
 pub use assembly::{AssemblyRules, Choice};
-pub use calls::{CallRules, OperandList, Transfer};
+pub use calls::{CallRules, OperandList, Transfer, copy_in_pieces};
 pub use convention::{ArgumentLayout, Place, Placement, ResultPlaces};
 pub use frame_bases::through_frame_base;
 pub use lanes::LaneBits;
 pub use lifetimes::Lifetimes;
 pub use operands::Operands;
-pub use selection::{Selection, Selector};
+pub use selection::{Selection, Selector, width_of, working_width};
+pub use stack::StackRules;
+pub use variadic::{Unnamed, forward_unnamed};
 pub use walk::select_function;
 
 use crate::machine::{Recipe, Virtual, Width};
@@ -59,7 +64,7 @@ pub trait Selecting {
 /// A target's instructions for each operation. A rule emits them in program order, and reports what it cannot do with
 /// [`Selection::refuse`].
 pub trait Rules<'a>: DerefMut<Target = Selection<'a>> + CallRules<'a> + AssemblyRules {
-    /// Any instruction but a terminator, a call of a function, or a lifetime marker.
+    /// Any instruction but a terminator, a call of a function, a free cast or a lifetime marker.
     fn instruction(&mut self, value: Value);
 
     /// The terminator that takes the block's first edge if `condition` is true.

@@ -153,6 +153,14 @@ impl Selection<'_> {
         }
     }
 
+    /// What to store in place of `value`: the operand of a bit cast that nothing else needs.
+    #[inline]
+    pub fn stored_bits(&self, value: Value) -> Value {
+        let cast = self.definition(value);
+        let is_idle = cast.op == Op::Bitcast && !self.is_wanted(value) && !self.is_rematerializable(cast.operand(0));
+        if is_idle { cast.operand(0) } else { value }
+    }
+
     /// A value whose low `bits` are those of `value`, with any masks and casts that leave them alone peeled off.
     pub fn low_bits(&self, mut value: Value, bits: u32) -> Value {
         let wanted = Type::integer(bits).mask();

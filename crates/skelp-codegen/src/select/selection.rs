@@ -11,7 +11,7 @@ use super::facts::{BlockNotes, Facts};
 use super::lifetimes::Lifetimes;
 use super::sharing::Helpers;
 use crate::control_flow::ControlFlow;
-use crate::machine::{self, Class, Instruction, Opcode, Operand, RegisterSet, SlotId, Virtual, Width};
+use crate::machine::{self, Address, Class, Instruction, Opcode, Operand, RegisterSet, SlotId, Traits, Virtual, Width};
 use crate::{Context, Mechanism};
 
 /// The pass, which holds its scratch memory.
@@ -70,6 +70,8 @@ impl Selector {
             parameters: ArgumentLayout::default(),
             result_places: None,
             result_address: Virtual::NONE,
+            saved_arguments: None,
+            unnamed: Vec::new(),
             returns_twice: None,
             keeps_incoming_arguments: true,
             block: 0,
@@ -90,6 +92,8 @@ pub struct Selection<'a> {
     /// Where this function's parameters arrive.
     pub parameters: ArgumentLayout,
     pub lifetimes: &'a mut Lifetimes,
+    /// Where the entry must store the argument registers for `va_start`.
+    pub saved_arguments: Option<Address>,
 
     pub(super) facts: &'a mut IndexVec<Value, Facts>,
     /// Empty when not optimising.
@@ -110,6 +114,8 @@ pub struct Selection<'a> {
     pub(super) returns_twice: Option<bool>,
     /// Where this function's results go if they do not fit in registers.
     pub(super) result_address: Virtual,
+    /// The definitions on entry of the argument registers that no parameter names.
+    pub(super) unnamed: Vec<Operand>,
     /// False if a tail call may overwrite this function's stack arguments.
     pub(super) keeps_incoming_arguments: bool,
 
@@ -286,7 +292,7 @@ impl<'a> Selection<'a> {
         if !ty.is_integer() {
             return self.vector_temporary(ty);
         }
-        self.machine.new_virtual(Class::General, if ty == Type::I64 { Width::Bits64 } else { Width::Bits32 })
+        self.machine.new_virtual(Class::General, working_width(ty))
     }
 
     fn vector_temporary(&mut self, ty: Type) -> Virtual {
@@ -320,6 +326,11 @@ impl<'a> Selection<'a> {
     pub fn copy(&mut self, into: Virtual, from: Virtual) {
         let copy = Instruction::new(Opcode::COPY, self.machine.virtuals[into].width);
         self.emit(copy, &[Operand::defined(into), Operand::used(from)]);
+    }
+
+    /// Emits no code, and keeps accesses on their own sides.
+    pub fn compiler_barrier(&mut self) {
+        self.emit(Instruction { traits: Traits::EFFECT, ..Instruction::new(Opcode::NOTHING, Width::default()) }, &[]);
     }
 
     /// The number by which an instruction names `registers` as its clobbers.
@@ -356,4 +367,16 @@ impl<'a> Selection<'a> {
 #[inline]
 pub(super) fn class_of(ty: Type) -> Class {
     if ty.is_integer() { Class::General } else { Class::Vector }
+}
+
+/// The width of a type in memory.
+#[inline]
+pub fn width_of(ty: Type) -> Width {
+    Width::holding(ty.bits())
+}
+
+/// The width at which arithmetic on an integer type is done.
+#[inline]
+pub fn working_width(ty: Type) -> Width {
+    if ty == Type::I64 { Width::Bits64 } else { Width::Bits32 }
 }

@@ -48,6 +48,9 @@ fn select_block<'a>(rules: &mut impl Rules<'a>, position: usize) {
             Op::Call => calls::call(rules, value),
             Op::LifetimeStart => rules.mark_lifetime(Opcode::LIFETIME_START, instruction.index()),
             Op::LifetimeEnd => rules.mark_lifetime(Opcode::LIFETIME_END, instruction.index()),
+            Op::Truncate | Op::Freeze | Op::Bitcast if rules.is_free_cast(value) => {
+                rules.forward(value, instruction.operand(0));
+            }
             _ => rules.instruction(value),
         }
         rules.end_group();

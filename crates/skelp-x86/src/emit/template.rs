@@ -2,7 +2,7 @@
 
 use skelp_codegen::emit::Output;
 use skelp_codegen::machine::{Address, Anchor, Instruction, Piece, Register, Width};
-use skelp_ir::{Error, Result};
+use skelp_ir::Result;
 use skelp_object::text;
 
 use super::concrete::Place;
@@ -34,10 +34,6 @@ pub fn print(output: &mut Output, instruction: &Instruction) -> Result<()> {
     }
     put(output, if intel { "\n\t.att_syntax\n" } else { "\n" });
     Ok(())
-}
-
-fn invalid(modifier: u8, operand: &str) -> Error {
-    Error::malformed(format_args!("inline assembly applies the modifier '{}' to {operand}", modifier.escape_ascii()))
 }
 
 struct OperandPrinter<'a, 'b> {
@@ -79,7 +75,7 @@ impl OperandPrinter<'_, '_> {
                 self.put("*", "");
                 self.name(at(Width::Bits64));
             }
-            _ => return Err(invalid(modifier, at(width))),
+            _ => return Err(Piece::misapplied(modifier, at(width))),
         }
         Ok(())
     }
@@ -92,7 +88,7 @@ impl OperandPrinter<'_, '_> {
             // A bare symbol, for a call.
             b'P' | b'p' | b'c' if place.is_relative() => place.address = Reach::Absolute32.apply(place.address),
             b'P' | b'p' | b'c' => {}
-            _ => return Err(invalid(modifier, "memory")),
+            _ => return Err(Piece::misapplied(modifier, "memory")),
         }
         if self.intel {
             self.intel_memory(&place);
@@ -124,7 +120,7 @@ impl OperandPrinter<'_, '_> {
             b'a' if is_symbol => self.put("", "[rip + "),
             b'a' | b'c' | b'l' | b'p' | b'P' | b'X' => {}
             b'n' if !is_symbol => {}
-            _ => return Err(invalid(modifier, "a constant")),
+            _ => return Err(Piece::misapplied(modifier, "a constant")),
         }
         if is_symbol {
             print::symbol(self.output, symbol);

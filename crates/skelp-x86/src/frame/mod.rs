@@ -19,9 +19,9 @@ mod sequence;
 mod upper_halves;
 
 use skelp_codegen::Context;
-use skelp_codegen::frame::{Area, Framing, Places, commandeered};
-use skelp_codegen::machine::{FrameNeeds, Function, Instruction, Register, RegisterSet, SlotKind, Width};
-use skelp_ir::{Alignment, Error, FramePointer, FunctionFlags, Result};
+use skelp_codegen::frame::{AnchorChoice, Anchors, Area, Framing, Places};
+use skelp_codegen::machine::{FrameNeeds, Function, Instruction, Register, RegisterSet, Width};
+use skelp_ir::{Alignment, FunctionFlags, Result};
 
 use self::sequence::Sequence;
 use crate::registers::*;
@@ -32,52 +32,16 @@ const WORD: Alignment = Alignment::at_least(8);
 const STACK_ALIGNMENT: Alignment = Alignment::at_least(16);
 const RED_ZONE: u32 = 128;
 
-/// The choices that allocation must know of, which therefore do not depend on its spills.
-#[derive(Clone, Copy)]
-struct Anchors {
-    has_frame_pointer: bool,
-    /// The alignment that the prologue forces on the stack pointer, if the caller's is not enough.
-    realignment: Option<Alignment>,
-    base: Option<Register>,
-}
-
-impl Anchors {
-    fn choose(context: &Context, function: &Function) -> Self {
-        let (attributes, frame) = (context.attributes, &function.frame);
-        if attributes.flags.contains(FunctionFlags::NAKED) {
-            return Self { has_frame_pointer: false, realignment: None, base: None };
-        }
-        let distrusts = attributes.flags.contains(FunctionFlags::REALIGN_STACK) || attributes.stack_alignment.is_some();
-        let given = if distrusts { WORD } else { call_boundary(context) };
-        let locals = frame.slots.iter().filter(|slot| matches!(slot.kind, SlotKind::Local(_)));
-        let mut needed = locals.fold(stack_pointer_alignment(context, function), |most, slot| most.max(slot.alignment));
-        needed = needed.max(attributes.stack_alignment.unwrap_or_default());
-        if given < STACK_ALIGNMENT && function.virtuals.iter().any(|value| value.width >= Width::Bits128) {
-            needed = needed.max(STACK_ALIGNMENT);
-        }
-        let realignment = (needed > given).then_some(needed);
-        let is_asked = match attributes.frame_pointer {
-            FramePointer::All => true,
-            FramePointer::NonLeaf => frame.needs.contains(FrameNeeds::CALLS),
-            FramePointer::None | FramePointer::Reserved => false,
-        };
-        let is_needed =
-            realignment.is_some() || frame.needs.intersects(FrameNeeds::DYNAMIC | FrameNeeds::FRAME_POINTER);
-        let base = (realignment.is_some() && frame.needs.contains(FrameNeeds::DYNAMIC))
-            .then(|| (RegisterSet::of(&[RBX, R12, R13, R14, R15]) - commandeered(function)).first().unwrap_or(RBX));
-        Self { has_frame_pointer: is_asked || is_needed, realignment, base }
+pub(crate) fn anchors(context: &Context, function: &Function) -> Anchors {
+    let attributes = context.attributes;
+    let distrusts = attributes.flags.contains(FunctionFlags::REALIGN_STACK) || attributes.stack_alignment.is_some();
+    let given = if distrusts { WORD } else { call_boundary(context) };
+    let mut needed = stack_pointer_alignment(context, function);
+    if given < STACK_ALIGNMENT && function.virtuals.iter().any(|value| value.width >= Width::Bits128) {
+        needed = needed.max(STACK_ALIGNMENT);
     }
-
-    fn registers(self) -> RegisterSet {
-        let pointer = self.has_frame_pointer.then_some(RBP);
-        pointer.into_iter().chain(self.base).fold(RegisterSet::EMPTY, RegisterSet::with)
-    }
-}
-
-/// The registers that `function` keeps for its frame.
-pub(crate) fn reserved(context: &Context, function: &Function) -> RegisterSet {
-    let kept = Anchors::choose(context, function).registers();
-    if context.attributes.frame_pointer == FramePointer::None { kept } else { kept.with(RBP) }
+    let bases = const { RegisterSet::of(&[RBX, R12, R13, R14, R15]) };
+    AnchorChoice { frame_pointer: RBP, bases, prefers_base: false, given, needed }.choose(context, function)
 }
 
 fn call_boundary(context: &Context) -> Alignment {
@@ -142,17 +106,13 @@ impl X86 {
 
 impl Framing for X86 {
     fn addresses_from_top(&self, context: &Context, function: &Function) -> bool {
-        let anchors = Anchors::choose(context, function);
+        let anchors = anchors(context, function);
         anchors.has_frame_pointer && anchors.realignment.is_none()
     }
 
     fn build_frame(&self, context: &Context, function: &mut Function, area: Area) -> Result<Places> {
-        let anchors = Anchors::choose(context, function);
-        let kept = anchors.registers();
-        if function.clobbers.iter().any(|&set| !(set & kept).is_empty()) && !(commandeered(function) & kept).is_empty()
-        {
-            return Err(Error::unsupported("a call or inline assembly that overwrites the frame or base pointer"));
-        }
+        let anchors = anchors(context, function);
+        let kept = anchors.claim(function)?;
         if function.frame.needs.contains(FrameNeeds::WIDE_VECTORS) {
             upper_halves::clear_before_leaving(self, context, function);
         }

@@ -1,10 +1,9 @@
 //! Writes the prologue and the epilogue, with an unwind step after each instruction that moves the frame.
 
 use skelp_codegen::Context;
-use skelp_codegen::frame::live_on_exit;
+use skelp_codegen::frame::{Script, live_on_exit};
 use skelp_codegen::machine::Width::Bits64;
-use skelp_codegen::machine::{FrameNeeds, Function, Instruction, Opcode, Register, RegisterSet};
-use skelp_ir::Span;
+use skelp_codegen::machine::{FrameNeeds, Function, Register, RegisterSet};
 use skelp_object::UnwindStep;
 
 use super::Shape;
@@ -21,26 +20,20 @@ const MOST_UNROLLED_PROBES: u32 = 4;
 pub(super) struct Sequence<'a> {
     x86: &'a X86,
     context: &'a Context<'a>,
-    function: &'a mut Function,
     shape: &'a Shape,
-    /// The distance from the call frame address down to the stack pointer.
-    depth: i64,
-    /// Whether the unwinder counts from the stack pointer, and so must hear of each move.
-    follows_stack_pointer: bool,
+    script: Script<'a>,
 }
 
 impl<'a> Sequence<'a> {
     pub fn new(x86: &'a X86, context: &'a Context, function: &'a mut Function, shape: &'a Shape) -> Self {
-        Self { x86, context, function, shape, depth: 8, follows_stack_pointer: true }
+        Self { x86, context, shape, script: Script::new(function, 8) }
     }
 
     pub fn write(mut self) {
-        let start = self.function.instructions.len();
         self.prologue();
-        let middle = self.function.instructions.len();
+        self.script.end_prologue();
         self.epilogue();
-        self.function.frame.prologue = Span::new(start, middle);
-        self.function.frame.epilogue = Span::new(middle, self.function.instructions.len());
+        self.script.end_epilogue();
     }
 
     fn prologue(&mut self) {
@@ -48,14 +41,13 @@ impl<'a> Sequence<'a> {
         if shape.shift != 0 {
             self.lower(shape.shift - 8);
             self.add(self.draft(Row::Push).from(Memory::based(RSP, shape.shift as i32 - 8)));
-            self.moved(8);
-            self.note(UnwindStep::Saved { register: RETURN_ADDRESS, offset: -self.depth });
+            self.script.moved(8);
+            self.script.note(UnwindStep::Saved { register: RETURN_ADDRESS, offset: -self.script.depth });
         }
         if shape.anchors.has_frame_pointer {
             self.push(RBP);
             self.add(self.draft(Row::Mov).to(RBP).from(RSP));
-            self.note(UnwindStep::FrameRegister(dwarf_number(RBP)));
-            self.follows_stack_pointer = false;
+            self.script.anchored(dwarf_number(RBP));
         }
         shape.pushed.iter().for_each(|register| self.push(register));
         self.allocate();
@@ -64,7 +56,7 @@ impl<'a> Sequence<'a> {
         }
         for (register, depth, home) in vector_homes(shape) {
             self.add(self.x86.draft(Row::Movups, shape.vector_width).to(home).from(register));
-            self.note(UnwindStep::Saved { register: dwarf_number(register), offset: -i64::from(depth) });
+            self.script.note(UnwindStep::Saved { register: dwarf_number(register), offset: -i64::from(depth) });
         }
     }
 
@@ -73,7 +65,7 @@ impl<'a> Sequence<'a> {
         for (register, _, home) in vector_homes(shape) {
             self.add(self.x86.draft(Row::Movups, shape.vector_width).to(register).from(home));
         }
-        let needs = self.function.frame.needs;
+        let needs = self.script.function.frame.needs;
         let has_drifted = shape.anchors.realignment.is_some() || needs.contains(FrameNeeds::DYNAMIC);
         let leaves =
             shape.anchors.has_frame_pointer && shape.pushed.is_empty() && (has_drifted || shape.allocated != 0);
@@ -91,7 +83,7 @@ impl<'a> Sequence<'a> {
         }
         if shape.anchors.has_frame_pointer {
             self.add(if leaves || skips { self.draft(Row::Leave) } else { self.draft(Row::Pop).to(RBP) });
-            self.note(UnwindStep::Frame { register: dwarf_number(RSP), offset: i64::from(shape.shift) + 8 });
+            self.script.note(UnwindStep::Frame { register: dwarf_number(RSP), offset: i64::from(shape.shift) + 8 });
         }
     }
 
@@ -113,7 +105,10 @@ impl<'a> Sequence<'a> {
             self.add(self.draft(Row::And).to(RSP).from(RSP).from((slack as i32).wrapping_neg()));
         }
         // A dynamic allocation goes a whole interval down before its first probe.
-        if interval.is_some() && allocated + slack != 0 && self.function.frame.needs.contains(FrameNeeds::DYNAMIC) {
+        if interval.is_some()
+            && allocated + slack != 0
+            && self.script.function.frame.needs.contains(FrameNeeds::DYNAMIC)
+        {
             self.add(self.draft(Row::Mov).to(Memory::based(RSP, 0)).from(0));
         }
     }
@@ -128,17 +123,13 @@ impl<'a> Sequence<'a> {
             return;
         }
         // The conventions that do not preserve `rbx` may pass an argument in `r11`, but never a static chain in `r10`.
-        let limit = if self.function.frame.callee_saved.contains(RBX) { R11 } else { R10 };
+        let limit = if self.script.function.frame.callee_saved.contains(RBX) { R11 } else { R10 };
         let bytes = count * interval;
         self.add(self.draft(Row::Lea).to(limit).from(Memory::based(RSP, -(bytes as i32))));
-        self.depth += i64::from(bytes);
-        if self.follows_stack_pointer {
-            self.note(UnwindStep::Frame { register: dwarf_number(limit), offset: self.depth });
-        }
+        self.script.depth += i64::from(bytes);
+        self.script.note_if_followed(UnwindStep::Frame { register: dwarf_number(limit), offset: self.script.depth });
         self.add(self.draft(Row::ProbeLoop).from(limit).from(interval as i32));
-        if self.follows_stack_pointer {
-            self.note(UnwindStep::FrameRegister(dwarf_number(RSP)));
-        }
+        self.script.note_if_followed(UnwindStep::FrameRegister(dwarf_number(RSP)));
     }
 
     fn lower(&mut self, bytes: u32) {
@@ -149,7 +140,7 @@ impl<'a> Sequence<'a> {
             128 => self.add(self.draft(Row::Add).to(RSP).from(RSP).from(-128)),
             _ => self.add(self.draft(Row::Sub).to(RSP).from(RSP).from(bytes as i32)),
         }
-        self.moved(bytes.into());
+        self.script.moved(bytes.into());
     }
 
     fn raise(&mut self, bytes: u32) {
@@ -158,29 +149,22 @@ impl<'a> Sequence<'a> {
         };
         match bytes {
             0 => return,
-            8 if let Some(spare) = spare(self.function) => return self.pop(spare),
+            8 if let Some(spare) = spare(self.script.function) => return self.pop(spare),
             128 => self.add(self.draft(Row::Sub).to(RSP).from(RSP).from(-128)),
             _ => self.add(self.draft(Row::Add).to(RSP).from(RSP).from(bytes as i32)),
         }
-        self.moved(-i64::from(bytes));
+        self.script.moved(-i64::from(bytes));
     }
 
     fn push(&mut self, register: Register) {
         self.add(self.draft(Row::Push).from(register));
-        self.moved(8);
-        self.note(UnwindStep::Saved { register: dwarf_number(register), offset: -self.depth });
+        self.script.moved(8);
+        self.script.note(UnwindStep::Saved { register: dwarf_number(register), offset: -self.script.depth });
     }
 
     fn pop(&mut self, register: Register) {
         self.add(self.draft(Row::Pop).to(register));
-        self.moved(-8);
-    }
-
-    fn moved(&mut self, down: i64) {
-        self.depth += down;
-        if self.follows_stack_pointer {
-            self.note(UnwindStep::FrameOffset(self.depth));
-        }
+        self.script.moved(-8);
     }
 
     #[inline(always)]
@@ -190,16 +174,8 @@ impl<'a> Sequence<'a> {
 
     #[inline(always)]
     fn add(&mut self, draft: Draft) {
-        let instruction = draft.finish(self.function);
-        self.function.instructions.push(instruction);
-    }
-
-    fn note(&mut self, step: UnwindStep) {
-        let steps = &mut self.function.frame.unwind;
-        self.function
-            .instructions
-            .push(Instruction { immediate: steps.len() as i32, ..Instruction::new(Opcode::UNWIND, Bits64) });
-        steps.push(step);
+        let instruction = draft.finish(self.script.function);
+        self.script.function.instructions.push(instruction);
     }
 }
 

@@ -15,35 +15,52 @@ impl AssemblyRules for X86Rules<'_> {
     const LINE_COMMENT: &'static str = "#";
     const STACK_POINTER: Register = RSP;
 
-    fn choices(&self, code: &str, ty: Type) -> Vec<Choice> {
-        let general = Choice::Class(Class::General);
-        let fixed = |register| vec![Choice::Fixed(register)];
-        match code {
-            "r" | "q" | "l" | "p" => vec![general],
-            "Q" => vec![Choice::Among(WITH_HIGH_BYTE)],
-            "R" => vec![Choice::Among(WITHOUT_PREFIX)],
-            "x" | "v" | "Yi" | "Yt" | "Y2" => vec![Choice::Class(Class::Vector)],
-            "a" => fixed(RAX),
-            "b" => fixed(RBX),
-            "c" => fixed(RCX),
-            "d" => fixed(RDX),
-            "S" => fixed(RSI),
-            "D" => fixed(RDI),
-            "Yz" => fixed(xmm(0)),
-            "A" => vec![Choice::Pair(RAX, RDX)],
-            "f" => vec![Choice::RegisterStack(None)],
-            "t" => vec![Choice::RegisterStack(Some(0))],
-            "u" => vec![Choice::RegisterStack(Some(1))],
-            "m" | "o" | "V" => vec![Choice::Memory],
-            "i" | "n" | "s" | "e" | "Z" | "I" | "J" | "K" | "L" | "M" | "N" | "O" | "Ws" => vec![Choice::Immediate],
-            "g" | "X" if ty.is_integer() => vec![Choice::Immediate, general, Choice::Memory],
-            "g" | "X" => vec![Choice::Class(Class::Vector), Choice::Memory],
-            _ => code
-                .strip_prefix('{')
-                .and_then(|name| named(&name.strip_suffix('}')?.to_ascii_lowercase()))
-                .into_iter()
-                .collect(),
+    fn choice(code: &str) -> Option<Choice> {
+        Some(match code {
+            "q" | "l" => Choice::Class(Class::General),
+            "Q" => Choice::Among(WITH_HIGH_BYTE),
+            "R" => Choice::Among(WITHOUT_PREFIX),
+            "x" | "v" | "Yi" | "Yt" | "Y2" => Choice::Class(Class::Vector),
+            "a" => Choice::Fixed(RAX),
+            "b" => Choice::Fixed(RBX),
+            "c" => Choice::Fixed(RCX),
+            "d" => Choice::Fixed(RDX),
+            "S" => Choice::Fixed(RSI),
+            "D" => Choice::Fixed(RDI),
+            "Yz" => Choice::Fixed(xmm(0)),
+            "A" => Choice::Pair(RAX, RDX),
+            "f" => Choice::RegisterStack(None),
+            "t" => Choice::RegisterStack(Some(0)),
+            "u" => Choice::RegisterStack(Some(1)),
+            "V" => Choice::Memory,
+            "e" | "Z" | "I" | "J" | "K" | "L" | "M" | "N" | "O" | "Ws" => Choice::Immediate,
+            _ => return None,
+        })
+    }
+
+    fn named(name: &str) -> Option<Choice> {
+        if let Some(condition) = name.strip_prefix("@cc") {
+            return flag_condition(condition).map(|condition| Choice::Flag(condition as u8));
         }
+        if let Some(depth) = name.strip_prefix("st") {
+            let depth = if depth.is_empty() { 0 } else { depth.strip_prefix('(')?.strip_suffix(')')?.parse().ok()? };
+            return (depth < 8).then_some(Choice::RegisterStack(Some(depth)));
+        }
+        if let Some(number) = ["xmm", "ymm", "zmm"].into_iter().find_map(|bank| name.strip_prefix(bank)?.parse().ok()) {
+            return (number < 16).then(|| Choice::Fixed(xmm(number)));
+        }
+        if let Some(number) =
+            name.strip_prefix('r').and_then(|rest| rest.trim_end_matches(['b', 'w', 'd']).parse().ok())
+        {
+            return (8..16).contains(&number).then_some(Choice::Fixed(Register(number)));
+        }
+        let stem =
+            if name.len() == 3 { name.strip_prefix(['r', 'e']).or_else(|| name.strip_suffix('l'))? } else { name };
+        let spellings = ["ax al ah", "cx cl ch", "dx dl dh", "bx bl bh", "sp", "bp", "si", "di"];
+        spellings
+            .iter()
+            .position(|names| names.split(' ').any(|known| known == stem))
+            .map(|number| Choice::Fixed(Register(number as u8)))
     }
 
     fn assembly_instruction(&self, template: usize) -> Instruction {
@@ -91,29 +108,6 @@ impl AssemblyRules for X86Rules<'_> {
             false => self.memory_of(parts),
         }
     }
-}
-
-/// A register or a flag output by name. Names that mean nothing to allocation, such as `memory`, give `None`.
-fn named(name: &str) -> Option<Choice> {
-    if let Some(condition) = name.strip_prefix("@cc") {
-        return flag_condition(condition).map(|condition| Choice::Flag(condition as u8));
-    }
-    if let Some(depth) = name.strip_prefix("st") {
-        let depth = if depth.is_empty() { 0 } else { depth.strip_prefix('(')?.strip_suffix(')')?.parse().ok()? };
-        return (depth < 8).then_some(Choice::RegisterStack(Some(depth)));
-    }
-    if let Some(number) = ["xmm", "ymm", "zmm"].into_iter().find_map(|bank| name.strip_prefix(bank)?.parse().ok()) {
-        return (number < 16).then(|| Choice::Fixed(xmm(number)));
-    }
-    if let Some(number) = name.strip_prefix('r').and_then(|rest| rest.trim_end_matches(['b', 'w', 'd']).parse().ok()) {
-        return (8..16).contains(&number).then_some(Choice::Fixed(Register(number)));
-    }
-    let stem = if name.len() == 3 { name.strip_prefix(['r', 'e']).or_else(|| name.strip_suffix('l'))? } else { name };
-    let spellings = ["ax al ah", "cx cl ch", "dx dl dh", "bx bl bh", "sp", "bp", "si", "di"];
-    spellings
-        .iter()
-        .position(|names| names.split(' ').any(|known| known == stem))
-        .map(|number| Choice::Fixed(Register(number as u8)))
 }
 
 fn flag_condition(name: &str) -> Option<Condition> {

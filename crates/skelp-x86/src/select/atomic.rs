@@ -1,6 +1,6 @@
 //! Atomic operations. Every locked instruction is a full barrier, so they need not look at the ordering.
 
-use skelp_codegen::machine::{Instruction, Memory, Opcode, Operand, Traits, Virtual, Width};
+use skelp_codegen::machine::{Memory, Operand, Virtual, Width};
 use skelp_codegen::select::Operands;
 use skelp_ir::{Access, AtomicOp, Ordering, Type, Value};
 
@@ -67,10 +67,7 @@ impl X86Rules<'_> {
             // A locked instruction that changes nothing is faster than `mfence`.
             self.put(self.draft(Row::Or, Width::Bits32).to(Memory::based(RSP, 0)).from(0).locked());
         } else {
-            self.emit(
-                Instruction { traits: Traits::EFFECT, ..Instruction::new(Opcode::NOTHING, Width::default()) },
-                &[],
-            );
+            self.compiler_barrier();
         }
     }
 }

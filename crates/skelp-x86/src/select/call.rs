@@ -3,8 +3,11 @@
 use skelp_codegen::machine::{
     Address, Exit, FrameNeeds, Instruction, Memory, Operand, Register, RegisterSet, SlotKind, Virtual, Width,
 };
-use skelp_codegen::select::{ArgumentLayout, AssemblyRules, CallRules, OperandList, Operands, ResultPlaces, Transfer};
-use skelp_ir::{Access, Alignment, CallFlags, Convention, Error, FunctionFlags, Passing, Type, Value};
+use skelp_codegen::select::{
+    ArgumentLayout, AssemblyRules, CallRules, Operands, ResultPlaces, Transfer, Unnamed, copy_in_pieces,
+    forward_unnamed,
+};
+use skelp_ir::{Access, CallFlags, Convention, Error, FunctionFlags, Passing, Type, Value};
 
 use super::memory::{load_row, store_row};
 use super::{X86Rules, width_of};
@@ -59,6 +62,11 @@ impl<'a> CallRules<'a> for X86Rules<'a> {
         self.draft(row, width).to(Virtual::NONE).from(Memory::at(address)).instruction
     }
 
+    fn load_register(&mut self, into: Virtual, ty: Type, memory: Memory) {
+        let (row, width) = load_row(ty);
+        self.unary(row, width, into, memory);
+    }
+
     fn store_register(&mut self, register: Virtual, ty: Type, memory: Memory) {
         self.put_store(store_row(ty), width_of(ty), memory, register.into());
     }
@@ -69,7 +77,8 @@ impl<'a> CallRules<'a> for X86Rules<'a> {
 
     fn copy_bytes(&mut self, to: Address, from: Memory, size: u32) {
         if size <= UNROLLED_COPY_BYTES {
-            return self.copy_memory(Memory::at(to), from, size);
+            let widest = if self.has(Features::SSE2) { Type::I64.vector(2) } else { Type::I64 };
+            return copy_in_pieces(self, to, from, size, widest);
         }
         let [to, from] = [Memory::at(to), from].map(|memory| self.compute_unary(Row::Lea, Width::Bits64, memory));
         let fixed = [(to, RDI), (from, RSI), (self.integer_source(size.into(), Width::Bits64), RCX)];
@@ -100,7 +109,7 @@ impl<'a> CallRules<'a> for X86Rules<'a> {
     fn transfer(&mut self, transfer: Transfer) {
         let Transfer { site, callee, layout, mut operands, traits, mut preserved, tail_shift } = transfer;
         if site.flags.contains(CallFlags::VARIADIC | CallFlags::MUST_TAIL) {
-            self.forward_variable_arguments(&mut operands);
+            forward_unnamed(self, &mut operands, Some(RAX));
         } else if site.flags.contains(CallFlags::VARIADIC) && site.convention != Convention::Win64 {
             operands.push(Operand::fixed_use(self.integer_source(layout.vector_registers.into(), Width::Bits32), RAX));
         }
@@ -143,30 +152,27 @@ impl<'a> CallRules<'a> for X86Rules<'a> {
         self.put_with(if self.parameters.callee_pops { leave.from(popped as i32) } else { leave }, operands);
     }
 
-    fn enter(&mut self, entry: Instruction, mut operands: OperandList) {
-        let mut saves = Vec::new();
-        if let Some(area) = self.saved_arguments {
-            for (register, offset) in self.unnamed_argument_registers() {
-                let value = self.forwarded_register(register);
-                saves.push((value, register, Memory::at(area).plus(offset)));
-            }
+    fn unnamed_registers(&self) -> Vec<Unnamed> {
+        let unnamed = |registers: &'static [Register], ty: Type, start: i32, named: u8| {
+            let places = registers.iter().zip((start..).step_by(ty.bytes() as usize)).skip(named.into());
+            places.map(move |(&register, offset)| Unnamed { register, ty, offset })
+        };
+        let general = |registers| unnamed(registers, Type::I64, 0, self.parameters.general_registers);
+        if self.function.signature.convention == Convention::Win64 {
+            return general(WINDOWS_GENERAL).collect();
         }
-        operands.extend(self.forwarded.iter().map(|&(register, value)| Operand::fixed_definition(value, register)));
-        if !operands.is_empty() {
-            self.emit(entry, &operands);
-        }
+        let uses_vectors =
+            self.has(Features::SSE2) && !self.context.attributes.flags.contains(FunctionFlags::NO_IMPLICIT_FLOAT);
+        let vectors =
+            unnamed(SYSTEM_V_VECTOR, Type::I64.vector(2), SAVED_GENERAL_BYTES, self.parameters.vector_registers);
+        general(SYSTEM_V_GENERAL).chain(vectors.filter(|_| uses_vectors)).collect()
+    }
+
+    fn entered(&mut self) {
         if let Some(into) = self.return_address {
             self.load_return_address(into);
         }
-        for (value, register, memory) in saves {
-            self.store_register(value, carrier(register), memory);
-        }
     }
-}
-
-/// The type of the whole of an argument register.
-fn carrier(register: Register) -> Type {
-    if VECTOR.contains(register) { Type::I64.vector(2) } else { Type::I64 }
 }
 
 impl X86Rules<'_> {
@@ -186,8 +192,6 @@ impl X86Rules<'_> {
         if shift == 0 {
             return;
         }
-        let frame = &mut self.machine.frame;
-        frame.extra_incoming_bytes = frame.extra_incoming_bytes.max((-shift).max(0) as u32);
         let address = self.return_address.unwrap_or_else(|| self.general(Width::Bits64));
         self.return_address = Some(address);
         let slot = self.area(SlotKind::Incoming(shift - 8));
@@ -205,38 +209,6 @@ impl X86Rules<'_> {
         }
     }
 
-    /// The argument registers that this function's named parameters leave, each with its offset in the save area.
-    fn unnamed_argument_registers(&self) -> Vec<(Register, i32)> {
-        let general = |registers: &'static [Register]| {
-            registers.iter().copied().zip((0..).step_by(8)).skip(self.parameters.general_registers.into())
-        };
-        if self.function.signature.convention == Convention::Win64 {
-            return general(WINDOWS_GENERAL).collect();
-        }
-        let uses_vectors =
-            self.has(Features::SSE2) && !self.context.attributes.flags.contains(FunctionFlags::NO_IMPLICIT_FLOAT);
-        let vectors = SYSTEM_V_VECTOR.iter().copied().zip((SAVED_GENERAL_BYTES..).step_by(16));
-        general(SYSTEM_V_GENERAL)
-            .chain(vectors.skip(self.parameters.vector_registers.into()).filter(|_| uses_vectors))
-            .collect()
-    }
-
-    /// What `register` held on entry.
-    fn forwarded_register(&mut self, register: Register) -> Virtual {
-        if let Some(&(_, value)) = self.forwarded.iter().find(|&&(known, _)| known == register) {
-            return value;
-        }
-        let value = self.temporary(carrier(register));
-        self.forwarded.push((register, value));
-        value
-    }
-
-    fn forward_variable_arguments(&mut self, operands: &mut OperandList) {
-        for register in self.unnamed_argument_registers().into_iter().map(|(register, _)| register).chain([RAX]) {
-            operands.push(Operand::fixed_use(self.forwarded_register(register), register));
-        }
-    }
-
     pub(super) fn start_variable_arguments(&mut self, list: Value) {
         let list = self.memory(list, Type::I64, Access::default());
         let named = &self.parameters;
@@ -249,9 +221,7 @@ impl X86Rules<'_> {
         }
         let on_stack = SlotKind::Incoming(named.stack_bytes as i32);
         let on_stack = Address::of_slot(self.area(on_stack));
-        let saved =
-            self.saved_arguments.unwrap_or_else(|| self.scratch_slot(SAVED_BYTES as u64, Alignment::at_least(16)));
-        self.saved_arguments = Some(saved);
+        let saved = self.save_unnamed(SAVED_BYTES as u64);
         self.put_store(Row::Mov, Width::Bits32, list, (8 * general).into());
         self.put_store(Row::Mov, Width::Bits32, list.plus(4), (SAVED_GENERAL_BYTES + 16 * vector).into());
         self.store_address(list.plus(8), Memory::at(on_stack));

@@ -1,33 +1,18 @@
 //! Conditions, and the instructions that act on them.
-//!
-//! The flags do not survive other instructions, so a comparison is done afresh just before each branch or choice that
-//! uses it. It is turned into a 0 or 1 only if something else wants that.
 
 use skelp_codegen::Mechanism;
 use skelp_codegen::machine::{Traits, Virtual, Width};
 use skelp_codegen::select::Operands;
-use skelp_ir::{self as ir, Checked, Flags, Op, Sign, Type, Value};
+use skelp_ir::{self as ir, Checked, Op, Sign, Type, Value};
 
 use super::{X86Rules, width_of, working_width};
 use crate::Features;
 use crate::table::{Condition, Row, Source};
 
-/// How many negations and casts of a condition are looked through.
-const CONDITION_DEPTH: usize = 4;
-
 impl X86Rules<'_> {
     /// Sets the flags so that the result holds exactly if the `i1` value is true.
-    pub(super) fn condition(&mut self, mut value: Value) -> Condition {
-        let mut inverted = false;
-        for _ in 0..CONDITION_DEPTH {
-            let instruction = self.definition(value);
-            match instruction.op {
-                Op::Xor if self.immediate(instruction.operand(1)) == Some(1) => inverted = !inverted,
-                Op::Freeze if self.is_free_cast(value) => {}
-                _ => break,
-            }
-            value = instruction.operand(0);
-        }
+    pub(super) fn condition(&mut self, value: Value) -> Condition {
+        let (value, inverted) = self.unwrapped(value);
         let instruction = self.definition(value);
         let condition = match instruction.op {
             _ if self.is_retested(value) => self.test_afresh(value),
@@ -37,18 +22,11 @@ impl X86Rules<'_> {
         if inverted { condition.inverted() } else { condition }
     }
 
-    /// Whether `value` is a test that is better done again here than kept in a register.
     fn is_retested(&self, value: Value) -> bool {
-        let instruction = self.definition(value);
-        match instruction.op {
-            Op::Compare(_) | Op::FloatCompare(_) if instruction.flags.contains(Flags::PINNED) => false,
-            Op::Compare(_) | Op::FloatCompare(_) | Op::Overflows(_) if self.is_in_this_block(value) => true,
-            Op::Compare(_) | Op::FloatCompare(_) if self.context.optimizes() && !self.is_wanted(value) => {
-                let is_cheap = instruction.op != Op::FloatCompare(ir::FloatCondition::EQUAL);
-                is_cheap && (!self.is_outside_this_loop(value) || self.immediate(instruction.operand(1)).is_some())
-            }
-            _ => false,
-        }
+        self.repeats_test(value, |test| {
+            test.op != Op::FloatCompare(ir::FloatCondition::EQUAL)
+                && (!self.is_outside_this_loop(value) || self.immediate(test.operand(1)).is_some())
+        })
     }
 
     fn test_afresh(&mut self, value: Value) -> Condition {

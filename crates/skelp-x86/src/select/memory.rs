@@ -1,7 +1,7 @@
 //! Address modes, loads and stores.
 
 use skelp_codegen::Mechanism;
-use skelp_codegen::machine::{Address, Anchor, Memory, Traits, Virtual, Width};
+use skelp_codegen::machine::{Address, Anchor, Memory, Traits, Width};
 use skelp_codegen::select::{AddressParts, Operands};
 use skelp_ir::{Access, Error, Flags, GlobalId, Instruction, Op, Ordering, Type, Value};
 
@@ -130,12 +130,9 @@ impl X86Rules<'_> {
     }
 
     /// Writes exactly the bytes of `value`.
-    pub(super) fn store_value(&mut self, mut value: Value, memory: Memory) {
-        let mut stored = self.definition(value);
-        if stored.op == Op::Bitcast && !self.is_wanted(value) && !self.is_rematerializable(stored.operand(0)) {
-            value = stored.operand(0);
-            stored = self.definition(value);
-        }
+    pub(super) fn store_value(&mut self, value: Value, memory: Memory) {
+        let value = self.stored_bits(value);
+        let stored = self.definition(value);
         let (ty, width) = (stored.ty, width_of(stored.ty));
         let (row, source): (_, Source) = match stored.op {
             _ if ty == Type::F80 => return self.store_extended(value, memory),
@@ -178,20 +175,6 @@ impl X86Rules<'_> {
             Memory::based(self.data_register(address), 0)
         } else {
             Memory::at(Reach::Relative.apply(address))
-        }
-    }
-
-    /// Copies `size` bytes between regions that do not overlap.
-    pub(super) fn copy_memory(&mut self, to: Memory, from: Memory, size: u32) {
-        let widest = if self.has(Features::SSE2) { 16 } else { 8 };
-        let mut done = 0;
-        while done < size {
-            let step = 1 << (size - done).min(widest).ilog2();
-            let ty = if step == 16 { Type::I64.vector(2) } else { Type::integer(8 * step) };
-            let ((row, width), part): (_, Virtual) = (load_row(ty), self.temporary(ty));
-            self.unary(row, width, part, from.plus(done as i32));
-            self.put_store(store_row(ty), width_of(ty), to.plus(done as i32), part.into());
-            done += step;
         }
     }
 }

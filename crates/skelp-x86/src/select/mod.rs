@@ -23,8 +23,10 @@ pub(crate) mod vector;
 
 use std::ops::{Deref, DerefMut};
 
-use skelp_codegen::machine::{Address, Operand, Recipe, Register, Traits, Virtual, Width};
-use skelp_codegen::select::{AddressParts, Operands, Rules, Selecting, Selection, select_function};
+use skelp_codegen::machine::{Address, Operand, Recipe, Traits, Virtual, Width};
+use skelp_codegen::select::{
+    AddressParts, Operands, Rules, Selecting, Selection, select_function, width_of, working_width,
+};
 use skelp_ir::{Callee, Instruction, Op, Result, Sign, Type, Value};
 
 use crate::table::{Draft, Row, Source};
@@ -36,8 +38,6 @@ impl Selecting for X86 {
             selection,
             features: self.features,
             extended_slot: None,
-            saved_arguments: None,
-            forwarded: Vec::new(),
             return_address: None,
             is_testing_again: false,
         };
@@ -53,10 +53,6 @@ struct X86Rules<'a> {
     features: Features,
     /// The memory through which values move to and from the x87.
     extended_slot: Option<Address>,
-    /// Where the entry must store the argument registers for `va_start`.
-    saved_arguments: Option<Address>,
-    /// The argument registers that a variadic function hands on to a guaranteed tail call.
-    forwarded: Vec<(Register, Virtual)>,
     /// Loaded on entry, if a tail call must move it.
     return_address: Option<Virtual>,
     /// Set while a comparison is done in place of a test of its result, so that a chain of them does not recurse.
@@ -89,9 +85,6 @@ impl<'a> Rules<'a> for X86Rules<'a> {
                 Callee::Intrinsic(name) => self.intrinsic(value, name),
                 _ => self.compare_exchange_pair(value),
             },
-            Op::Truncate | Op::Freeze | Op::Bitcast if self.is_free_cast(value) => {
-                self.forward(value, instruction.operand(0));
-            }
             Op::Freeze => self.freeze(value),
             Op::Select if !self.type_of(instruction.operand(0)).is_vector() => self.choose(value),
             _ if self.involves_vectors(value) => self.vector_instruction(value),
@@ -311,16 +304,4 @@ impl X86Rules<'_> {
             || !folds(right) && (folds(left) || !self.dies_here(left) && self.dies_here(right));
         if swap { (right, left) } else { (left, right) }
     }
-}
-
-/// The width of a type in memory.
-#[inline]
-fn width_of(ty: Type) -> Width {
-    Width::holding(ty.bits())
-}
-
-/// The width at which arithmetic on an integer type is done.
-#[inline]
-fn working_width(ty: Type) -> Width {
-    if ty == Type::I64 { Width::Bits64 } else { Width::Bits32 }
 }

@@ -178,16 +178,7 @@ impl X86Rules<'_> {
     /// The operand of a call of `callee` that needs no register, if there is one.
     #[inline]
     pub(super) fn direct_callee(&self, callee: Value) -> Option<Source> {
-        let instruction = self.definition(callee);
-        let module = self.context.module;
-        let binds_now = match instruction.op {
-            Op::Global if instruction.immediate() == 0 => {
-                let global = &module.globals[GlobalId::from_raw(instruction.index())];
-                global.thread_local.is_none().then_some(global.flags.contains(GlobalFlags::BIND_NOW))?
-            }
-            Op::External => module.flags.helpers_through_table,
-            _ => return None,
-        };
+        let (_, binds_now) = self.named_callee(callee)?;
         match self.symbol_of(callee).0 {
             Symbol { is_far: true, .. } => None,
             Symbol { is_local: false, address, .. } if binds_now => Some(Memory::at(Reach::Got.apply(address)).into()),

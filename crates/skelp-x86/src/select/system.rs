@@ -3,7 +3,7 @@
 use skelp_codegen::machine::{
     Address, FrameNeeds, Memory, Operand, Piece, Register, RegisterSet, SlotKind, Template, Traits, Virtual, Width,
 };
-use skelp_codegen::select::{Operands, Rules};
+use skelp_codegen::select::{Operands, Rules, StackRules};
 use skelp_ir::{Access, Alignment, CodeModel, Convention, Error, GlobalId, Op, System, Type, Value};
 
 use super::X86Rules;
@@ -13,22 +13,42 @@ use crate::table::{Row, Segment};
 
 /// Where the C library and the kernel keep the stack protector's secret in their thread block.
 const STACK_GUARD_OFFSET: i32 = 0x28;
-/// Deeper frame addresses are refused rather than unrolled.
-const FRAME_DEPTH_LIMIT: u32 = 1 << 10;
+
+impl<'a> StackRules<'a> for X86Rules<'a> {
+    const FRAME_POINTER: Register = RBP;
+    const STACK_ALIGNMENT: Alignment = Alignment::at_least(16);
+
+    fn read_pointer(&mut self, into: Virtual, from: Operand) {
+        self.unary(Row::Mov, Width::Bits64, into, from);
+    }
+
+    fn set_stack_pointer(&mut self, to: Virtual) {
+        self.put(self.draft(Row::Mov, Width::Bits64).to(RSP).from(to).with_traits(Traits::EFFECT));
+    }
+
+    fn space_below(&mut self, top: Virtual, size: Virtual, mask: i32) -> Virtual {
+        let bottom = self.compute(Row::Sub, Width::Bits64, top, size);
+        let bottom = self.compute(Row::And, Width::Bits64, bottom, mask);
+        if let Some(interval) = self.context.attributes.probe_interval {
+            self.put(self.draft(Row::ProbeLoop, Width::Bits64).from(bottom).from(interval as i32));
+        }
+        bottom
+    }
+
+    fn set_number(&mut self, into: Virtual, number: u32) {
+        let number = self.integer_register(number.into(), Width::Bits32);
+        self.copy(into, number);
+    }
+}
 
 impl X86Rules<'_> {
     pub(super) fn system_instruction(&mut self, value: Value) {
         let instruction = self.definition(value);
         match instruction.op {
             Op::Prefetch(hint) => self.prefetch(instruction.operand(0), hint),
-            Op::StackRestore => {
-                self.machine.frame.needs |= FrameNeeds::DYNAMIC;
-                let saved = self.register(instruction.operand(0));
-                self.set_stack_pointer(saved);
-            }
             Op::VariadicStart => self.start_variable_arguments(instruction.operand(0)),
             Op::System(system) => self.system(value, system),
-            _ if instruction.ty == Type::VOID => self.refuse_instruction(value),
+            _ if instruction.ty == Type::VOID => self.stack_instruction(value),
             _ => self.system_value(value),
         }
     }
@@ -37,24 +57,12 @@ impl X86Rules<'_> {
         let instruction = self.definition(value);
         let (into, index) = (self.result(value), instruction.index());
         match instruction.op {
-            Op::Allocate(alignment) => self.allocate(into, instruction.operand(0), alignment),
-            Op::StackSave => {
-                self.machine.frame.needs |= FrameNeeds::DYNAMIC;
-                self.unary(Row::Mov, Width::Bits64, into, RSP);
-            }
-            Op::FrameAddress => {
-                let frame = self.frame_of_caller(index);
-                self.unary(Row::Mov, Width::Bits64, into, frame);
-            }
             Op::ReturnAddress if index == 0 => self.load_return_address(into),
             Op::ReturnAddress => {
                 let frame = self.frame_of_caller(index);
                 self.unary(Row::Mov, Width::Bits64, into, Memory::based(frame, 8));
             }
-            Op::AddressOfReturnAddress | Op::CallFrameAddress => {
-                let slot = self.area(SlotKind::Incoming(if instruction.op == Op::CallFrameAddress { 0 } else { -8 }));
-                self.unary(Row::Lea, Width::Bits64, into, Memory::at(Address::of_slot(slot)));
-            }
+            Op::AddressOfReturnAddress => self.area_address(into, SlotKind::Incoming(-8)),
             Op::StackGuard => {
                 let segment =
                     if self.context.options.code_model == CodeModel::Kernel { Segment::Gs } else { Segment::Fs };
@@ -67,12 +75,7 @@ impl X86Rules<'_> {
             }
             Op::ThreadPointer => self.thread_pointer(into),
             Op::ThreadLocal => self.thread_local_address(into, GlobalId::from_raw(index)),
-            Op::TypeSelector => {
-                let selector = self.selector(instruction.operand(0));
-                let selector = self.integer_register(selector.into(), Width::Bits32);
-                self.copy(into, selector);
-            }
-            _ => self.refuse_instruction(value),
+            _ => self.stack_instruction(value),
         }
     }
 
@@ -85,42 +88,6 @@ impl X86Rules<'_> {
         let row = if writes && self.has(Features::PRFCHW) { Row::Prefetchw } else { for_reading };
         let memory = self.memory(address, Type::I8, Access::default());
         self.put(self.draft(row, Width::Bits8).from(memory));
-    }
-
-    /// The area for outgoing arguments stays at the bottom of the stack, so the new space lies just above it.
-    fn allocate(&mut self, into: Virtual, size: Value, alignment: Alignment) {
-        let alignment = alignment.max(Alignment::at_least(16));
-        let Ok(mask) = i32::try_from(-(alignment.bytes() as i64)) else {
-            return self.refuse(Error::unsupported("a stack allocation aligned to more than 2 GiB"));
-        };
-        let frame = &mut self.machine.frame;
-        frame.needs |= FrameNeeds::DYNAMIC;
-        frame.outgoing_alignment = frame.outgoing_alignment.max(alignment);
-        let size = self.register(size);
-        let top = self.compute_unary(Row::Mov, Width::Bits64, RSP);
-        let bottom = self.compute(Row::Sub, Width::Bits64, top, size);
-        let bottom = self.compute(Row::And, Width::Bits64, bottom, mask);
-        if let Some(interval) = self.context.attributes.probe_interval {
-            self.put(self.draft(Row::ProbeLoop, Width::Bits64).from(bottom).from(interval as i32));
-        }
-        self.set_stack_pointer(bottom);
-        let space = self.area(SlotKind::AfterOutgoing);
-        self.unary(Row::Lea, Width::Bits64, into, Memory::at(Address::of_slot(space)));
-    }
-
-    fn set_stack_pointer(&mut self, value: Virtual) {
-        self.put(self.draft(Row::Mov, Width::Bits64).to(RSP).from(value).with_traits(Traits::EFFECT));
-    }
-
-    /// The frame pointer of the function `depth` calls up.
-    fn frame_of_caller(&mut self, depth: u32) -> Operand {
-        if depth > FRAME_DEPTH_LIMIT {
-            self.refuse(Error::unsupported(format_args!("a frame address more than {FRAME_DEPTH_LIMIT} calls up")));
-        }
-        self.machine.frame.needs |= FrameNeeds::FRAME_POINTER;
-        (0..depth.min(FRAME_DEPTH_LIMIT)).fold(RBP.into(), |frame: Operand, _| {
-            self.compute_unary(Row::Mov, Width::Bits64, Memory::based(frame, 0)).into()
-        })
     }
 
     pub(super) fn load_return_address(&mut self, into: Virtual) {
@@ -145,7 +112,7 @@ impl X86Rules<'_> {
             System::SetRounding => self.set_rounding(instruction.operand(0)),
             // Instruction fetch sees every store.
             System::ClearCache => {}
-            System::SaveAllRegisters => self.machine.frame.needs |= FrameNeeds::SAVE_ALL,
+            System::SaveAllRegisters => self.stack_instruction(value),
             System::SetJump => {
                 let into = self.result(value);
                 self.machine.frame.needs |= FrameNeeds::RETURNS_TWICE | FrameNeeds::FRAME_POINTER | FrameNeeds::CALLS;

@@ -38,8 +38,12 @@ pub trait AssemblyRules {
     const LINE_COMMENT: &'static str;
     const STACK_POINTER: Register;
 
-    /// What `code` allows for an operand of type `ty`. For a clobber `ty` is void.
-    fn choices(&self, code: &str, ty: Type) -> Vec<Choice>;
+    /// What `code` allows, if it is not one of those that every target has.
+    fn choice(code: &str) -> Option<Choice>;
+
+    /// A register or a flag output by its name in lower case. `None` for names such as `memory`, which mean nothing to
+    /// allocation.
+    fn named(name: &str) -> Option<Choice>;
 
     /// The instruction that stands for template number `template`.
     fn assembly_instruction(&self, template: usize) -> Instruction;
@@ -65,6 +69,21 @@ pub trait AssemblyRules {
 
     /// Memory at `address` that the printer can name without knowing the frame.
     fn assembly_memory(&mut self, address: Value) -> Memory;
+}
+
+/// What `code` allows for an operand of type `ty`. For a clobber `ty` is void.
+fn choices_of<R: AssemblyRules>(code: &str, ty: Type) -> Vec<Choice> {
+    match code {
+        "r" | "p" => vec![Choice::Class(Class::General)],
+        "m" | "o" => vec![Choice::Memory],
+        "i" | "n" | "s" => vec![Choice::Immediate],
+        "g" | "X" if ty.is_integer() => vec![Choice::Immediate, Choice::Class(Class::General), Choice::Memory],
+        "g" | "X" => vec![Choice::Class(class_of(ty)), Choice::Memory],
+        _ => Vec::from_iter(match code.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
+            Some(name) => R::named(&name.to_ascii_lowercase()),
+            None => R::choice(code),
+        }),
+    }
 }
 
 /// An operand, as the template numbers them.
@@ -142,8 +161,8 @@ pub(super) fn select_assembly<'a, R: Rules<'a>>(rules: &mut R, call: Value, asse
 
 impl<'t> Statement<'t> {
     /// Pairs each constraint with its values, and chooses where they go.
-    fn new<'a: 't>(
-        rules: &impl Rules<'a>,
+    fn new<'a: 't, R: Rules<'a>>(
+        rules: &R,
         call: Value,
         constraints: &'t [Constraint],
         mut results: &'t [Value],
@@ -161,7 +180,7 @@ impl<'t> Statement<'t> {
         }
 
         for (position, constraint) in constraints.iter().enumerate() {
-            let choices = |ty| constraint.codes.iter().flat_map(move |code| rules.choices(code, ty));
+            let choices = |ty| constraint.codes.iter().flat_map(move |code| choices_of::<R>(code, ty));
             let (values, ty) = match constraint.purpose {
                 Purpose::Clobber => {
                     choices(Type::VOID).for_each(|choice| statement.clobber(choice));
