@@ -29,6 +29,10 @@ pub struct Program {
     include: Vec<String>,
     sources: Vec<String>,
     flags: Vec<String>,
+    /// If it can do with Hexagon's runtime, the further flags for that.
+    freestanding: Option<Vec<String>>,
+    /// The only architecture that it is for.
+    target: Option<String>,
     /// For a Rust program, the package that has a binary of its name.
     cargo: Option<PathBuf>,
 }
@@ -54,7 +58,7 @@ impl Corpus {
     pub fn select(&self, names: &[String], flavor: &Flavor) -> Result<Vec<(&String, &Program)>> {
         check_names(names, self.programs.keys().map(String::as_str))?;
         let wanted = self.programs.iter().filter(|(name, _)| names.is_empty() || names.contains(name));
-        Ok(wanted.filter(|(_, program)| program.cargo.is_none() || flavor.is_native()).collect())
+        Ok(wanted.filter(|(_, program)| program.suits(flavor)).collect())
     }
 
     /// Each selected program's name and its input for a back end.
@@ -73,6 +77,12 @@ pub fn check_names<'a>(names: &[String], known: impl Iterator<Item = &'a str>) -
 }
 
 impl Program {
+    fn suits(&self, flavor: &Flavor) -> bool {
+        (self.cargo.is_none() || flavor.is_native())
+            && (self.freestanding.is_some() || !flavor.is_hexagon())
+            && self.target.as_ref().is_none_or(|target| *target == flavor.target)
+    }
+
     pub fn module(&self, name: &str, flavor: &Flavor) -> Result<PathBuf> {
         let driver = match &self.cargo {
             Some(package) => cache::own(package).join(format!("src/bin/{name}.rs")),
@@ -90,6 +100,7 @@ impl Program {
         outside::install(&self.packages)?;
         let root = self.library.as_deref().map(outside::crate_sources).transpose()?.unwrap_or_default();
         let mut flags = self.flags.clone();
+        flags.extend(self.freestanding.iter().flatten().filter(|_| flavor.is_hexagon()).cloned());
         flags.extend(self.include.iter().map(|folder| format!("-I{}", root.join(folder).display())));
         let mut link = command!(format!("llvm-link-{}", flavor.clang), "-o", module);
         for (index, source) in [driver.into()].iter().chain(&cache::matching(&root, &self.sources)?).enumerate() {

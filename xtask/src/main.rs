@@ -14,6 +14,7 @@ mod cache;
 mod conformance;
 mod corpus;
 mod fuzz;
+mod hexagon;
 mod outside;
 mod process;
 mod toolchain;

@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::process::{Outcome, Run};
-use crate::{cache, outside};
+use crate::{cache, hexagon, outside};
 
 /// The version of the reference back end, and of LLVM's other tools.
 pub const LLVM: u8 = 22;
@@ -52,15 +52,22 @@ impl Flavor {
         self.target == HOST
     }
 
+    /// Whether programs have only the project's own small runtime, and no GNU tools.
+    pub fn is_hexagon(&self) -> bool {
+        self.target == hexagon::TARGET
+    }
+
     pub fn triple(&self) -> String {
-        format!("{}-unknown-linux-gnu", self.target)
+        if self.is_hexagon() { self.target.clone() } else { format!("{}-unknown-linux-gnu", self.target) }
     }
 
     pub fn install(&self) -> Result<()> {
         let mut packages =
             vec![format!("clang-{}", self.clang), format!("llvm-{}", self.clang), format!("llvm-{LLVM}")];
         packages.push("g++".into());
-        if !self.is_native() {
+        if self.is_hexagon() {
+            packages.extend([format!("clang-{LLVM}"), format!("lld-{LLVM}"), "qemu-user".into()]);
+        } else if !self.is_native() {
             packages.extend([format!("g++-{}-linux-gnu", self.target.replace('_', "-")), "qemu-user".into()]);
         }
         outside::install(&packages)
@@ -72,6 +79,9 @@ impl Flavor {
             return llvm("llvm-as").arg(source).arg("-o").arg(module).run().map(drop);
         }
         let mut clang = command!(format!("clang-{}", self.clang), format!("--target={}", self.triple()));
+        if self.is_hexagon() {
+            hexagon::add_front_end_flags(&mut clang);
+        }
         match self.plain {
             true => clang.args(["-O0", "-Xclang", "-disable-O0-optnone"]),
             false => clang.arg(format!("-O{}", self.level)),
@@ -104,7 +114,11 @@ impl Flavor {
 
     pub fn link(&self, code: &Path) -> Result<PathBuf> {
         let program = code.with_extension("exe");
-        self.gnu("g++").arg(code).arg("-o").arg(&program).args(["-Wl,--as-needed", "-lm", "-latomic"]).run()?;
+        if self.is_hexagon() {
+            hexagon::link(&[code], &program)?;
+        } else {
+            self.gnu("g++").arg(code).arg("-o").arg(&program).args(["-Wl,--as-needed", "-lm", "-latomic"]).run()?;
+        }
         Ok(program)
     }
 
@@ -183,9 +197,8 @@ impl BackEnd {
         }
         let kind = if output.extension().is_some_and(|extension| extension == "s") { "asm" } else { "obj" };
         let (level, triple) = (flavor.level.to_string(), flavor.triple());
-        for (flag, value) in
-            [("-O", &*level), ("-mtriple=", &triple), ("-filetype=", kind), ("-relocation-model=", "pic")]
-        {
+        let rest = if flavor.is_hexagon() { &hexagon::BACK_END_FLAGS[..] } else { &[("-relocation-model=", "pic")] };
+        for (flag, value) in [("-O", &*level), ("-mtriple=", &triple), ("-filetype=", kind)].iter().chain(rest) {
             if !own.iter().any(|word| word.starts_with(flag)) {
                 command.arg(format!("{flag}{value}"));
             }

@@ -35,8 +35,12 @@ enum Measure {
     Scale,
     /// Run time of the generated code
     Run,
-    /// Instructions that the generated code executes, which is repeatable
+    /// Instructions that the generated code executes, which is repeatable; on Hexagon, packets
     Count,
+    /// The same under an emulator, for each of the busiest functions
+    Profile,
+    /// Packets in the generated code, on Hexagon
+    Packets,
     /// Bytes of generated code
     Size,
     /// What each optimisation saves and costs, by turning it off
@@ -100,6 +104,8 @@ pub fn main(arguments: &Arguments) -> Result<()> {
         Measure::Scale => bench()?.scale(),
         Measure::Run => bench()?.run_time(&modules()?),
         Measure::Count => bench()?.count(&modules()?),
+        Measure::Profile => bench()?.profile(&modules()?),
+        Measure::Packets => bench()?.packets(&modules()?),
         Measure::Size => bench()?.size(&modules()?),
         Measure::Mechanisms => bench()?.mechanisms(&modules()?),
         Measure::Plot => bench()?.plot(&modules()?),

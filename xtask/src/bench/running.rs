@@ -1,22 +1,26 @@
 //! The measures of the generated code.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use object::read::elf::{FileHeader, SectionHeader};
-use object::{LittleEndian, elf};
+use object::{Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 use rayon::prelude::*;
 
-use super::table::Table;
+use super::table::{Column, Table};
 use super::{Bench, Modules, count_instructions, geometric_mean, median_by};
-use crate::cache;
 use crate::corpus::check_names;
 use crate::process::{Run, keep_to_cores};
 use crate::toolchain::BackEnd;
+use crate::{cache, hexagon};
 
 /// Two programs take turns this often, each going first half of the time.
 const PAIRS: usize = 10;
+
+/// A profile lists the functions that execute at least one part in this many.
+const PROFILED_SHARE: u64 = 100;
 
 /// What one way of compiling a program gives.
 struct Trial {
@@ -51,14 +55,14 @@ impl Bench<'_> {
 
     pub fn run_time(&self, modules: &Modules) -> Result<()> {
         keep_to_cores(1)?;
-        self.ratios(modules, "ms", |input| {
+        self.ratios(modules, ("ms", 0), |input| {
             let programs = [self.program(&self.base, input, "base")?, self.program(&self.tool, input, "tool")?];
             Ok(self.race([&programs[0], &programs[1]])?.map(|seconds| 1e3 * seconds))
         })
     }
 
     pub fn count(&self, modules: &Modules) -> Result<()> {
-        self.ratios(modules, "millions", |input| {
+        self.ratios(modules, ("millions", 1), |input| {
             let count = |tool, name| self.count_executed(&self.flavor.link(&self.object(tool, input, name)?)?);
             let (base, tool) = rayon::join(|| count(&self.base, "base"), || count(&self.tool, "tool"));
             let ((base, expected), (tool, printed)) = (base?, tool?);
@@ -72,26 +76,78 @@ impl Bench<'_> {
         if self.flavor.is_native() {
             return count_instructions(&command!(program));
         }
+        let (blocks, printed) = self.emulate(program)?;
+        Ok((blocks.values().sum::<u64>() as f64, printed))
+    }
+
+    /// The instructions that `program` executes in the block at each address, and what it prints.
+    fn emulate(&self, program: &Path) -> Result<(BTreeMap<u64, u64>, Vec<u8>)> {
         let source = cache::own("emulator/count.c");
-        let plugin = cache::keep(cache::path("count.so"), &[&source], |plugin| {
+        let plugin = cache::keep(cache::path("count-blocks.so"), &[&source], |plugin| {
             command!("cc", "-O2", "-shared", "-fPIC", &source, "-o", plugin).run().map(drop)
         })?;
         let outcome = self.flavor.launcher(program).env("QEMU_PLUGIN", plugin).run()?;
-        let total = outcome.errors.rsplit_once("executed:").context("the emulator gave no total")?.1;
-        Ok((total.trim().parse()?, outcome.output))
+        let mut blocks = BTreeMap::new();
+        for line in outcome.errors.lines().filter_map(|line| line.strip_prefix("executed: ")) {
+            let numbers = line.split(' ').map(str::parse).collect::<Result<Vec<u64>, _>>()?;
+            let [address, length, runs] = numbers.try_into().ok().context("the emulator gave a broken count")?;
+            *blocks.entry(address).or_default() += length * runs;
+        }
+        ensure!(!blocks.is_empty(), "the emulator gave no counts");
+        Ok((blocks, outcome.output))
+    }
+
+    pub fn profile(&self, modules: &Modules) -> Result<()> {
+        // Elsewhere the loader moves a program.
+        ensure!(self.flavor.is_hexagon(), "only Hexagon's programs can be profiled");
+        let mut table = Table::new("function", &[("base thousands", 0), ("tool thousands", 0), ("ratio", 3)]);
+        for (_, input) in modules {
+            let mut functions = BTreeMap::<String, [u64; 2]>::new();
+            for (column, tool) in [&self.base, &self.tool].into_iter().enumerate() {
+                let program = self.flavor.link(&self.object(tool, input, "profiled")?)?;
+                let ((blocks, _), bytes) = (self.emulate(&program)?, fs::read(&program)?);
+                for symbol in object::File::parse(&*bytes)?.symbols() {
+                    let within = blocks.range(symbol.address()..symbol.address() + symbol.size());
+                    functions.entry(symbol.name()?.into()).or_default()[column] +=
+                        within.map(|(_, count)| count).sum::<u64>();
+                }
+            }
+            let total: u64 = functions.values().map(|[base, _]| base).sum();
+            let mut busiest: Vec<_> =
+                functions.into_iter().filter(|(_, [base, tool])| *base.max(tool) > total / PROFILED_SHARE).collect();
+            busiest.sort_by_key(|&(_, [base, _])| Reverse(base));
+            for (name, counts) in busiest {
+                let [base, tool] = counts.map(|count| count as f64 / 1e3);
+                table.row(&name, || Ok([base, tool, tool / base]));
+            }
+        }
+        table.finish()
+    }
+
+    pub fn packets(&self, modules: &Modules) -> Result<()> {
+        ensure!(self.flavor.is_hexagon(), "only Hexagon has packets");
+        self.ratios(modules, ("packets", 0), |input| {
+            let count = |tool| packets_in_functions(&fs::read(self.object(tool, input, "sized")?)?);
+            Ok([count(&self.base)?, count(&self.tool)?])
+        })
     }
 
     pub fn size(&self, modules: &Modules) -> Result<()> {
-        self.ratios(modules, "KiB", |input| {
+        self.ratios(modules, ("KiB", 0), |input| {
             let size = |tool| code_size(&fs::read(self.object(tool, input, "sized")?)?);
             Ok([size(&self.base)? / 1024.0, size(&self.tool)? / 1024.0])
         })
     }
 
     /// Prints the base's figure and the tool's for each program, and their ratio.
-    fn ratios(&self, modules: &Modules, unit: &str, measure: impl Fn(&Path) -> Result<[f64; 2]>) -> Result<()> {
+    fn ratios(
+        &self,
+        modules: &Modules,
+        (unit, places): Column,
+        measure: impl Fn(&Path) -> Result<[f64; 2]>,
+    ) -> Result<()> {
         let (base, tool) = (format!("base {unit}"), format!("tool {unit}"));
-        let mut table = Table::new("program", &[(&base, 0), (&tool, 0), ("ratio", 3)]);
+        let mut table = Table::new("program", &[(&base, places), (&tool, places), ("ratio", 3)]);
         for (name, input) in modules {
             table.row(name, || measure(input).map(|[base, tool]| [base, tool, tool / base]));
         }
@@ -142,7 +198,18 @@ impl Bench<'_> {
 
 /// The bytes in an object's executable sections.
 fn code_size(object: &[u8]) -> Result<f64> {
-    let sections = elf::FileHeader64::<LittleEndian>::parse(object)?.section_headers(LittleEndian, object)?;
-    let code = sections.iter().filter(|section| section.sh_flags(LittleEndian).contains(elf::SHF_EXECINSTR));
-    Ok(code.map(|section| section.sh_size(LittleEndian) as f64).sum())
+    let file = object::File::parse(object)?;
+    Ok(file.sections().filter(|section| section.kind() == SectionKind::Text).map(|section| section.size() as f64).sum())
+}
+
+/// The padding between functions does not count.
+fn packets_in_functions(object: &[u8]) -> Result<f64> {
+    let file = object::File::parse(object)?;
+    let mut packets = 0;
+    for function in file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text) {
+        let Some(section) = function.section_index() else { continue };
+        let code = file.section_by_index(section)?.data_range(function.address(), function.size())?;
+        packets += hexagon::count_packets(code.context("a function is outside its section")?);
+    }
+    Ok(packets as f64)
 }

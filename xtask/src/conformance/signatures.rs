@@ -1,4 +1,4 @@
-//! Calls between skelp's code and GCC's, over signatures made from a seed.
+//! Calls between skelp's code and GCC's, or on Hexagon llc's, over signatures made from a seed.
 //!
 //! A seed gives two C files: one defines functions that check each part of each argument, and the other calls them and
 //! checks each part of the result. Each file is compiled by one compiler and then by the other.
@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use fastrand::Rng;
 
 use super::{Fault, SHORT, Setting, Test};
+use crate::hexagon;
 use crate::process::Run;
 use crate::toolchain::BackEnd;
 
@@ -43,6 +44,8 @@ struct Type {
 
 struct Generator {
     random: Rng,
+    /// Whether to keep to the types of standard C.
+    is_standard: bool,
     records: Vec<Type>,
     header: String,
     callee: String,
@@ -52,7 +55,7 @@ struct Generator {
 pub fn tests(setting: &Setting) -> Result<Vec<Test<'_>>> {
     let tests = (1..=setting.seeds).map(|seed| {
         Test::new(seed.to_string(), move |folder| {
-            let [callee, caller] = generate(seed);
+            let [callee, caller] = generate(seed, setting.flavor.is_hexagon());
             fs::write(folder.join("callee.c"), callee)?;
             fs::write(folder.join("caller.c"), caller)?;
             for (ours, theirs) in [("callee", "caller"), ("caller", "callee")] {
@@ -74,14 +77,23 @@ fn check(setting: &Setting, tool: &BackEnd, ours: &str, theirs: &str, folder: &P
     let code = if *tool == BackEnd::llc() { folder.join("llc.o") } else { setting.flavor.output(&ours) };
     setting.flavor.front_end(&ours, &[], &module)?;
     setting.compile(tool, &module, &code)?;
-    setting.flavor.gnu("gcc").args(["-O1", "-w", "-Wno-psabi"]).args([&theirs, &code]).arg("-o").arg(&program).run()?;
+    if setting.flavor.is_hexagon() {
+        let (module, object) = (theirs.with_extension("bc"), folder.join("other.o"));
+        setting.flavor.front_end(&theirs, &[], &module)?;
+        setting.compile(&BackEnd::llc(), &module, &object)?;
+        hexagon::link(&[&code, &object], &program)?;
+    } else {
+        let mut gcc = setting.flavor.gnu("gcc");
+        gcc.args(["-O1", "-w", "-Wno-psabi"]).args([&theirs, &code]).arg("-o").arg(&program).run()?;
+    }
     setting.execute(&program, SHORT).map(drop)
 }
 
 /// The callee's file and the caller's.
-fn generate(seed: u32) -> [String; 2] {
+fn generate(seed: u32, is_standard: bool) -> [String; 2] {
     let mut generator = Generator {
         random: Rng::with_seed(seed.into()),
+        is_standard,
         records: Vec::new(),
         header: PRELUDE.into(),
         callee: String::new(),
@@ -100,10 +112,14 @@ impl Generator {
     }
 
     fn ty(&mut self, may_be_narrow: bool) -> Type {
-        let scalar = |name: &'static str| Type { name: name.into(), leaves: vec![("@".into(), name)] };
+        let is_standard = self.is_standard;
+        let scalar = |name: &'static str| {
+            let name = if is_standard && name.starts_with('_') && name != "_Bool" { "long long" } else { name };
+            Type { name: name.into(), leaves: vec![("@".into(), name)] }
+        };
         match self.random.u8(..16) {
             0..5 if !self.records.is_empty() => self.records[self.random.usize(..self.records.len())].clone(),
-            5 => {
+            5 if !is_standard => {
                 let (name, lane, count) = self.pick(&VECTORS);
                 Type { name: name.into(), leaves: (0..count).map(|index| (format!("@[{index}]"), lane)).collect() }
             }

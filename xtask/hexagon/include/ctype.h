@@ -1,0 +1,3 @@
+#pragma once
+int isdigit(int character);
+int isprint(int character);
