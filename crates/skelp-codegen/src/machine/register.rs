@@ -15,6 +15,23 @@ impl Register {
     pub const fn index(self) -> usize {
         self.0 as usize
     }
+
+    /// On a target with pairs, the one made of `low`, which is even and below 32, and the register after it.
+    #[inline]
+    pub const fn pair(low: Self) -> Self {
+        Self(32 + low.0)
+    }
+
+    #[inline]
+    pub const fn is_pair(self) -> bool {
+        self.0 & 0xe1 == 32
+    }
+
+    /// The lower and the upper half of a pair.
+    #[inline]
+    pub const fn halves(self) -> [Self; 2] {
+        [Self(self.0 - 32), Self(self.0 - 31)]
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -22,6 +39,8 @@ pub struct RegisterSet(pub u64);
 
 impl RegisterSet {
     pub const EMPTY: Self = Self(0);
+    /// What [`Register::pair`] can give.
+    pub const PAIRS: Self = Self(0x5555_5555 << 32);
 
     pub const fn of(mut registers: &[Register]) -> Self {
         let mut set = Self::EMPTY;
@@ -59,6 +78,19 @@ impl RegisterSet {
     #[inline]
     pub fn first(self) -> Option<Register> {
         (!self.is_empty()).then(|| Register(self.0.trailing_zeros() as u8))
+    }
+
+    /// On a target with pairs, the set with each pair replaced by its halves.
+    #[inline]
+    pub const fn unpaired(self) -> Self {
+        Self((self.0 & !Self::PAIRS.0) | (((self.0 & Self::PAIRS.0) >> 32) * 3))
+    }
+
+    /// On a target with pairs, every register that shares bits with one of these.
+    #[inline]
+    pub const fn overlapping(self) -> Self {
+        let halves = self.unpaired().0;
+        Self(halves | (halves | halves >> 1) << 32 & Self::PAIRS.0)
     }
 
     /// The registers in order of number.
@@ -112,6 +144,8 @@ pub enum Class {
 
 impl Class {
     pub const ALL: [Self; 2] = [Self::General, Self::Vector];
+    /// A target that keeps 64 bits in two general registers has no others, and its pairs are the second class.
+    pub const PAIR: Self = Self::Vector;
 }
 
 /// The size of an operation or of a register's contents.
