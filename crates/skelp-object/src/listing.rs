@@ -49,7 +49,9 @@ impl Writer<'_> {
         let mentioned = self.mentioned(&shards)?;
         let mut head = Vec::new();
         let out = &mut Lines::new(&mut head, module);
-        out.directive("file").string(module.string(module.source_name)).end();
+        if !module.source_name.is_empty() {
+            out.directive("file").string(module.string(module.source_name)).end();
+        }
         self.tools().into_iter().for_each(|name| out.directive("ident").string(name).end());
         shards.iter().for_each(|shard| _ = out.text(&shard.debug.head));
         out.text(&module.assembly).end();

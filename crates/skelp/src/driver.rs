@@ -30,6 +30,10 @@ pub(crate) fn compile(
     let mut source = report.time(Stage::Module, || skelp_read::read(input, read_options))?;
     let platform = Platform::of(source.module(), options)?;
     let code_model = options.code_model.or(source.module().flags.code_model).unwrap_or_default();
+    if source.module().source_name.is_empty() {
+        let module = source.module_mut();
+        module.source_name = module.intern(options.source_name.as_bytes());
+    }
     adjust(source.module_mut());
     symbols::settle(source.module_mut(), options, code_model);
     let module = source.module();

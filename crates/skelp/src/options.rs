@@ -19,6 +19,8 @@ pub enum Format {
 pub struct Options {
     pub level: Level,
     pub format: Format,
+    /// The name of the source file, for a module that gives none.
+    pub source_name: String,
 
     /// Replaces the module's target triple. With neither, the target is Linux on this processor.
     pub triple: Option<String>,

@@ -148,10 +148,35 @@ fn a_failure_leaves_the_old_output() {
     folder.fails("trap '' XFSZ; ulimit -f 100; skelp -filetype=obj big.ll -o out", "cannot write out");
     assert_eq!(folder.text("ls -A | xargs"), "bad.ll big.ll out twice.ll\n");
     assert!(!folder.shell("ulimit -c 0; ulimit -f 100; skelp -filetype=obj big.ll -o out").status.success());
+    assert!(!folder.shell("ulimit -c 0; ulimit -f 100; skelp -filetype=obj big.ll -o new").status.success());
     assert_eq!(folder.read("out"), b"old");
+    assert_eq!(folder.text("ls -A | xargs"), "bad.ll big.ll out twice.ll\n");
 
     folder.fails("skelp twice.ll -o /dev/full", "cannot write /dev/full");
     folder.fails("(skelp -filetype=obj big.ll -o -; echo $? > status) | true; exit $(cat status)", "Broken pipe");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_kill_while_writing_leaves_nothing_behind() {
+    let folder = Folder::new();
+    folder.write("big.ll", "@big = constant <{ [1000000000 x i8], i8 }> <{ [1000000000 x i8] zeroinitializer, i8 1 }>");
+    folder.write("out", "old");
+    for signal in ["KILL", "TERM"] {
+        let wait = "until grep -q '^wchar: [1-9]' /proc/$!/io; do :; done";
+        let line = format!("\"$0\" -filetype=obj big.ll -o out & {wait}; kill -{signal} $!; wait $!; kill -l $?");
+        assert_eq!(folder.text(&line).trim(), signal);
+        assert_eq!(folder.text("ls -A | xargs; cat out"), "big.ll out twice.ll\nold");
+    }
+}
+
+#[test]
+fn a_module_without_a_source_name_takes_that_of_its_file() {
+    let folder = Folder::new();
+    folder.write("named.ll", "source_filename = \"named.c\"");
+    for (input, name) in [("./twice.ll", "twice.ll"), ("< twice.ll", "<stdin>"), ("named.ll", "named.c")] {
+        assert!(folder.text(&format!("skelp -o - {input}")).starts_with(&format!("\t.file\t\"{name}\"\n")));
+    }
 }
 
 #[test]

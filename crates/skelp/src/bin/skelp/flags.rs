@@ -232,6 +232,7 @@ pub fn parse(words: impl Iterator<Item = OsString>) -> Outcome<Request> {
         return Err(format!("more than one input: {} and {}", first.display(), second.display()));
     }
     request.input = inputs.pop().filter(|input| input != "-").map(PathBuf::from);
+    request.options.source_name = request.input_name().rsplit('/').next().unwrap_or_default().into();
     Ok(request)
 }
 
