@@ -108,10 +108,8 @@ pub fn check(context: &Context, original: &Function, function: &Function, folds:
     let mut entries = IndexVec::<Block, Option<State>>::from_vec(vec![None; function.blocks.len()]);
     entries[Function::ENTRY] = Some(State::default());
     let mut pending = BTreeSet::from([Function::ENTRY]);
-    // An edge's own block goes before its target, which saves a visit.
-    while let Some(block) =
-        pending.iter().next_back().filter(|last| last.index() >= original.blocks.len()).or(pending.first()).copied()
-    {
+    let mut sweep = Function::ENTRY;
+    while let Some(block) = next_block(&pending, &mut sweep, original.blocks.next_idx()) {
         pending.remove(&block);
         let mut state = entries[block].clone().unwrap_or_default();
         for index in function.blocks[block].instructions.range() {
@@ -130,6 +128,16 @@ pub fn check(context: &Context, original: &Function, function: &Function, folds:
         }
     }
     Ok(())
+}
+
+/// Blocks are taken in sweeps, since going back at once would run an inner loop again for each loop round it. An edge's
+/// own block goes before its target, which saves a visit.
+fn next_block(pending: &BTreeSet<Block>, sweep: &mut Block, first_edge_block: Block) -> Option<Block> {
+    if let Some(&block) = pending.range(first_edge_block..).next_back() {
+        return Some(block);
+    }
+    *sweep = *pending.range(*sweep + 1..).next().or(pending.first())?;
+    Some(*sweep)
 }
 
 impl Checker<'_> {
@@ -166,7 +174,8 @@ impl Checker<'_> {
                 }
             }
         }
-        facts.sort_unstable();
+        // Most are in order already, which this sort gains from.
+        facts.sort();
         facts.dedup_by_key(|fact| (fact.value, fact.place));
         State(facts)
     }
