@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use skelp_ir::{Error, ErrorKind, Result};
+use skelp_ir::{Error, Result};
 use skelp_object::Fragment;
 
 use crate::pipeline::Pass;
@@ -94,11 +94,9 @@ impl Observer {
             self.dumps.push(Dump { pass, text });
         }
         if context.options.verify {
-            subject.verify(context, pass).map_err(|error| {
-                // The reader leaves dominance to later passes, so this fault is the input's.
-                let kind = if pass == Pass::Read { ErrorKind::Malformed } else { error.kind() };
-                Error::new(kind, format_args!("{} (after {})", error.message(), pass.name()))
-            })?;
+            let placed =
+                |error: Error| Error::new(error.kind(), format_args!("{} (after {})", error.message(), pass.name()));
+            subject.verify(context, pass).map_err(placed)?;
         }
         Ok(())
     }

@@ -13,6 +13,7 @@ mod call;
 pub mod debug;
 mod error;
 mod function;
+pub mod graph;
 mod instruction;
 mod module;
 mod op;

@@ -18,7 +18,7 @@ pub const COPY_COST: f32 = 0.5;
 
 #[cold]
 pub fn undominated_use() -> Error {
-    Error::malformed("a value is used where its definition does not dominate")
+    Error::internal("a value is used where its definition does not dominate")
 }
 
 /// Whether a copy of `value` is better served by its recipe than by keeping it live.

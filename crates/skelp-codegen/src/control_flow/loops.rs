@@ -5,9 +5,9 @@
 //! so each edge is walked once. An edge into the side of a loop is treated, further out, as an edge to its header.
 
 use skelp_ir::Span;
+use skelp_ir::graph::{NONE, Search};
 use skelp_ir::index_vec::IndexVec;
 
-use super::search::{NONE, Search};
 use super::{Loop, LoopId};
 
 /// How often, on average, an edge may be handed outwards as a side entry. Past that, outer loops may miss some blocks.

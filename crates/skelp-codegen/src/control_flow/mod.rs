@@ -1,20 +1,17 @@
 //! The shape of a function's control flow: block order, predecessors, dominators, loops and frequencies.
 
-mod dominators;
 mod frequencies;
 mod hints;
 mod loops;
 mod probabilities;
-mod search;
 
+pub use skelp_ir::graph::{Dominators, Graph, Search};
 use skelp_ir::index_vec::IndexVec;
 use skelp_ir::{Block, Function, Span, index_type};
 
-pub use self::dominators::Dominators;
 use self::frequencies::Frequencies;
 pub use self::loops::Loops;
 use self::probabilities::Probabilities;
-pub use self::search::{Graph, Search};
 use crate::{Context, Mechanism};
 
 index_type! {
@@ -154,22 +151,6 @@ impl ControlFlow {
                 list.end += 1;
             }
         }
-    }
-}
-
-impl Graph for Function {
-    fn node_count(&self) -> usize {
-        self.blocks.len()
-    }
-
-    #[inline]
-    fn edges_from(&self, node: u32) -> Span {
-        self.blocks[Block::from_raw(node)].edges
-    }
-
-    #[inline]
-    fn target_of(&self, edge: u32) -> u32 {
-        self.edges[edge as usize].target.raw()
     }
 }
 

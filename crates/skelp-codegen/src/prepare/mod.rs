@@ -110,7 +110,7 @@ impl Preparation {
         if !context.optimizes() {
             return Ok(());
         }
-        observer.run(context, Pass::Sink, function, |function| sinking.run(context, function, flow, splices))?;
+        observer.step(context, Pass::Sink, function, |function| sinking.run(context, function, flow, splices))?;
         observer.step(context, Pass::Induction, function, |function| {
             induction.run(context, function, flow, &mut sinking.uses, splices)
         })

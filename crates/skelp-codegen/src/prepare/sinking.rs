@@ -8,7 +8,7 @@
 //! One backward walk meets every use of a value before its definition, so an operand follows its users down.
 
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{Block, Error, Function, Instruction, Op, Result, Value};
+use skelp_ir::{Block, Function, Instruction, Op, Value};
 
 use super::edit::refill;
 use super::splices::Splices;
@@ -27,19 +27,10 @@ pub struct Sinking {
     /// Whether nothing in the block has an effect, its jump aside.
     is_quiet: IndexVec<Block, bool>,
     sunk: Vec<(Block, Value)>,
-    /// Whether a use has turned up before its definition.
-    is_disordered: bool,
 }
 
 impl Sinking {
-    pub fn run(
-        &mut self,
-        context: &Context,
-        function: &mut Function,
-        flow: &ControlFlow,
-        splices: &mut Splices,
-    ) -> Result<()> {
-        self.is_disordered = false;
+    pub fn run(&mut self, context: &Context, function: &mut Function, flow: &ControlFlow, splices: &mut Splices) {
         refill(&mut self.uses, function.values.len(), Uses::default());
         refill(&mut self.is_quiet, function.blocks.len(), false);
         for &block in flow.order.iter().rev() {
@@ -50,11 +41,6 @@ impl Sinking {
             splices.insert(function, block, top, |function| function.order.push(value));
         }
         splices.apply(function);
-        if self.is_disordered {
-            Err(Error::malformed("a value is used where its definition does not dominate"))
-        } else {
-            Ok(())
-        }
     }
 
     #[inline]
@@ -76,7 +62,6 @@ impl Sinking {
                 is_quiet = false;
                 self.settle_results(function, value, block);
             } else if uses.count == 0 {
-                self.uses[value].is_settled = true;
                 continue;
             } else if uses.block != block {
                 let previous = function.order[position.saturating_sub(1).max(instructions.start)];
@@ -89,7 +74,7 @@ impl Sinking {
                     home = target;
                 }
             }
-            self.uses[value] = Uses { block: home, is_settled: true, ..uses };
+            self.uses[value].block = home;
             self.note(function, flow, instruction.operands(&function.lists), home);
             if home == block {
                 kept -= 1;
@@ -115,7 +100,6 @@ impl Sinking {
     fn note(&mut self, function: &Function, flow: &ControlFlow, operands: &[Value], user: Block) {
         for &operand in operands {
             let uses = &mut self.uses[operand];
-            self.is_disordered |= uses.is_settled;
             if uses.count == 0 {
                 uses.block = user;
             } else if uses.block != user && uses.block != Block::ENTRY {

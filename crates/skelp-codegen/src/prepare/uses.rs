@@ -9,8 +9,6 @@ pub struct Uses {
     pub count: u32,
     /// The block of the definition; meaningless for a constant. Until sinking gets there, one that dominates the uses.
     pub block: Block,
-    /// Whether sinking has passed the instruction that defines it.
-    pub is_settled: bool,
 }
 
 pub type UseTable = IndexVec<Value, Uses>;

@@ -3,7 +3,7 @@
 //! An epoch is a stretch of one block in which nothing has an effect, so a load may be done anywhere later in its
 //! epoch. Epochs grow along the block order, so they also tell which block or loop a value is in.
 
-use skelp_ir::{Error, Op, Result, Span, Value};
+use skelp_ir::{Op, Span, Value};
 
 use super::Selection;
 use super::constants::block_before_loop;
@@ -35,7 +35,7 @@ pub(super) struct BlockNotes {
 }
 
 impl Selection<'_> {
-    pub(super) fn gather_facts(&mut self) -> Result<()> {
+    pub(super) fn gather_facts(&mut self) {
         let (function, flow) = (self.function, self.flow);
         self.facts.clear();
         self.facts.resize(function.values.len(), Facts { register: Virtual::NONE, uses: 0, epoch: 0 });
@@ -51,15 +51,6 @@ impl Selection<'_> {
         self.notes.resize(flow.order.len(), blank);
 
         let facts = self.facts.as_raw_slice_mut();
-        let mut well_ordered = true;
-        let mut count_use = |facts: &mut [Facts], value: Value| {
-            let facts = &mut facts[value.index()];
-            if facts.epoch == 0 && facts.uses == 0 {
-                well_ordered &= function[value].op.is_constant() || matches!(function[value].op, Op::Exception(_));
-            }
-            facts.uses += 1;
-        };
-
         let mut epoch = 0;
         for (position, &block) in flow.order.iter().enumerate() {
             epoch += 1;
@@ -75,7 +66,7 @@ impl Selection<'_> {
             for &value in function.instructions(block) {
                 let instruction = &function[value];
                 for &operand in instruction.operands(&function.lists) {
-                    count_use(facts, operand);
+                    facts[operand.index()].uses += 1;
                 }
                 facts[value.index()].epoch = epoch;
                 epoch += u32::from(instruction.has_effect());
@@ -89,15 +80,9 @@ impl Selection<'_> {
             }
             for edge in function.edges_of(block) {
                 for &argument in function.arguments(edge) {
-                    count_use(facts, argument);
+                    facts[argument.index()].uses += 1;
                 }
             }
-        }
-        // Rules follow operands to their definitions, which would never end if those could form a cycle.
-        if well_ordered {
-            Ok(())
-        } else {
-            Err(Error::malformed("a value is used where its definition does not dominate"))
         }
     }
 }

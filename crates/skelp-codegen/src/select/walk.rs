@@ -12,7 +12,7 @@ use crate::machine::{
 };
 
 pub fn select_function<'a, R: Rules<'a>>(rules: &mut R) -> Result<()> {
-    rules.gather_facts()?;
+    rules.gather_facts();
     rules.gather_bits::<R>();
     rules.begin_function();
     calls::lay_out_parameters(rules);

@@ -49,6 +49,7 @@ struct BodyReader<'r, 'a> {
     /// The tag of an operand bundle of the next call.
     bundle: Option<u64>,
     metadata: BodyMetadata<'r, 'a>,
+    names: Option<Block<'a>>,
 }
 
 impl<'a> Index<'a> {
@@ -70,17 +71,23 @@ impl<'a> Index<'a> {
             instructions: 0,
             bundle: None,
             metadata: BodyMetadata::new(&self.metadata),
+            names: None,
         };
+        let parameters = reader.next - reader.builder.program.first_slot;
         if reader.builder.has_debug_information() {
             reader.lists.nodes.clear();
             reader.read::<true>(cursor, &mut scratch.record)?;
         } else {
             reader.read::<false>(cursor, &mut scratch.record)?;
         }
-        let BodyReader { builder, blocks, .. } = reader;
+        let BodyReader { builder, blocks, names, .. } = reader;
         let is_whole = blocks > 0 && builder.block().raw() == blocks && builder.is_between_blocks();
         require!(is_whole, "the body does not have the blocks that it declares");
-        builder.finish(skelp_ir::Block::from_raw, |error, _| error)
+        builder.finish(
+            skelp_ir::Block::from_raw,
+            |error, _| error,
+            |builder, used| self.undominated(builder, names, parameters, used),
+        )
     }
 }
 
@@ -126,6 +133,7 @@ impl<'r, 'a> BodyReader<'r, 'a> {
                 tables::read_constants(cursor(), &self.index.types, scope, record)?;
                 self.next = self.builder.give_constants_slots();
             }
+            block::NAMES => self.names = Some(block),
             block::METADATA => self.metadata.block = Some(block),
             block::ATTACHMENTS if self.lists.attachments.has_marks() => {
                 self.lists.attachments.read(cursor(), record, &mut self.metadata, &mut self.builder)?
@@ -225,6 +233,15 @@ impl<'r, 'a> BodyReader<'r, 'a> {
         if result.ty == Ty::VOID { Ok(()) } else { self.define(result) }
     }
 
+    /// Leaves nothing more to define.
+    fn define_after_block(&mut self, result: Operand) -> Result<Operand> {
+        if result.ty != Ty::VOID {
+            self.builder.define_after_block(self.next, result)?;
+            self.next += 1;
+        }
+        Ok(Operand::VOID)
+    }
+
     #[inline(never)]
     fn other_instruction(&mut self, code: u64, mut fields: Fields<'_>) -> Result<Operand> {
         let fields = &mut fields;
@@ -303,12 +320,13 @@ impl<'r, 'a> BodyReader<'r, 'a> {
                 let exit = Exit::Invoke { normal: self.label(normal)?, unwind: self.label(unwind)? };
                 let result = self.call(*fields, [attributes, convention << 1 & CONVENTION_BITS, 0], &exit)?;
                 self.mark(true);
-                Ok(result)
+                self.define_after_block(result)
             }
             code::CALL_BRANCH => {
                 let [attributes, convention, default, count] = fields.take_array()?;
                 let (default, labels) = (self.label(default)?, &self.labels(fields.take_slice(count)?)?);
-                self.call(*fields, [attributes, convention, 0], &Exit::Labels { default, labels })
+                let result = self.call(*fields, [attributes, convention, 0], &Exit::Labels { default, labels })?;
+                self.define_after_block(result)
             }
             code::LANDING_PAD => {
                 let (ty, [cleanup, _]) = (self.ty(fields)?, fields.take_array()?);
@@ -351,11 +369,11 @@ impl<'r, 'a> BodyReader<'r, 'a> {
     #[inline(always)]
     fn typed(&mut self, fields: &mut Fields<'_>) -> Result<Operand> {
         let number = self.number(fields.take()?);
-        if let Some(operand) = self.builder.defined(number) {
+        if let Some(operand) = self.builder.near(number) {
             return Ok(operand);
         }
         if number < self.next {
-            self.builder.fill_with_constant(number)?;
+            self.builder.fill_from_earlier(number)?;
         } else {
             self.builder.fill(number, self.ty(fields)?)?;
         }

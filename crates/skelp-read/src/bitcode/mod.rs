@@ -7,6 +7,7 @@ mod debug;
 mod function;
 mod metadata;
 mod module_metadata;
+mod names;
 mod record;
 mod stream;
 mod tables;

@@ -229,7 +229,7 @@ impl<'a> Builder<'a> {
     /// Adds the callee to the operands, or its template to the function. Returns the global that is called directly.
     #[inline(always)]
     fn resolve_callee(&mut self, call: &Call<'_>, site: &mut CallSite) -> Result<Option<GlobalId>> {
-        let known = if let Reference::Slot(slot) = call.callee { self.defined(slot) } else { None };
+        let known = if let Reference::Slot(slot) = call.callee { self.near(slot) } else { None };
         let callee = match (known, self.as_constant(call.callee)) {
             (Some(callee), _) => callee,
             (None, Some(id)) => match self.scope.constant(id)? {
@@ -239,7 +239,10 @@ impl<'a> Builder<'a> {
                 }
                 (ty, _) => self.resolve(call.callee, ty)?,
             },
-            (None, None) => self.resolve(call.callee, self.scope.pointer(0)?)?,
+            (None, None) => {
+                let earlier = if let Reference::Slot(slot) = call.callee { self.defined(slot) } else { None };
+                self.resolve(call.callee, earlier.map_or(self.scope.pointer(0)?, |callee| callee.ty))?
+            }
         };
         let callee = expect_pointer(callee)?;
         self.out.lists.push(callee);

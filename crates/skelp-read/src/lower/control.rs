@@ -5,7 +5,7 @@ use skelp_ir::{
     PadId, Result, Sign, Span, Type, Value,
 };
 
-use super::{Builder, Label, Operand, Reference, expect, expect_pointer, expect_that};
+use super::{Builder, Home, Label, Operand, Reference, expect, expect_pointer, expect_that};
 use crate::program::{Constant, ConstantId, Ty};
 
 impl Builder<'_> {
@@ -29,6 +29,7 @@ impl Builder<'_> {
         let instructions = Span::new(std::mem::replace(&mut self.block_start, out.order.len()), out.order.len());
         let edges = Span::new(std::mem::replace(&mut self.first_edge, out.edges.len()), out.edges.len());
         out.blocks.push(BlockData { parameters, instructions, edges, pad: std::mem::take(&mut self.pad) });
+        self.home = Home::within(out.blocks.next_idx());
     }
 
     #[inline(never)]

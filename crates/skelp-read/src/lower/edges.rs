@@ -5,9 +5,9 @@
 //! among the few of its block or, if that has many, in a hash map.
 
 use rustc_hash::FxHashMap;
-use skelp_ir::{Block, Edge, Error, Instruction, Op, PadId, Result, Span, Type, Value};
+use skelp_ir::{Block, Edge, Error, Function, Instruction, Op, PadId, Result, Span, Type, Value};
 
-use super::{Builder, Label, Operand, Reference};
+use super::{Builder, Label, Operand, Reference, Use, expect};
 use crate::program::Ty;
 
 /// The most edges of one block that are searched in turn.
@@ -29,6 +29,8 @@ pub struct State {
     /// The blocks that end so.
     pub(super) invokes: Vec<Block>,
     pub(super) indirect_jumps: Vec<Block>,
+    /// Whether an invoke of a hint has become a jump, so that an entry of a phi may have no edge.
+    pub(super) has_lost_edges: bool,
     /// The arguments of the edge between two blocks, of which the first has many edges.
     arguments: FxHashMap<(Block, Block), Span>,
     /// For each block, the number of edges into it.
@@ -42,6 +44,7 @@ impl State {
         self.entries.clear();
         self.invokes.clear();
         self.indirect_jumps.clear();
+        self.has_lost_edges = false;
         if !self.arguments.is_empty() {
             self.arguments.clear();
             self.arguments.shrink_to(256);
@@ -72,8 +75,13 @@ impl Builder<'_> {
     }
 
     /// Ends the body, after a terminator. `block_of` gives a block that exists for each label that was used.
-    /// `at_phi` may add to an error in a phi, given the number of phis before it.
-    pub fn finish(mut self, block_of: impl Fn(Label) -> Block, at_phi: impl Fn(Error, usize) -> Error) -> Result<()> {
+    /// `at_phi` may add to an error in a phi, given the number of phis before it. `undominated` names a use.
+    pub fn finish(
+        mut self,
+        block_of: impl Fn(Label) -> Block,
+        at_phi: impl Fn(Error, usize) -> Error,
+        undominated: impl FnOnce(&Self, Use) -> Error,
+    ) -> Result<()> {
         if self.has_debug_information() {
             self.end_notes();
         }
@@ -82,6 +90,11 @@ impl Builder<'_> {
         require!(self.undefined == 0, "a value is used and never defined");
         if !(self.out.pads.is_empty() && self.state.edges.invokes.is_empty()) {
             self.finish_invokes()?;
+        }
+        if !self.state.dominance.doubtful.is_empty()
+            && let Some(used) = self.undominated_use()
+        {
+            return Err(undominated(&self, used));
         }
         if !self.state.prelude.is_empty() {
             let old = self.out.begin_block(Block::ENTRY);
@@ -131,23 +144,32 @@ impl Builder<'_> {
             let at_phi = |error| at_phi(error, number);
             let mut filled = 0;
             for &(reference, label) in phi.entries.of(&entries) {
-                let operand = self.resolve(reference, phi.ty).map_err(at_phi)?;
-                // An invoke of a hint has lost its unwind edge, so an entry may have none.
-                let Some(arguments) = self.arguments_between(block_of(label), phi.block) else { continue };
+                let source = block_of(label);
+                let operand = match reference {
+                    Reference::Slot(slot) if let Some(operand) = self.defined(slot) => {
+                        self.note_phi_use(slot, source, phi.block);
+                        expect(operand, phi.ty).map(|_| operand)
+                    }
+                    _ => self.resolve(reference, phi.ty),
+                };
+                let operand = operand.map_err(at_phi)?;
+                let Some(arguments) = self.arguments_between(source, phi.block) else {
+                    if self.state.edges.has_lost_edges {
+                        continue;
+                    }
+                    return Err(at_phi(wrong_entries(phi.block, "a value for a block that is no predecessor")));
+                };
                 let first = (arguments.start + phi.parameter) as usize;
                 filled += u32::from(match self.out.lists.get_mut(first) {
                     Some(argument) if phi.ty.is_leaf() && *argument == Value::NONE => {
                         *argument = operand.value;
                         true
                     }
-                    _ => self.place_leaves(reference, operand, first).map_err(at_phi)?,
+                    _ => self.place_leaves(operand, first).map_err(at_phi)?,
                 });
             }
             if filled < self.state.edges.ways_in[phi.block.index()] {
-                let block = phi.block.raw();
-                return Err(at_phi(Error::malformed(format_args!(
-                    "a phi in block {block} has no value for a predecessor"
-                ))));
+                return Err(at_phi(wrong_entries(phi.block, "no value for a predecessor")));
             }
         }
         (self.state.edges.phis, self.state.edges.entries) = (phis, entries);
@@ -156,10 +178,11 @@ impl Builder<'_> {
 
     /// Places an aggregate or a repeated entry, and returns whether it is the first for its edge.
     #[inline(never)]
-    fn place_leaves(&mut self, reference: Reference, operand: Operand, first: usize) -> Result<bool> {
+    fn place_leaves(&mut self, operand: Operand, first: usize) -> Result<bool> {
         let leaves = self.leaf_count(operand.ty);
         if leaves > 0 && self.out.lists[first] != Value::NONE {
-            let agree = self.as_constant(reference).is_some() || self.out.lists[first] == self.leaf(operand, 0);
+            let agree =
+                (0..leaves).all(|leaf| are_equal(self.out, self.out.lists[first + leaf], self.leaf(operand, leaf)));
             require!(agree, "a phi has two values for one block");
             return Ok(false);
         }
@@ -252,5 +275,19 @@ impl Builder<'_> {
             }
             out.end_block(block);
         }
+    }
+}
+
+#[cold]
+fn wrong_entries(block: Block, fault: &str) -> Error {
+    Error::malformed(format_args!("a phi in block {} has {fault}", block.raw()))
+}
+
+/// Text has several spellings of one number, and each gets a row.
+fn are_equal(function: &Function, one: Value, other: Value) -> bool {
+    match (function[one].op, function[other].op) {
+        (Op::Constant, Op::Constant) => function.as_constant(one) == function.as_constant(other),
+        (Op::Words, Op::Words) => function.words_of(one) == function.words_of(other),
+        _ => one == other,
     }
 }

@@ -22,7 +22,10 @@ impl Builder<'_> {
         let name = || text(program.module.name_of(global));
         match call.exit {
             Exit::Next => {}
-            Exit::Invoke { normal, .. } if intrinsic.is_hint() && call.result == Ty::VOID => return self.jump(normal),
+            Exit::Invoke { normal, .. } if intrinsic.is_hint() && call.result == Ty::VOID => {
+                self.state.edges.has_lost_edges = true;
+                return self.jump(normal);
+            }
             _ => return Err(Error::unsupported(format_args!("an invoke of the intrinsic {}", name()))),
         }
         let first = self.state.arguments.first().copied();

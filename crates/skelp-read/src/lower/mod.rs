@@ -10,6 +10,7 @@ mod call;
 mod constant;
 mod control;
 mod debug;
+mod dominance;
 mod edges;
 mod intrinsic;
 mod intrinsic_table;
@@ -20,9 +21,11 @@ mod slots;
 use skelp_ir::{Block, Function, GlobalId, Instruction, Op, PadId, Result, Signature, Span, Type, Value};
 
 pub use call::{Argument, Call, Exit};
+pub use dominance::Use;
 pub use intrinsic_table::Intrinsic;
 pub use memory::MemoryOrder;
 
+use self::dominance::Home;
 use crate::limits;
 use crate::program::{ConstantId, Pool, Program, Scope, Ty, attributes};
 
@@ -72,6 +75,7 @@ pub struct State {
     /// The position of each argument's first leaf; empty if every argument is one leaf.
     positions: Vec<u32>,
     edges: edges::State,
+    dominance: dominance::State,
     pub notes: crate::debug::Notes,
 }
 
@@ -86,6 +90,8 @@ pub struct Builder<'a> {
     block_start: usize,
     first_edge: usize,
     pad: PadId,
+    /// Of the values that it defines.
+    home: Home,
     /// The slots below this that nothing has defined stand for the constants of the same numbers.
     constant_slots: u32,
     /// More than the body could have of values or of blocks.
@@ -118,6 +124,7 @@ impl<'a> Builder<'a> {
         state.parameters.clear();
         state.arguments.clear();
         state.edges.clear();
+        state.dominance.doubtful.clear();
         if program.module.debug.is_present() {
             state.notes.clear();
         }
@@ -131,6 +138,7 @@ impl<'a> Builder<'a> {
             block_start: 0,
             first_edge: 0,
             pad: PadId::NONE,
+            home: Home::EVERYWHERE,
             constant_slots: program.first_slot,
             most_items: (2 * symbol.extent.len() + ty.parameters.len()).try_into().unwrap_or(u32::MAX),
             undefined: 0,

@@ -4,19 +4,19 @@
 //! Any operand is then one look into one table. The part of the table that holds the module's constants outlives the
 //! body, and only the slots that were filled are emptied again.
 
-use skelp_ir::{Instruction, Op, Result};
+use skelp_ir::{Block, Instruction, Op, Result};
 
-use super::{Builder, Operand, Reference, expect};
+use super::{Builder, Home, Operand, Reference, Use, expect};
 use crate::program::{ConstantId, Ty};
 
 #[derive(Clone, Copy)]
 struct Slot {
     /// `VOID` until the value is defined or used.
     operand: Operand,
-    is_defined: bool,
+    home: Home,
 }
 
-const EMPTY: Slot = Slot { operand: Operand::VOID, is_defined: false };
+const EMPTY: Slot = Slot { operand: Operand::VOID, home: Home::UNDEFINED };
 
 #[derive(Default)]
 pub struct Slots {
@@ -35,6 +35,11 @@ impl Slots {
         self.table.truncate(self.shared);
         self.shared = shared as usize;
         self.table.resize(self.shared, EMPTY);
+    }
+
+    #[inline]
+    pub(super) fn home(&self, slot: u32) -> Home {
+        self.table[slot as usize].home
     }
 
     fn at(&mut self, slot: u32) -> &mut Slot {
@@ -73,9 +78,25 @@ impl Builder<'_> {
         self.state.slots.table[slot as usize].operand
     }
 
+    /// The slots above those of the constants.
+    pub fn value_slots(&self) -> std::ops::Range<u32> {
+        self.constant_slots..self.slot_count()
+    }
+
+    pub fn block_of_slot(&self, slot: u32) -> Block {
+        self.state.slots.home(slot).block()
+    }
+
+    /// The value of a slot, for any purpose but a use.
     #[inline(always)]
-    pub fn defined(&self, slot: u32) -> Option<Operand> {
-        self.state.slots.table.get(slot as usize).filter(|slot| slot.is_defined).map(|slot| slot.operand)
+    pub(super) fn defined(&self, slot: u32) -> Option<Operand> {
+        self.state.slots.table.get(slot as usize).filter(|slot| slot.home != Home::UNDEFINED).map(|slot| slot.operand)
+    }
+
+    /// The value of a slot whose definition is sure to dominate the present point.
+    #[inline(always)]
+    pub fn near(&self, slot: u32) -> Option<Operand> {
+        self.state.slots.table.get(slot as usize).filter(|slot| slot.home >= self.home).map(|slot| slot.operand)
     }
 
     pub fn is_defined(&self, slot: u32) -> bool {
@@ -86,7 +107,7 @@ impl Builder<'_> {
     #[inline(always)]
     pub fn resolve(&mut self, reference: Reference, ty: Ty) -> Result<Operand> {
         let value = match reference {
-            Reference::Slot(slot) => match self.defined(slot) {
+            Reference::Slot(slot) => match self.near(slot) {
                 Some(operand) if operand.ty == ty => operand.value,
                 _ => {
                     self.fill(slot, ty)?;
@@ -99,25 +120,38 @@ impl Builder<'_> {
         Ok(Operand { ty, value })
     }
 
-    /// Sees that the slot holds a value of type `ty`, which is a stand-in if its definition is still to come.
+    /// Uses a slot that is not near. It then holds a value of type `ty`: a stand-in, if its definition is still to come.
     #[inline(never)]
     pub fn fill(&mut self, slot: u32, ty: Ty) -> Result<()> {
         if self.state.slots.table.get(slot as usize).is_none_or(|slot| slot.operand.ty == Ty::VOID) {
-            if slot < self.constant_slots { self.fill_with_constant(slot)? } else { self.stand_in(slot, ty)? }
+            if slot < self.constant_slots {
+                return expect(self.fill_with_constant(slot)?, ty).map(drop);
+            }
+            self.stand_in(slot, ty)?
         }
+        self.state.dominance.doubtful.push(Use { slot, block: self.home.block() });
         expect(self.slot(slot), ty).map(drop)
     }
 
+    /// As `fill`, for a constant or a value that has been defined, whatever its type.
     #[inline(never)]
-    pub fn fill_with_constant(&mut self, slot: u32) -> Result<()> {
+    pub fn fill_from_earlier(&mut self, slot: u32) -> Result<()> {
+        if self.is_defined(slot) {
+            self.state.dominance.doubtful.push(Use { slot, block: self.home.block() });
+            return Ok(());
+        }
+        self.fill_with_constant(slot).map(drop)
+    }
+
+    #[inline]
+    fn fill_with_constant(&mut self, slot: u32) -> Result<Operand> {
         let operand = self.fresh_constant(slot)?;
-        self.keep_constant(slot, operand);
-        Ok(())
+        Ok(self.keep_constant(slot, operand))
     }
 
     #[inline(always)]
     pub(super) fn keep_constant(&mut self, slot: u32, operand: Operand) -> Operand {
-        self.state.slots.table[slot as usize] = Slot { operand, is_defined: true };
+        self.state.slots.table[slot as usize] = Slot { operand, home: Home::EVERYWHERE };
         self.state.slots.filled.push(slot);
         operand
     }
@@ -136,18 +170,25 @@ impl Builder<'_> {
     pub fn define(&mut self, slot: u32, operand: Operand) -> Result<()> {
         let table = &mut self.state.slots.table;
         if slot as usize == table.len() {
-            table.push(Slot { operand, is_defined: true });
+            table.push(Slot { operand, home: self.home });
             return Ok(());
         }
         self.define_out_of_order(slot, operand.ty, operand.value)
+    }
+
+    /// As `define`, for the result of the terminator just read.
+    pub fn define_after_block(&mut self, slot: u32, operand: Operand) -> Result<()> {
+        self.define(slot, operand)?;
+        self.state.slots.table[slot as usize].home = Home::after(self.block() - 1);
+        Ok(())
     }
 
     /// The operand comes in two parts, so that the caller can keep it in registers.
     #[inline(never)]
     fn define_out_of_order(&mut self, slot: u32, ty: Ty, value: skelp_ir::Value) -> Result<()> {
         let operand = Operand { ty, value };
-        let earlier = std::mem::replace(self.state.slots.at(slot), Slot { operand, is_defined: true });
-        require!(!earlier.is_defined, "a value is defined twice");
+        let earlier = std::mem::replace(self.state.slots.at(slot), Slot { operand, home: self.home });
+        require!(earlier.home == Home::UNDEFINED, "a value is defined twice");
         if earlier.operand.ty != Ty::VOID {
             require!(earlier.operand.ty == ty, "a value of {ty} was used as {}", earlier.operand.ty);
             self.undefined -= 1;

@@ -11,7 +11,7 @@ use super::cursor::{Cursor, is_in_name};
 use super::metadata::Item;
 use super::names::{Name, Names, VACANT};
 use super::{Blocks, Host, Index, Parser};
-use crate::lower::{Builder, Label, Operand, Reference};
+use crate::lower::{Builder, Label, Operand, Reference, Use};
 use crate::program::{Constant, ConstantId, Pool, Program, Scope, SymbolKind, Ty};
 
 /// Roughly, in the bodies that clang and rustc print.
@@ -98,9 +98,18 @@ impl Index<'_> {
     pub fn read_body<'a>(&'a self, builder: Builder<'a>, scratch: &'a mut Scratch) -> Result<()> {
         let blocks = Blocks::In(builder.program);
         let Body { builder, scratch, locals, .. } = self.parse_body(builder, scratch, blocks)?;
+        let locate = |error, position: u32| Cursor::new(self.text, 0).locate(error, position as usize);
+        let undominated = |_: &Builder<'_>, Use { slot, block }| {
+            let label = scratch.labels.iter().position(|label| label.0 == block).unwrap_or_default() as u32;
+            let [value, block] = [slot << 1, label << 1 | 1].map(|wanted| {
+                locals.iter().find(|&(_, entry)| entry == wanted).map(|(name, _)| name.to_string()).unwrap_or_default()
+            });
+            locate(Use::error(value, block), scratch.slots[slot as usize])
+        };
+        let at_phi = |error, phi: usize| locate(error, scratch.phis[phi]);
+        builder.finish(|label| scratch.labels[label as usize].0, at_phi, undominated)?;
         scratch.numbered = locals.into_buffer();
-        let at_phi = |error, phi: usize| Cursor::new(self.text, 0).locate(error, scratch.phis[phi] as usize);
-        builder.finish(|label| scratch.labels[label as usize].0, at_phi)
+        Ok(())
     }
 
     /// Blocks may be numbered implicitly, along with values, so it takes a parse of the body to tell which is which.
@@ -235,6 +244,9 @@ impl<'a> BodyParser<'a> {
         let slot = self.slot(name, start)?;
         if self.host.builder.is_defined(slot) {
             return Err(self.text.name_error(start, "is defined twice"));
+        }
+        if self.is_between_blocks() {
+            return self.host.builder.define_after_block(slot, result);
         }
         self.host.builder.define(slot, result)
     }

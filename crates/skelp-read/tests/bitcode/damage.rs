@@ -9,10 +9,7 @@ use crate::{TOURS, read_all};
 fn check(input: &[u8], scratch: &mut Scratch, context: impl std::fmt::Debug) -> bool {
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| read_all(input, scratch, |_, _| {})));
     let Err(error) = outcome.unwrap_or_else(|_| panic!("{context:?} caused a panic")) else { return false };
-    // Whether definitions dominate their uses is left to the back end, which learns it for nothing.
-    let is_dominance =
-        ["does not dominate", "in any reachable block"].iter().any(|text| error.message().contains(text));
-    assert!(error.kind() != ErrorKind::Internal || is_dominance, "{context:?} gave {error}");
+    assert!(error.kind() != ErrorKind::Internal, "{context:?} gave {error}");
     true
 }
 

@@ -121,6 +121,10 @@ fn faulty_bodies_are_named() {
         (&[(11, &[1])], "a block that does not exist is used"),
         (&[(11, &[0])], "the entry block cannot be the target of a branch"),
         (&[(44, &[1, u32::MAX as u64, 1, 1, 0]), (10, &[])], "a value is used and never defined"),
+        (
+            &[(20, &[1, 1, 1, 0]), (2, &[0, 1, 0, 0]), (10, &[])],
+            "the definition of %2 does not dominate its use in the block %0",
+        ),
         (&[(20, &[1, 1, 1, 0])], "the body does not have the blocks that it declares"),
     ];
     for (records, message) in cases {

@@ -45,6 +45,60 @@ fn in_bodies() {
                 "3:4: in @f: a phi in block 1 has no value for a predecessor",
             ),
             ("br label %b\nb: phi i64 [%a, %0]\nret void", "3:4: in @f: expected i64, found i32"),
+            (
+                "br label %b\nb: phi i32 [1, %0], [2, %b]\nret void",
+                "3:4: in @f: a phi in block 1 has a value for a block that is no predecessor",
+            ),
+            ("br label %b\nb: phi i8 [1, %0], [2, %0]\nret void", "3:4: in @f: a phi has two values for one block"),
+            ("br label %b\nb: phi i8 [255, %0], [-1, %0]\nret void", "no error"),
+        ],
+    );
+}
+
+#[test]
+fn definitions_dominate_their_uses() {
+    // Each case fills in the first block, the two arms of a diamond, and their join.
+    let diamond = |parts: &str| {
+        let [top, left, right, join] = parts.split('|').collect::<Vec<_>>()[..] else { panic!("{parts}") };
+        format!(
+            "define void @f(i1 %c, ptr %p) {{\ntop: {top} br i1 %c, label %left, label %right\n\
+             left: {left} br label %join\nright: {right} br label %join\njoin: {join} ret void\n\
+             dead: %cycle = add i8 %cycle, 1 ret void }}"
+        )
+    };
+    let fault =
+        |place, block| format!("{place}: in @f: the definition of %x does not dominate its use in the block %{block}");
+    assert_errors(
+        diamond,
+        &[
+            ("%x = load i8, ptr %p|||store i8 %x, ptr %p", "no error"),
+            ("|%x = load i8, ptr %p||phi i8 [%x, %left], [0, %right]", "no error"),
+            ("|%x = load i8, ptr %p||phi i8 [0, %left], [%x, %right]", &fault("3:7", "right")),
+            ("|%x = load i999, ptr %p||store i999 %x, ptr %p", &fault("3:7", "join")),
+            ("|%x = load {i8, i8}, ptr %p|extractvalue {i8, i8} %x, 0|", &fault("3:7", "right")),
+            ("|%x = getelementptr i8, ptr %p, i8 0||call void %x()", &fault("3:7", "join")),
+            ("|freeze i8 %x|%x = add i8 1, 2|", &fault("3:17", "left")),
+            ("%x = add i8 %x, 1|||", &fault("2:18", "top")),
+            ("|||freeze i8 %x %x = add i8 1, 2", &fault("5:17", "join")),
+            ("freeze i8 %cycle|||", &fault("2:16", "top").replace("%x", "%cycle")),
+        ],
+    );
+
+    let invoke = |parts: &str| {
+        let (normal, pad) = parts.split_once('|').unwrap();
+        format!(
+            "declare i8 @g()\ndefine void @f(i1 %c) personality ptr @g {{\ntop: br i1 %c, label %call, label %normal\n\
+             call: %x = invoke i8 @g() to label %normal unwind label %pad\n\
+             normal: {normal} ret void\npad: {pad} ret void }}"
+        )
+    };
+    assert_errors(
+        invoke,
+        &[
+            ("phi i8 [0, %top], [%x, %call]|landingpad {ptr, i32} cleanup", "no error"),
+            ("freeze i8 %x|landingpad {ptr, i32} cleanup", &fault("4:7", "normal")),
+            ("|landingpad {ptr, i32} cleanup freeze i8 %x", &fault("4:7", "pad")),
+            ("|phi i8 [%x, %call] landingpad {ptr, i32} cleanup", &fault("4:7", "call")),
         ],
     );
 }

@@ -27,6 +27,7 @@ fn describe(input: impl AsRef<[u8]>) -> Result<String> {
         match global.kind {
             GlobalKind::Function(_) if global.is_defined() => {
                 source.read_body(id, &mut scratch, &mut function)?;
+                skelp_ir::verify(&function)?;
                 lines.push(skelp_ir::print(module, &function).to_string());
             }
             GlobalKind::Variable { .. } if global.is_defined() => {

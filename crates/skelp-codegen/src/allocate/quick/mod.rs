@@ -20,12 +20,10 @@ use skelp_ir::{Result, Span};
 
 use super::connect::Transfer;
 use super::insert::{Inserter, Vacancies};
-use super::intervals::undominated_use;
 use super::moves::{Move, Resolver};
 use super::places::Place;
 use super::position::{BEFORE, STEPS, at};
-use crate::control_flow::{Dominators, Search};
-use crate::machine::{Argument, Block, Exit, Function, Register, RegisterSet, SlotId, Virtual};
+use crate::machine::{Argument, Block, Exit, Register, RegisterSet, SlotId, Virtual};
 
 /// Where the code after the scan's position expects a value.
 #[derive(Clone, Copy)]
@@ -36,22 +34,16 @@ struct Demand {
     /// Whether it is a block's parameter that edges put in its slot.
     is_stored: bool,
     slot: SlotId,
-    /// The block that defines it, once the scan has passed the definition.
-    home: Block,
 }
 
 const NO_DEMAND: Demand =
-    Demand { register: Register::NONE, hint: Register::NONE, is_stored: false, slot: SlotId::NONE, home: Block::NONE };
+    Demand { register: Register::NONE, hint: Register::NONE, is_stored: false, slot: SlotId::NONE };
 
 #[derive(Default)]
 pub struct QuickAllocator {
     demands: IndexVec<Virtual, Demand>,
     /// The last first. A key is the position that the move leads to.
     transfers: Vec<Transfer>,
-    /// The values that blocks expect to find in memory.
-    imports: Vec<(Virtual, Block)>,
-    search: Search,
-    dominators: Dominators,
 }
 
 impl QuickAllocator {
@@ -59,28 +51,10 @@ impl QuickAllocator {
         self.demands.clear();
         self.demands.resize(inserter.function.virtuals.len(), NO_DEMAND);
         self.transfers.clear();
-        self.imports.clear();
         inserter.written = scan::scan(inserter.function, inserter.bank, self)?;
-        if !self.imports_are_dominated(inserter.function) {
-            return Err(undominated_use());
-        }
         self.splice(&mut inserter, resolver);
         inserter.finish();
         Ok(())
-    }
-
-    fn imports_are_dominated(&mut self, function: &Function) -> bool {
-        let demands = &self.demands;
-        self.imports.retain(|&(value, block)| ![Function::ENTRY, block].contains(&demands[value].home));
-        if self.imports.is_empty() {
-            return true;
-        }
-        self.search.run(function, Function::ENTRY.raw());
-        self.dominators.run(&self.search);
-        let subtrees = self.dominators.subtrees(&self.search);
-        self.imports.iter().all(|&(value, block)| {
-            subtrees.get(demands[value].home.index()).is_some_and(|tree| tree.contains(&subtrees[block.index()].start))
-        })
     }
 
     /// Copies the code, with the moves in their places.

@@ -7,7 +7,7 @@ use super::{Demand, QuickAllocator};
 use crate::allocate::assign::too_many_operands;
 use crate::allocate::bank::Bank;
 use crate::allocate::connect::Transfer;
-use crate::allocate::intervals::{is_removable, undominated_use};
+use crate::allocate::intervals::is_removable;
 use crate::allocate::moves::Move;
 use crate::allocate::places::{Place, add_spill_slot};
 use crate::allocate::position::{AFTER, BEFORE, Position, READ, at};
@@ -21,7 +21,6 @@ struct Scan<'a> {
     bank: &'a Bank,
     demands: &'a mut IndexVec<Virtual, Demand>,
     transfers: &'a mut Vec<Transfer>,
-    imports: &'a mut Vec<(Virtual, Block)>,
     block: Block,
     /// The position after the instruction in hand.
     after: Position,
@@ -32,19 +31,17 @@ struct Scan<'a> {
     cheap: [RegisterSet; 2],
     written: RegisterSet,
     has_run_out: bool,
-    has_early_use: bool,
 }
 
 /// Returns the registers that the code writes.
 #[inline]
 pub fn scan(function: &mut Function, bank: &Bank, findings: &mut QuickAllocator) -> Result<RegisterSet> {
-    let QuickAllocator { demands, transfers, imports, .. } = findings;
+    let QuickAllocator { demands, transfers } = findings;
     let mut scan = Scan {
         function,
         bank,
         demands,
         transfers,
-        imports,
         block: Block::NONE,
         after: 0,
         holders: [Virtual::NONE; 64],
@@ -52,14 +49,9 @@ pub fn scan(function: &mut Function, bank: &Bank, findings: &mut QuickAllocator)
         cheap: Class::ALL.map(|class| bank.offered(class) - bank.callee_saved),
         written: RegisterSet::EMPTY,
         has_run_out: false,
-        has_early_use: false,
     };
     scan.run();
-    match scan {
-        Scan { has_run_out: true, .. } => Err(too_many_operands()),
-        Scan { has_early_use: true, .. } => Err(undominated_use()),
-        Scan { written, .. } => Ok(written),
-    }
+    if scan.has_run_out { Err(too_many_operands()) } else { Ok(scan.written) }
 }
 
 /// A set of roles.
@@ -91,9 +83,6 @@ impl Scan<'_> {
             }
             for register in std::mem::take(&mut self.held).iter() {
                 self.reload(register, start);
-            }
-            for &parameter in self.function.parameters_of(block) {
-                self.demands[parameter].home = block;
             }
         }
     }
@@ -252,7 +241,6 @@ impl Scan<'_> {
     #[inline]
     fn release(&mut self, value: Virtual) -> Register {
         let demand = &mut self.demands[value];
-        demand.home = self.block;
         let register = std::mem::replace(&mut demand.register, Register::NONE);
         if register != Register::NONE {
             self.held = self.held.without(register);
@@ -328,7 +316,6 @@ impl Scan<'_> {
     fn hold(&mut self, register: Register, value: Virtual) {
         let demand = &mut self.demands[value];
         demand.register = register;
-        self.has_early_use |= demand.home != Block::NONE;
         self.holders[register.index() % 64] = value;
         self.held = self.held.with(register);
         self.written = self.written.with(register);
@@ -389,8 +376,6 @@ impl Scan<'_> {
         if data.recipe != RecipeId::NONE {
             return Place::Recipe(value);
         }
-        self.has_early_use |= demand.home != Block::NONE;
-        self.imports.push((value, self.block));
         if demand.slot == SlotId::NONE {
             demand.slot = add_spill_slot(&mut self.function.frame, data.width);
         }

@@ -1,23 +1,14 @@
 //! Depth-first search, on which the order, the dominators and the loops all rest.
 
-use skelp_ir::Span;
+use super::Graph;
+use crate::Span;
 
 /// Stands for no visit and for no link.
-pub(super) const NONE: u32 = u32::MAX;
-
-/// A directed graph whose nodes are numbered from zero.
-pub trait Graph {
-    fn node_count(&self) -> usize;
-
-    /// The numbers of the edges that leave `node`.
-    fn edges_from(&self, node: u32) -> Span;
-
-    fn target_of(&self, edge: u32) -> u32;
-}
+pub const NONE: u32 = u32::MAX;
 
 /// A node that the search reached. Visits are numbered in the order of their start, so those below one are a run.
 #[derive(Clone, Copy)]
-pub(super) struct Visit {
+pub struct Visit {
     pub node: u32,
     pub parent: u32,
     /// One past the last visit below this one.
@@ -33,17 +24,17 @@ pub(super) struct Visit {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub struct Link {
     pub source: u32,
     pub next: u32,
 }
 
 #[derive(Default)]
 pub struct Search {
-    pub(super) visits: Vec<Visit>,
-    pub(super) links: Vec<Link>,
+    pub visits: Vec<Visit>,
+    pub links: Vec<Link>,
     /// Visits, in the order of their end.
-    pub(super) postorder: Vec<u32>,
+    pub postorder: Vec<u32>,
     pub(super) visit_of: Vec<u32>,
 }
 
@@ -87,6 +78,11 @@ impl Search {
         visit
     }
 
+    #[inline]
+    pub fn reaches(&self, node: u32) -> bool {
+        self.visit_of[node as usize] != NONE
+    }
+
     pub fn reached_count(&self) -> usize {
         self.visits.len()
     }
@@ -98,14 +94,14 @@ impl Search {
 
     /// The visits that have an edge to `visit`.
     #[inline]
-    pub(super) fn sources(&self, visit: u32) -> impl Iterator<Item = u32> {
+    pub fn sources(&self, visit: u32) -> impl Iterator<Item = u32> {
         let first = self.links.get(self.visits[visit as usize].incoming as usize);
         std::iter::successors(first, |link| self.links.get(link.next as usize)).map(|link| link.source)
     }
 
     /// Whether `visit` is `ancestor` or lies below it.
     #[inline]
-    pub(super) fn encloses(&self, ancestor: u32, visit: u32) -> bool {
+    pub fn encloses(&self, ancestor: u32, visit: u32) -> bool {
         (ancestor..self.visits[ancestor as usize].end).contains(&visit)
     }
 }

@@ -65,11 +65,12 @@ impl Dominators {
     }
 
     /// For each node, a range that starts with its own number in the dominator tree, and holds those of the nodes that
-    /// it dominates.
+    /// it dominates. A node that was not reached has the root's number, and an empty range.
     pub fn subtrees(&self, search: &Search) -> Vec<Range<u32>> {
         let mut sizes = vec![1; search.visit_of.len()];
         self.pairs(search).rev().for_each(|(node, dominator)| sizes[dominator as usize] += sizes[node as usize]);
-        let mut subtrees = vec![0..1; sizes.len()];
+        let mut subtrees = vec![0..0; sizes.len()];
+        subtrees[search.visits[0].node as usize].end = 1;
         for (node, dominator) in self.pairs(search) {
             let start = subtrees[dominator as usize].end;
             subtrees[dominator as usize].end += sizes[node as usize];

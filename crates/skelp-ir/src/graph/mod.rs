@@ -1,0 +1,35 @@
+//! Algorithms on the blocks of a function, in either IR.
+
+mod dominators;
+mod search;
+
+pub use self::dominators::Dominators;
+pub use self::search::{NONE, Search};
+use crate::{Block, Function, Span};
+
+/// A directed graph whose nodes are numbered from zero.
+pub trait Graph {
+    fn node_count(&self) -> usize;
+
+    /// The numbers of the edges that leave `node`.
+    fn edges_from(&self, node: u32) -> Span;
+
+    fn target_of(&self, edge: u32) -> u32;
+}
+
+impl Graph for Function {
+    #[inline]
+    fn node_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    #[inline]
+    fn edges_from(&self, node: u32) -> Span {
+        self.blocks[Block::from_raw(node)].edges
+    }
+
+    #[inline]
+    fn target_of(&self, edge: u32) -> u32 {
+        self.edges[edge as usize].target.raw()
+    }
+}
