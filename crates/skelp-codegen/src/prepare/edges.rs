@@ -85,6 +85,10 @@ impl Editor<'_> {
                 let Some(onward) = self.way_through(block, &edge) else { break };
                 self.function.edges[index] = Edge { weight: edge.weight, ..self.follow(&edge, onward) };
                 self.release(edge.target);
+                // That may have broken a dead cycle through this block, whose edges have then been released too.
+                if !self.is_reachable(block) {
+                    return;
+                }
             }
         }
         match (op, self.function.edges_of(block)) {
