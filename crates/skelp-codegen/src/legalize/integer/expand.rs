@@ -1,6 +1,6 @@
 //! Integer operations in terms of simpler ones of the same type, scalar or vector.
 
-use skelp_ir::{Checked, Condition, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Checked, Condition, Flags, Instruction, Op, Sign, Type, Value};
 
 use crate::legalize::lowering::Lowering;
 
@@ -87,7 +87,9 @@ impl Lowering<'_> {
     /// The result of `op`, taken from the instruction before if that computes it.
     fn wrapped_result(&mut self, op: Op, left: Value, right: Value) -> Value {
         match self.function.values.get(self.previous) {
-            Some(row) if row.op == op && row.pair() == (left, right) => self.tables.resolve(self.previous),
+            Some(row) if row.op == op && row.pair() == (left, right) && !row.flags.contains(Flags::SUMMED) => {
+                self.tables.resolve(self.previous)
+            }
             _ => self.binary(op, left, right),
         }
     }
