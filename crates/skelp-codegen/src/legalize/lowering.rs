@@ -12,7 +12,7 @@ use super::{LegalTypes, memory};
 
 pub type List = SmallVec<[Value; 8]>;
 
-/// The most rows that legalising one function may add.
+/// The most rows that legalising one function may add, and the most parts that its values may be cut into.
 const GROWTH_LIMIT: usize = 1 << 24;
 
 /// Each table is empty until it is needed, and grows as far as its last entry.
@@ -168,8 +168,8 @@ impl<'a> Lowering<'a> {
         {
             return self.function.append(instruction);
         }
-        if self.function.values.len() > self.row_limit {
-            let what = format_args!("integers or vectors that expand to over {GROWTH_LIMIT} instructions");
+        if self.function.values.len() > self.row_limit || self.tables.parts.len() > GROWTH_LIMIT {
+            let what = format_args!("integers or vectors that expand to over {GROWTH_LIMIT} values");
             return self.refuse(what, instruction.ty);
         }
         self.lower(instruction)
