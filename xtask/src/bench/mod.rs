@@ -134,7 +134,7 @@ impl Bench<'_> {
     }
 }
 
-fn median_by<T>(mut items: Vec<T>, key: impl Fn(&T) -> f64) -> T {
+pub fn median_by<T>(mut items: Vec<T>, key: impl Fn(&T) -> f64) -> T {
     items.sort_by(|one, other| key(one).total_cmp(&key(other)));
     items.swap_remove(items.len() / 2)
 }

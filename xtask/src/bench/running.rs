@@ -16,8 +16,9 @@ use crate::process::{Run, keep_to_cores};
 use crate::toolchain::BackEnd;
 use crate::{cache, hexagon};
 
-/// Two programs take turns this often, each going first half of the time.
+/// Two programs take turns this often, each going first half of the time, or until they have run this long.
 const PAIRS: usize = 10;
+const ENOUGH_SECONDS: f64 = 30.0;
 
 /// A profile lists the functions that execute at least one part in this many.
 const PROFILED_SHARE: u64 = 100;
@@ -43,14 +44,15 @@ impl Bench<'_> {
 
     /// The seconds of the pair of runs whose ratio is the median.
     pub fn race(&self, programs: [&Path; 2]) -> Result<[f64; 2]> {
-        let pairs = (0..PAIRS).map(|round| {
-            let first = round % 2;
+        let mut pairs: Vec<[f64; 2]> = Vec::new();
+        while pairs.len() % 2 == 1 || pairs.len() < PAIRS && pairs.iter().flatten().sum::<f64>() < ENOUGH_SECONDS {
+            let first = pairs.len() % 2;
             let mut pair = [command!(programs[first]).run()?, command!(programs[1 - first]).run()?];
             ensure!(pair[0].output == pair[1].output, "wrong output");
             pair.rotate_left(first);
-            Ok(pair.map(|run| run.seconds))
-        });
-        Ok(median_by(pairs.collect::<Result<_>>()?, |[one, other]| one / other))
+            pairs.push(pair.map(|run| run.seconds));
+        }
+        Ok(median_by(pairs, |[one, other]| one / other))
     }
 
     pub fn run_time(&self, modules: &Modules) -> Result<()> {

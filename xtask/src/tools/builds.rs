@@ -5,9 +5,14 @@ use std::fs;
 use anyhow::{Result, ensure};
 
 use super::Place;
+use crate::bench::median_by;
 use crate::bench::table::Table;
 use crate::outside;
-use crate::process::Run;
+use crate::process::{Outcome, Run};
+
+/// The two ways to build take turns this often, or until the plain one has taken this long.
+const MOST_PAIRS: usize = 5;
+const ENOUGH_SECONDS: f64 = 20.0;
 
 /// Debian's source packages, and how each is built and tested.
 const PROJECTS: &[(&str, &str)] = &[
@@ -109,7 +114,12 @@ pub fn compare(place: &Place) -> Result<()> {
         let named = ["unoptimised", "optimised"].map(|level| format!("{name}, {level}")).into_iter().zip(levels);
         for (name, [plain, ours]) in named.filter(|(name, _)| name.contains(&place.arguments.only)) {
             table.row(&name, || {
-                let (plain, ours) = (place.run(&plain)?, place.run(&ours)?);
+                let mut pairs: Vec<[Outcome; 2]> = Vec::new();
+                while pairs.len() < MOST_PAIRS && pairs.iter().map(|pair| pair[0].seconds).sum::<f64>() < ENOUGH_SECONDS
+                {
+                    pairs.push([place.run(&plain)?, place.run(&ours)?]);
+                }
+                let [plain, ours] = median_by(pairs, |[plain, ours]| ours.processor_seconds / plain.processor_seconds);
                 let saved = 100.0 * (1.0 - ours.processor_seconds / plain.processor_seconds);
                 Ok([plain.processor_seconds, ours.processor_seconds, saved, plain.seconds, ours.seconds])
             });
