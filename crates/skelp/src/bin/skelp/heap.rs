@@ -10,7 +10,7 @@ const HUGE_PAGE: usize = 2 << 20;
 const LEAST_INPUT: u64 = 32 << 10;
 
 /// Room to spare for nearly any module. Past it, the heap grows as usual.
-const ROOM_PER_INPUT_BYTE: u64 = 32;
+const ROOM_PER_INPUT_BYTE: u64 = 256;
 const LEAST_ROOM: u64 = 16 << 20;
 const MOST_ROOM: u64 = 1 << 30;
 
