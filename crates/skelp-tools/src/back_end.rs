@@ -1,9 +1,10 @@
 //! Finding and running the `skelp` command.
 
-use std::io::Write;
+use std::env;
+use std::fs::{self, File};
+use std::io::Seek;
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow};
 
@@ -25,14 +26,12 @@ pub fn identity(program: &Path) -> Result<String> {
     Ok(format!("{} {:?}", file.len(), file.modified()?))
 }
 
-/// Compiles `bitcode` into `output`, which is written whole or not at all. The inner error is skelp's own complaint.
-pub fn compile(skelp: &Path, flags: &[&str], bitcode: &[u8], output: &Path) -> Result<Result<()>> {
+/// Compiles `input` into `output`, which is written whole or not at all. The inner error is skelp's own complaint.
+pub fn compile(skelp: &Path, flags: &[&str], mut input: &File, output: &Path) -> Result<Result<()>> {
     // In a file, unlike a pipe, skelp can see the input's size, and never takes half a module for the whole.
-    let mut input = tempfile::tempfile()?;
-    input.write_all(bitcode)?;
-    std::io::Seek::rewind(&mut input)?;
+    input.rewind()?;
     let mut command = Command::new(skelp);
-    command.args(flags).arg("-o").arg(output).stdin(input).stdout(Stdio::inherit());
+    command.args(flags).arg("-o").arg(output).stdin(input.try_clone()?).stdout(Stdio::inherit());
     let outcome = command.output().with_context(|| cannot_run(&command))?;
     let said = String::from_utf8_lossy(&outcome.stderr);
     let complaint = said.trim().trim_start_matches("skelp: error: ").trim_start_matches("<stdin>: ");

@@ -5,7 +5,7 @@
 //! crate's last build used.
 
 use std::fs::{self, File};
-use std::io::BufWriter;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -61,7 +61,9 @@ impl Converter {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(path) = paths.get(index) else { return Ok(()) };
                 if !path.metadata().is_ok_and(|file| file.len() > 0) {
-                    back_end::compile(&self.program, &flags, modules[index].as_ref(), path)??;
+                    let mut input = tempfile::tempfile()?;
+                    input.write_all(modules[index].as_ref())?;
+                    back_end::compile(&self.program, &flags, &input, path)??;
                 }
                 File::open(path)?.set_modified(SystemTime::now())?;
             }

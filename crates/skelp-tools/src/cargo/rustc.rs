@@ -89,10 +89,12 @@ pub fn wrap(program: &OsStr, words: &[OsString]) -> Result<()> {
         .args(["-Clinker-plugin-lto", "-C"])
         .arg([OsStr::new("linker"), env::current_exe()?.as_os_str()].join("=".as_ref() as &OsStr));
     if level != "0" {
-        // rustc would leave half of the optimiser's work, and inlining between its units, for the linker.
+        // rustc would leave half of the optimiser's work for the linker.
         rustc.args(["-Cno-prepopulate-passes", &format!("-Cpasses=default<O{level}>")]);
-        rustc.args(cache.is_none().then_some("-Ccodegen-units=1"));
     }
+    // Several units would repeat each other's types and inline functions, and lose inlining between them. skelp needs
+    // none to use every core.
+    rustc.args(cache.is_none().then_some("-Ccodegen-units=1"));
     rustc.env(link::LINKER, line.option("linker").unwrap_or("cc".into())).env(link::FLAGS, flags);
     run(rustc.env(link::CACHE, cache.unwrap_or_default()))?;
 

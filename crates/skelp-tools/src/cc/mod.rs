@@ -9,15 +9,15 @@ mod line;
 
 use std::env;
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail};
 
 use self::line::{Goal, Input, Item, Line};
-use crate::{Exit, back_end, cannot_run, check, conclude, find_on_path, hand_over, response, run, setting};
+use crate::{Exit, back_end, conclude, find_on_path, hand_over, response, run, setting};
 
 /// The versions of clang whose bitcode skelp reads.
 const CLANG_VERSIONS: std::ops::RangeInclusive<u32> = 14..=22;
@@ -114,16 +114,15 @@ impl Driver {
     }
 
     fn compile(&self, line: &Line, flags: &[&str], input: &Input, output: &Path) -> Result<()> {
-        // The bitcode stays in memory, so that no interruption can leave it where an object belongs.
+        // The bitcode goes to a file with no name, so that no interruption can leave it where an object belongs.
         let mut clang = self.clang();
         let _file = response::pass(&mut clang, &line.words_for(input)?)?;
         // Recording the order of each value's uses takes time, and only LLVM has a use for it.
         clang.args(["-c", "-emit-llvm", "-Xclang", "-no-emit-llvm-uselists", "-o", "-"]);
-        let outcome = clang.stdin(Stdio::inherit()).stderr(Stdio::inherit()).output();
-        let outcome = outcome.with_context(|| cannot_run(&clang))?;
-        check(outcome.status, &clang)?;
+        let mut bitcode = tempfile::tempfile()?;
+        run(clang.stdout(bitcode.try_clone()?))?;
 
-        let Err(refusal) = back_end::compile(&back_end::find()?, flags, &outcome.stdout, output)? else {
+        let Err(refusal) = back_end::compile(&back_end::find()?, flags, &bitcode, output)? else {
             return Ok(());
         };
         self.fall_back(refusal.context(input.path.display().to_string()))?;
@@ -131,9 +130,10 @@ impl Driver {
             return self.leave_to_clang(line, input, Some(output));
         }
         // Standard input cannot be read twice, but its bitcode serves as well.
-        let mut bitcode = tempfile::NamedTempFile::new()?;
-        bitcode.write_all(&outcome.stdout)?;
-        self.leave_to_clang(line, &Input { path: bitcode.path().into(), language: "ir".into() }, Some(output))
+        let mut copy = tempfile::NamedTempFile::new()?;
+        bitcode.rewind()?;
+        io::copy(&mut bitcode, &mut copy)?;
+        self.leave_to_clang(line, &Input { path: copy.path().into(), language: "ir".into() }, Some(output))
     }
 
     fn leave_to_clang(&self, line: &Line, input: &Input, output: Option<&Path>) -> Result<()> {
