@@ -6,7 +6,7 @@ use skelp_ir::{Type, Value};
 
 use super::{AArch64Rules, width_of};
 use crate::registers::*;
-use crate::table::{Condition, Details, Row};
+use crate::table::{Condition, Details, Row, immediate};
 
 /// The vector registers that an instruction with a 16-bit lane can name; the first eight suit SVE's.
 const LOW_VECTORS: &[Register] = &{
@@ -29,9 +29,30 @@ impl AssemblyRules for AArch64Rules<'_> {
             "x" => Choice::Among(LOW_VECTORS),
             "y" => Choice::Among(&LOW_VECTORS[..8]),
             "Q" | "Ump" => Choice::Memory,
-            "S" | "I" | "J" | "K" | "L" | "M" | "N" | "z" | "Z" => Choice::Immediate,
+            "S" => Choice::Immediate,
+            "I" | "J" | "K" | "L" | "M" | "N" | "z" | "Z" => Choice::Number,
             _ => return None,
         })
+    }
+
+    fn is_in_range(code: &str, number: i64) -> bool {
+        let bits = number as u64;
+        let is_logical = |width| immediate::logical(bits, width).is_some();
+        let is_word = i32::try_from(number).is_ok() || u32::try_from(number).is_ok();
+        // What `movz` makes, in a register of the bits in `mask`.
+        let is_one_piece =
+            |bits: u64, mask: u64| (0..64).step_by(16).any(|shift| bits & mask & !(0xffff << shift) == 0);
+        let is_moved = |mask| is_one_piece(bits, mask) || is_one_piece(!bits, mask);
+        match code {
+            "I" => immediate::is_arithmetic(bits),
+            "J" => immediate::is_arithmetic(bits.wrapping_neg()),
+            "K" => is_word && is_logical(Width::Bits32),
+            "L" => is_logical(Width::Bits64),
+            "M" => is_word && (is_logical(Width::Bits32) || is_moved(u32::MAX.into())),
+            "N" => is_logical(Width::Bits64) || is_moved(u64::MAX),
+            "z" | "Z" => number == 0,
+            _ => true,
+        }
     }
 
     fn named(name: &str) -> Option<Choice> {

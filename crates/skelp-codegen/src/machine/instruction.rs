@@ -188,6 +188,12 @@ impl Instruction {
         }
     }
 
+    /// No code, and so far no operands.
+    #[inline]
+    pub fn nothing() -> Self {
+        Self::new(Opcode::NOTHING, Width::default())
+    }
+
     /// The terminator of `Exit::Jump`.
     #[inline]
     pub fn jump() -> Self {

@@ -33,9 +33,25 @@ impl AssemblyRules for X86Rules<'_> {
             "t" => Choice::RegisterStack(Some(0)),
             "u" => Choice::RegisterStack(Some(1)),
             "V" => Choice::Memory,
-            "e" | "Z" | "I" | "J" | "K" | "L" | "M" | "N" | "O" | "Ws" => Choice::Immediate,
+            "e" | "Z" | "I" | "J" | "K" | "L" | "M" | "N" | "O" => Choice::Number,
+            "Ws" => Choice::Immediate,
             _ => return None,
         })
+    }
+
+    fn is_in_range(code: &str, number: i64) -> bool {
+        match code {
+            "e" => i32::try_from(number).is_ok(),
+            "Z" => u32::try_from(number).is_ok(),
+            "I" => (0..32).contains(&number),
+            "J" => (0..64).contains(&number),
+            "K" => i8::try_from(number).is_ok(),
+            "L" => matches!(number, 0xff | 0xffff | 0xffff_ffff),
+            "M" => (0..4).contains(&number),
+            "N" => u8::try_from(number).is_ok(),
+            "O" => (0..128).contains(&number),
+            _ => true,
+        }
     }
 
     fn named(name: &str) -> Option<Choice> {
