@@ -83,7 +83,7 @@ pub struct Connector {
     entered: Vec<Block>,
     exited: Vec<Block>,
     /// Divided webs, each with an edge that gives one of its parameters a value from outside the web.
-    arrivals: Vec<(RangeId, u32, Argument)>,
+    arrivals: Vec<(RangeId, u32)>,
     candidates: Vec<Candidate>,
     network: Network,
 }
@@ -138,13 +138,13 @@ impl Connector {
                         let argument =
                             job.function.arguments_of(&job.function.edges[predecessor.edge as usize])[position];
                         if !matches!(argument, Argument::Value(value) if ranges.web_of(value) == web) {
-                            self.arrivals.push((web, predecessor.edge, argument));
+                            self.arrivals.push((web, predecessor.edge));
                         }
                     }
                 }
             }
         }
-        self.arrivals.sort_unstable_by_key(|&(web, edge, _)| (web, edge));
+        self.arrivals.sort_unstable();
     }
 }
 
@@ -162,11 +162,9 @@ impl Joining<'_> {
         covers(self.ranges.segments_of(self.divided.web), position)
     }
 
-    /// What the edge passes to the web from outside it. The rewriter makes that move.
-    fn arrival(&self, edge: u32) -> Option<Argument> {
-        let arrivals = &self.scratch.arrivals;
-        let found = arrivals.binary_search_by_key(&(self.divided.web, edge), |&(web, edge, _)| (web, edge));
-        found.ok().map(|index| arrivals[index].2)
+    /// Whether the edge passes the web a value from outside it. The rewriter makes that move.
+    fn arrives_by(&self, edge: u32) -> bool {
+        self.scratch.arrivals.binary_search(&(self.divided.web, edge)).is_ok()
     }
 
     fn within_blocks(&mut self, places: &Places) {
@@ -250,10 +248,9 @@ impl Joining<'_> {
                 let (exit, key) = (self.scratch.exits[predecessor.block], 2 * predecessor.edge);
                 let cost = graph.edge_cost(function, predecessor.block, predecessor.edge);
                 let store = |before| Candidate { before, after: node, key: key + 1, is_on_edge: true, register };
-                if has_parameters && let Some(argument) = self.arrival(predecessor.edge) {
-                    if argument != Argument::Undefined {
-                        self.add_candidate(store(END), cost);
-                    }
+                if has_parameters && self.arrives_by(predecessor.edge) {
+                    // Even an undefined argument is stored, because `freeze` may need the slot to agree with the register.
+                    self.add_candidate(store(END), cost);
                 } else if exit.web == web {
                     if exit.register != register {
                         let (from, to) = (Place::Register(exit.register), Place::Register(register));
@@ -280,7 +277,7 @@ impl Joining<'_> {
                 if node != END
                     && self.scratch.entries[target].web != web
                     && self.is_live(Segment::of_block(function, target).start)
-                    && self.arrival(edge).is_none()
+                    && !self.arrives_by(edge)
                 {
                     let store = Candidate { before: node, after: END, key: 2 * edge, is_on_edge: true, register };
                     self.add_candidate(store, graph.edge_cost(function, block, edge));
