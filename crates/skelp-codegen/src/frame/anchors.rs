@@ -3,7 +3,7 @@
 use skelp_ir::{Alignment, Error, FramePointer, FunctionFlags, Result};
 
 use crate::Context;
-use crate::machine::{Exit, FrameNeeds, Function, Register, RegisterSet, Role, SlotKind};
+use crate::machine::{FrameNeeds, Function, Register, RegisterSet, Role, SlotKind};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Anchors {
@@ -79,9 +79,13 @@ impl Anchors {
     #[inline]
     pub fn claim(self, function: &Function) -> Result<RegisterSet> {
         let kept = self.registers();
-        if function.clobbers.iter().any(|&set| !(set & kept).is_empty()) && !(commandeered(function) & kept).is_empty()
-        {
-            return Err(Error::unsupported("a call or inline assembly that overwrites the frame or base pointer"));
+        // Inline assembly may name one only to read it. But if the convention does not preserve one, it may hold an argument.
+        let is_at_risk = function.clobbers.iter().any(|&set| !(set & kept).is_empty())
+            || !(kept - function.frame.callee_saved).is_empty();
+        if is_at_risk && !(commandeered(function) & kept).is_empty() {
+            return Err(Error::unsupported(
+                "an argument, call or inline assembly that takes the frame or base pointer",
+            ));
         }
         Ok(kept)
     }
@@ -97,8 +101,7 @@ impl Anchors {
 fn commandeered(function: &Function) -> RegisterSet {
     let mut registers = RegisterSet::EMPTY;
     for block in &function.blocks {
-        let instructions = block.instructions.of(&function.instructions);
-        for instruction in &instructions[..instructions.len() - usize::from(block.exit == Exit::TailCall)] {
+        for instruction in block.instructions.of(&function.instructions) {
             let operands = function.operands_of(instruction).iter();
             let fixed = operands.filter(|operand| matches!(operand.role, Role::FixedUse | Role::FixedDefinition));
             registers =

@@ -158,6 +158,8 @@ impl Selection<'_> {
                 let from = &flow.blocks[predecessor.block];
                 // A value from round a loop has not been analysed yet, so only its own operation speaks for it.
                 significant = significant.max(self.significant_bits(argument));
+                // No instruction makes the selector of an exception, so none could clear the bits above it.
+                free_zeros &= !matches!(function[argument].op, Op::Exception(_));
                 free_zeros &= self.has_free_zeros(argument)
                     || from.frequency * COLD_EDGE < here.frequency
                     || from.position >= here.position

@@ -122,6 +122,20 @@ impl<'a> Plan<'a> {
     }
 }
 
+/// The most that the stack arguments of any call need the stack pointer to be aligned to.
+pub(super) fn argument_alignment<'a>(rules: &mut impl Rules<'a>) -> Alignment {
+    if let Some(known) = rules.argument_alignment {
+        return known;
+    }
+    let function = rules.function;
+    let instructions = rules.flow.order.iter().flat_map(|&block| function.instructions(block));
+    let calls = instructions.filter(|&&value| {
+        matches!(function[value].op, Op::Call | Op::Invoke) && function.call_site(value).callee == Callee::Operand
+    });
+    let most = calls.map(|&call| Plan::new(rules, call).layout.stack_alignment).max().unwrap_or_default();
+    *rules.argument_alignment.insert(most)
+}
+
 pub(super) fn lay_out_parameters<'a>(rules: &mut impl Rules<'a>) {
     let (function, signature) = (rules.function, &rules.function.signature);
     let result_places = rules.lay_out_results(signature.convention, signature.results.iter().copied());
@@ -172,7 +186,11 @@ pub(super) fn call<'a>(rules: &mut impl Rules<'a>, call: Value) {
     let mut traits = Traits::empty();
     traits.set(Traits::MAY_THROW, !plan.site.flags.contains(CallFlags::NO_UNWIND) || !returns_here);
     traits.set(Traits::UNIQUE, plan.site.flags.intersects(CallFlags::NO_MERGE | CallFlags::RETURNS_TWICE));
-    let preserved = rules.preserved(plan.site.convention) - result_registers(&plan.result_places);
+    let mut preserved = rules.preserved(plan.site.convention) - result_registers(&plan.result_places);
+    if !returns_here {
+        // Whatever the callee promises, the unwinder restores only these.
+        preserved = preserved & rules.preserved(Convention::C);
+    }
     let Plan { site, callee, ref layout, .. } = plan;
     rules.transfer(Transfer { site, callee, layout, operands, traits, preserved, tail_shift: None });
     if returns_here {

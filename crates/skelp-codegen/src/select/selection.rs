@@ -64,6 +64,7 @@ impl Selector {
             hoisted: &mut self.hoisted,
             lifetimes: &mut self.lifetimes,
             local_bytes: None,
+            argument_alignment: None,
             helpers: Helpers::default(),
             taken_over: Value::NONE,
             result_slots: FxHashMap::default(),
@@ -103,6 +104,8 @@ pub struct Selection<'a> {
     pub(super) hoisted: &'a mut Vec<Hoisted>,
     /// The size of all the locals, once that has been asked.
     pub(super) local_bytes: Option<u64>,
+    /// Likewise, the greatest alignment of the stack arguments of calls.
+    pub(super) argument_alignment: Option<ir::Alignment>,
     pub(super) helpers: Helpers,
     /// An instruction with an effect that a later one has done, or `NONE`.
     pub(super) taken_over: Value,

@@ -2,6 +2,7 @@
 
 use skelp_ir::{Alignment, Error, Op, System, Type, Value};
 
+use super::calls::argument_alignment;
 use super::{Operands, Rules};
 use crate::machine::{Address, FrameNeeds, Memory, Operand, Register, SlotKind, Virtual};
 
@@ -78,7 +79,8 @@ pub trait StackRules<'a>: Rules<'a> + Sized {
 
 /// The area for outgoing arguments stays at the bottom of the stack, so the new space lies just above it.
 fn allocate<'a, R: StackRules<'a>>(rules: &mut R, into: Virtual, size: Value, alignment: Alignment) {
-    let (alignment, pointer) = (alignment.max(R::STACK_ALIGNMENT), rules.function.pointer);
+    let (alignment, pointer) =
+        (alignment.max(R::STACK_ALIGNMENT).max(argument_alignment(rules)), rules.function.pointer);
     if alignment > MOST_ALIGNMENT {
         return rules.refuse(Error::unsupported("a stack allocation aligned to more than 1 GiB"));
     }

@@ -55,7 +55,11 @@ pub(super) fn tail_shift<'a>(rules: &mut impl Rules<'a>, plan: &Plan, returned: 
         rules.keeps_incoming_arguments &= stack_is_ready;
         return Some(shift);
     }
-    let allowed = rules.context.optimizes() && !rules.context.attributes.flags.contains(FunctionFlags::NO_TAIL_CALLS);
+    // A function that realigns on request may have been entered with a stack that is not fit for the callee.
+    let attributes = rules.context.attributes;
+    let allowed = rules.context.optimizes()
+        && !attributes.flags.intersects(FunctionFlags::NO_TAIL_CALLS | FunctionFlags::REALIGN_STACK)
+        && attributes.stack_alignment.is_none();
     (allowed && fits && stack_is_ready && !rules.calls_returns_twice() && rules.context.apply(Mechanism::SiblingCalls))
         .then_some(0)
 }

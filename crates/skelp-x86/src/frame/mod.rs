@@ -44,6 +44,11 @@ pub(crate) fn anchors(context: &Context, function: &Function) -> Anchors {
     AnchorChoice { frame_pointer: RBP, bases, prefers_base: false, given, needed }.choose(context, function)
 }
 
+/// How far the stack pointer may move between two touches of the stack, if the function asks for probes.
+pub(crate) fn probe_interval(context: &Context) -> Option<u32> {
+    context.attributes.probe_interval.map(|interval| (interval & !15).clamp(16, 1 << 30))
+}
+
 fn call_boundary(context: &Context) -> Alignment {
     context.module.flags.stack_alignment.map_or(STACK_ALIGNMENT, |alignment| alignment.max(WORD))
 }

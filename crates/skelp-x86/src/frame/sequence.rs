@@ -6,7 +6,7 @@ use skelp_codegen::machine::Width::Bits64;
 use skelp_codegen::machine::{FrameNeeds, Function, Register, RegisterSet};
 use skelp_object::UnwindStep;
 
-use super::Shape;
+use super::{Shape, probe_interval};
 use crate::X86;
 use crate::registers::*;
 use crate::table::{Draft, Memory, Row};
@@ -92,7 +92,7 @@ impl<'a> Sequence<'a> {
         let Shape { allocated, anchors, .. } = *self.shape;
         // Realignment lowers the stack pointer by up to this much more, and those pages must be probed too.
         let slack = anchors.realignment.map_or(0, |alignment| alignment.bytes() as u32);
-        let interval = self.context.attributes.probe_interval.map(|interval| (interval & !15).clamp(16, 1 << 30));
+        let interval = probe_interval(self.context);
         match interval.filter(|&interval| allocated + slack >= interval) {
             Some(interval) => {
                 self.probe((allocated + slack) / interval, interval);
@@ -123,7 +123,11 @@ impl<'a> Sequence<'a> {
             return;
         }
         // The conventions that do not preserve `rbx` may pass an argument in `r11`, but never a static chain in `r10`.
-        let limit = if self.script.function.frame.callee_saved.contains(RBX) { R11 } else { R10 };
+        let limit = match self.script.function.frame.callee_saved {
+            saved if saved.contains(R11) => RAX,
+            saved if saved.contains(RBX) => R11,
+            _ => R10,
+        };
         let bytes = count * interval;
         self.add(self.draft(Row::Lea).to(limit).from(Memory::based(RSP, -(bytes as i32))));
         self.script.depth += i64::from(bytes);

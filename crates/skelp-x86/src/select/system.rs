@@ -8,6 +8,7 @@ use skelp_ir::{Access, Alignment, CodeModel, Convention, Error, GlobalId, Op, Sy
 
 use super::X86Rules;
 use crate::Features;
+use crate::frame::probe_interval;
 use crate::registers::*;
 use crate::table::{Row, Segment};
 
@@ -29,7 +30,7 @@ impl<'a> StackRules<'a> for X86Rules<'a> {
     fn space_below(&mut self, top: Virtual, size: Virtual, mask: i32) -> Virtual {
         let bottom = self.compute(Row::Sub, Width::Bits64, top, size);
         let bottom = self.compute(Row::And, Width::Bits64, bottom, mask);
-        if let Some(interval) = self.context.attributes.probe_interval {
+        if let Some(interval) = probe_interval(&self.context) {
             self.put(self.draft(Row::ProbeLoop, Width::Bits64).from(bottom).from(interval as i32));
         }
         bottom
