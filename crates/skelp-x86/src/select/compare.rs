@@ -183,7 +183,7 @@ impl X86Rules<'_> {
             let bit = self.shift_count(shift.operand(1), working_width(shift.ty));
             return self.test_bit(shift.operand(0), bit, condition);
         }
-        let byte = mask.trailing_zeros().min(63) / 8;
+        let byte = mask.trailing_zeros() % 64 / 8;
         if mask >> (8 * byte) <= 0xff
             && let Some(memory) = self.folded_load(value)
         {
