@@ -28,6 +28,8 @@ pub mod pipeline;
 
 pub mod prepare;
 
+pub mod schedule;
+
 pub mod select;
 
 pub mod statistics;

@@ -114,10 +114,18 @@ impl Subject for skelp_ir::Function {
 
 impl Subject for machine::Function {
     fn dump(&self, context: &Context, out: &mut String) {
-        _ = writeln!(out, "{}", machine::print(context, self));
+        if self.schedule.blocks.is_empty() {
+            _ = writeln!(out, "{}", machine::print(context, self));
+        } else {
+            self.schedule.dump(context, self, out);
+        }
     }
 
     fn verify(&self, context: &Context, pass: Pass) -> Result<()> {
+        if pass == Pass::Schedule {
+            // Scheduling checks each region while it still has the sequence.
+            return Ok(());
+        }
         let is_allocated = pass as usize >= Pass::Rewrite as usize;
         machine::verify(context, self, if is_allocated { machine::Stage::Allocated } else { machine::Stage::Selected })
     }

@@ -12,6 +12,7 @@ use crate::layout::Layout;
 use crate::legalize::Legalizer;
 use crate::observer::Observer;
 use crate::prepare::Preparation;
+use crate::schedule::{self, Scheduler};
 use crate::select::Selector;
 use crate::statistics::catalogue;
 use crate::{Context, Counter, machine};
@@ -52,6 +53,7 @@ catalogue! {
         Frame "frame" "lay out the frame, and add the prologue and epilogues",
 
         Layout "layout" "place the blocks",
+        Schedule "schedule" "put the instructions in packets, on a target that has them",
 
         Emit "emit" "encode or print the instructions",
         Describe "describe" "find the lines, scopes and variables of the code",
@@ -85,6 +87,7 @@ pub struct Pipeline {
     coloring: SlotColoring,
     frame: FrameLayout,
     layout: Layout,
+    scheduler: Scheduler,
 
     // Emission.
     emitter: Emitter,
@@ -119,6 +122,9 @@ impl Pipeline {
 
         observer
             .run(context, Pass::Select, machine, |machine| self.selector.run(context, function, &self.flow, machine))?;
+        for &latch in self.preparation.counted_latches() {
+            schedule::mark_counted(machine, machine::Block::from_raw(self.flow.blocks[latch].position));
+        }
         self.describer.note_selection(machine);
         observer.annotate(Pass::Select, |out| self.selector.write_origins(&self.flow, out));
 
@@ -132,6 +138,10 @@ impl Pipeline {
 
         // Layout comes last, so that it sees the blocks that allocation and the frame added.
         observer.step(context, Pass::Layout, machine, |machine| self.layout.run(context, machine, first_edge_block))?;
+
+        if let Some(packing) = context.target.emitting().packing().filter(|_| context.optimizes()) {
+            observer.run(context, Pass::Schedule, machine, |machine| self.scheduler.run(context, packing, machine))?;
+        }
 
         // Emission.
         fragment.reset(function.global);

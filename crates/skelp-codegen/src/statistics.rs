@@ -111,6 +111,20 @@ catalogue! {
         RepeatedCompares "repeated-compares" "comparisons whose flags were still set from the block before",
         LoopAlignment "loop-alignment" "tops of loops aligned",
 
+        // Scheduling.
+        HardwareLoops "hardware-loops" "loops counted and repeated by the hardware",
+        IfConversion "if-conversion" "arms of branches moved up under a guard",
+        SideExits "side-exits" "regions continued past a conditional branch",
+        Renaming "renaming" "results moved to a register that is free sooner",
+        Scheduling "scheduling" "packets that take an instruction out of order",
+        Packets "packets" "instructions that share a packet with one before them",
+        Disambiguation "disambiguation" "loads moved above a store to other memory",
+        Speculation "speculation" "instructions run before a branch that they do not need",
+        Guarding "guarding" "instructions moved up to a branch under its opposite guard",
+        NewGuards "new-guards" "guards taken from a comparison in the same packet",
+        NewValues "new-values" "stores and branches that take a value from their own packet",
+        Compounds "compounds" "comparisons and their branches made one word",
+
         // Emission.
         ShortBranches "short-branches" "branches given a short encoding",
     }
@@ -137,6 +151,9 @@ catalogue! {
         // The frame.
         Scavenged "scavenged" "scratch registers found after allocation",
         EmergencySpills "emergency-spills" "those of them that had to be saved first",
+
+        // Scheduling.
+        PacketsMade "packets-made" "packets in scheduled code",
 
         // Emission.
         CodeBytes "code-bytes" "bytes of machine code",

@@ -29,7 +29,7 @@ pub fn find_rows(body: &Body, trace: &Trace, extents: &mut Extents, rows: &mut V
             None => Point { source: Source { file: shown.source.file, ..Source::default() }, ..opening },
         };
         let (mut is_first, mut is_leaving) = (true, false);
-        for (step, _) in steps {
+        for (step, _) in steps.filter(|(step, _)| !step.joins_packet) {
             if step.instruction.location != Location::default() {
                 location = step.instruction.location;
                 let own = point_at(location);

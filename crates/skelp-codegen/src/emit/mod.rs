@@ -5,6 +5,7 @@
 //! assembler sizes the branches. In machine code, branches and padding are left as gaps for [`relax`] to fill.
 
 mod output;
+mod packets;
 mod relax;
 mod spans;
 mod trace;
@@ -173,6 +174,9 @@ impl Walk<'_> {
                 self.marker(Marker::JumpTarget)?;
             }
         }
+        if !function.schedule.blocks.is_empty() {
+            return self.packets(position);
+        }
         if data.flags.contains(BlockFlags::PROLOGUE) {
             self.all(function.frame.prologue.of(&function.instructions))?;
         }
@@ -246,20 +250,20 @@ impl Walk<'_> {
             }
             Exit::Unreachable => {
                 self.all(&[terminator])?;
-                let is_open = terminator.opcode == Opcode::UNREACHABLE || terminator.traits.contains(Traits::CALL);
-                // The trap keeps every return address and label inside the function, and an empty function apart from
-                // the next.
-                if is_open
-                    && next == Block::NONE
-                    && !self.output.context.attributes.flags.contains(FunctionFlags::NAKED)
-                {
-                    self.marker(Marker::Trap)?;
-                }
-                return Ok(());
+                return self.close(position, &terminator);
             }
         }
         self.has_code = true;
         Ok(())
+    }
+
+    /// Ends a block that has no way out. A trap keeps every return address and label inside the function, and an empty
+    /// function apart from the next.
+    fn close(&mut self, position: usize, terminator: &Instruction) -> Result<()> {
+        let is_open = terminator.opcode == Opcode::UNREACHABLE || terminator.traits.contains(Traits::CALL);
+        let is_last = position + 1 == self.output.function.layout.len();
+        let is_naked = self.output.context.attributes.flags.contains(FunctionFlags::NAKED);
+        if is_open && is_last && !is_naked { self.marker(Marker::Trap) } else { Ok(()) }
     }
 
     #[inline(always)]

@@ -30,6 +30,11 @@ pub trait Emitting {
         0
     }
 
+    /// `None` if instructions run one by one.
+    fn packing(&self) -> Option<&dyn crate::schedule::Packing> {
+        None
+    }
+
     /// Fills `code` with instructions that do nothing.
     fn encode_padding(&self, code: &mut [u8]);
 

@@ -9,6 +9,8 @@ pub struct Step {
     /// Into the fragment's code, even if that is text.
     pub offset: u32,
     pub is_in_epilogue: bool,
+    /// Whether it runs together with the step before it. Execution never stands at its offset.
+    pub joins_packet: bool,
     pub instruction: Instruction,
 }
 
@@ -37,8 +39,24 @@ impl Trace {
         if self.is_on {
             let location = if self.exit == Location::default() { instruction.location } else { self.exit };
             let instruction = Instruction { location, ..*instruction };
-            self.steps.push(Step { offset: code.len() as u32, is_in_epilogue: self.is_in_epilogue, instruction });
+            self.push(code.len(), false, instruction);
         }
+    }
+
+    /// Notes the instructions of the packet at `code`. All but the first count as lying in its last byte.
+    pub(super) fn note_packet<'a>(
+        &mut self,
+        code: std::ops::Range<usize>,
+        instructions: impl Iterator<Item = &'a Instruction>,
+    ) {
+        for (index, &instruction) in instructions.enumerate() {
+            self.push(if index == 0 { code.start } else { code.end - 1 }, index != 0, instruction);
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, offset: usize, joins_packet: bool, instruction: Instruction) {
+        self.steps.push(Step { offset: offset as u32, is_in_epilogue: self.is_in_epilogue, joins_packet, instruction });
     }
 
     #[inline]

@@ -41,6 +41,8 @@ bitflags::bitflags! {
         const FRAMELESS = 1 << 1;
         /// It reads flags that its only predecessor set. Only layout sets this.
         const INHERITS_FLAGS = 1 << 2;
+        /// It ends a loop by counting down to zero, from a number that is not zero.
+        const COUNTED = 1 << 7;
     }
 }
 
@@ -164,6 +166,8 @@ pub struct Function {
     pub selectors: Vec<Option<GlobalId>>,
     /// Set by layout: the blocks to emit, the entry first.
     pub layout: Vec<Block>,
+    /// Set by scheduling, on a target with packets. Emission then goes by this.
+    pub schedule: crate::schedule::Schedule,
     pub notes: crate::whereabouts::Notes,
 }
 
@@ -192,6 +196,7 @@ impl Function {
         self.templates.clear();
         self.selectors.clear();
         self.layout.clear();
+        self.schedule.clear();
     }
 
     #[inline]

@@ -26,6 +26,11 @@ impl Opcode {
     pub const JUMP: Self = Self(7);
     /// A terminator of `Exit::Unreachable` that has no code.
     pub const UNREACHABLE: Self = Self(8);
+    /// ([count], definition of the loop counter). It sets the hardware to repeat the loop that the block `address.id`
+    /// ends; `immediate` times if it has no count.
+    pub const LOOP_START: Self = Self(9);
+    /// (use of the loop counter). The terminator of such a block, whose first edge goes round again.
+    pub const LOOP_END: Self = Self(10);
     /// The first row of a target's table.
     pub const FIRST_OF_TARGET: u16 = 16;
 }

@@ -143,6 +143,8 @@ impl Printer<'_> {
             Opcode::LIFETIME_END => "lifetime_end",
             Opcode::UNWIND => "unwind",
             Opcode::JUMP => "jump",
+            Opcode::LOOP_START => "loop_start",
+            Opcode::LOOP_END => "loop_end",
             Opcode::UNREACHABLE => "unreachable",
             _ => self.context.target.rewriting().opcode_name(instruction),
         }

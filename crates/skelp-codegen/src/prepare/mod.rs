@@ -98,6 +98,11 @@ impl Preparation {
         Ok(())
     }
 
+    /// The last block of each loop that `refine` has made count down for the hardware.
+    pub fn counted_latches(&self) -> &[skelp_ir::Block] {
+        &self.induction.counted
+    }
+
     /// Moves and rewrites instructions in the light of loops and frequencies. Legal IR stays legal, and `flow` true.
     pub fn refine(
         &mut self,
@@ -107,6 +112,7 @@ impl Preparation {
         flow: &ControlFlow,
     ) -> Result<()> {
         let Self { sinking, induction, splices, .. } = self;
+        induction.counted.clear();
         if !context.optimizes() {
             return Ok(());
         }

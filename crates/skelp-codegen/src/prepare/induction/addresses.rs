@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::{Cycle, fold, stepped};
 use crate::Mechanism;
-use crate::prepare::edit::{Edit, extend_list};
+use crate::prepare::edit::Edit;
 
 /// How many operations deep an address is taken apart, and into how many terms.
 const DEEPEST: u32 = 7;
@@ -244,13 +244,7 @@ fn add_counter(cycle: &mut Cycle, term: Term, base: Value) -> Value {
         let step = stepped(function, counter.next, zero);
         (fold(function, Op::Add, base, start), term.write(function, step))
     });
-    let parameter = cycle.function.new_parameter(cycle.function.pointer);
-    let next = cycle.append(cycle.back.block, |function| function.binary(Op::Add, parameter, step));
-    let Function { lists, blocks, edges, .. } = cycle.function;
-    extend_list(lists, &mut blocks[cycle.blocks[0]].parameters, [parameter]);
-    extend_list(lists, &mut edges[cycle.entry.edge as usize].arguments, [start]);
-    extend_list(lists, &mut edges[cycle.back.edge as usize].arguments, [next]);
-    parameter
+    cycle.new_counter(start, step).0
 }
 
 /// An address that is being taken apart.

@@ -4,16 +4,18 @@
 //! - A counter that serves only to end the loop runs up to zero, so that its step sets the flags and no limit is kept.
 //! - Pointers that keep pace with that counter are computed from it: see [`followers`].
 //! - The old and the new value of a counter are kept from being alive together: see [`steps`].
+//! - Where the hardware can run a loop, its trips are counted beforehand: see [`trips`].
 
 mod addresses;
 mod followers;
 mod steps;
+mod trips;
 
 use skelp_ir::{Block, Flags, Function, Instruction, Op, Type, Value};
 use smallvec::SmallVec;
 
 use self::addresses::Addresses;
-use super::edit::Edit;
+use super::edit::{Edit, extend_list};
 use super::splices::Splices;
 use super::uses::UseTable;
 use crate::control_flow::{ControlFlow, LoopId, Predecessor};
@@ -34,6 +36,8 @@ struct Counter {
 #[derive(Default)]
 pub struct Induction {
     addresses: Addresses,
+    /// The last block of each loop whose trips were counted.
+    pub counted: Vec<Block>,
 }
 
 impl Induction {
@@ -45,6 +49,8 @@ impl Induction {
         uses: &mut UseTable,
         splices: &mut Splices,
     ) {
+        let counts_trips = context.target.emitting().packing().is_some_and(|it| it.resources().loop_counter.is_some())
+            && context.allows(Mechanism::HardwareLoops);
         for id in flow.loops.indices() {
             let Some([entry, back]) = simple_edges(function, flow, id) else { continue };
             let blocks = flow.loops[id].blocks.of(&flow.order);
@@ -53,6 +59,9 @@ impl Induction {
             cycle.find_counters();
             if cycle.counters.is_empty() {
                 continue;
+            }
+            if counts_trips && cycle.count_trips().is_some() {
+                self.counted.push(back.block);
             }
             let reduces = !context.favors_size() && context.allows(Mechanism::StrengthReduction);
             let has_new_steps = reduces && self.addresses.reduce(&mut cycle);
@@ -134,6 +143,17 @@ impl Cycle<'_> {
     fn append<T>(&mut self, block: Block, write: impl FnOnce(&mut Function) -> T) -> T {
         let end = self.function.blocks[block].instructions.end as usize - 1;
         self.splices.insert(self.function, block, end, write)
+    }
+
+    /// Adds a parameter to the header that grows from `start` by `step`, and returns its old and new values.
+    fn new_counter(&mut self, start: Value, step: Value) -> (Value, Value) {
+        let parameter = self.function.new_parameter(self.function.pointer);
+        let next = self.append(self.back.block, |function| function.binary(Op::Add, parameter, step));
+        let Function { lists, blocks, edges, .. } = self.function;
+        extend_list(lists, &mut blocks[self.blocks[0]].parameters, [parameter]);
+        extend_list(lists, &mut edges[self.entry.edge as usize].arguments, [start]);
+        extend_list(lists, &mut edges[self.back.edge as usize].arguments, [next]);
+        (parameter, next)
     }
 
     fn find_counters(&mut self) {
