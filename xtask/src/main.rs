@@ -29,7 +29,7 @@ use clap::Parser;
 enum Task {
     /// Compile, link and run test programs, and check what they do
     Conformance(conformance::Arguments),
-    /// Compare skelp with llc on generated functions, and reduce what differs
+    /// Try skelp on generated programs and damaged input, and reduce what it fails
     Fuzz(fuzz::Arguments),
     /// Measure skelp beside llc on real programs
     Bench(bench::Arguments),

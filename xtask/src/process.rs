@@ -85,3 +85,10 @@ pub fn keep_to_cores(count: usize) -> Result<()> {
     (0..CpuSet::MAX_CPU).rev().filter(|&core| allowed.is_set(core)).take(count).for_each(|core| chosen.set(core));
     Ok(sched_setaffinity(None, &chosen)?)
 }
+
+/// The processor time so far of this process, and of the programs that it has waited for.
+pub fn processor_seconds() -> Result<f64> {
+    let status = std::fs::read_to_string("/proc/self/stat")?;
+    let ticks = status.rsplit(')').next().unwrap_or_default().split_whitespace().skip(11).take(4);
+    Ok(ticks.map(str::parse::<f64>).sum::<Result<f64, _>>()? / rustix::param::clock_ticks_per_second() as f64)
+}

@@ -1,4 +1,6 @@
 //! The limits on input. A module that passes one is refused as unsupported.
+//!
+//! A build for fuzzing has lower limits on expansion, so that only a fault can use up its time or its memory.
 
 /// How deeply types, constants and chains of aliases may nest.
 pub const NESTING: u32 = 200;
@@ -11,11 +13,11 @@ pub const AGGREGATE_MEMBERS: u32 = 1 << 18;
 
 /// How many values and constant words the aggregates and wide constants of a function may expand to, in all: a fixed
 /// part, and a part for each byte of its body.
-pub const EXPANSION: u64 = 1 << 22;
+pub const EXPANSION: u64 = if cfg!(fuzzing) { 1 << 13 } else { 1 << 22 };
 pub const EXPANSION_PER_BYTE: u64 = 16;
 
 /// The bytes of one initialiser, not counting the zeros at its end.
-pub const INITIALIZER_BYTES: u64 = 1 << 31;
+pub const INITIALIZER_BYTES: u64 = if cfg!(fuzzing) { 1 << 20 } else { 1 << 31 };
 
 /// The operators in one constant expression of an initialiser.
 pub const EXPRESSION_OPERATORS: u32 = 256;

@@ -10,7 +10,7 @@ use fastrand::Rng;
 
 use super::writer::{TRUTH, Type, Value, WORD, Writer, uniform};
 
-/// The size of each area of memory, as in `driver.cpp`.
+/// The size of each area of memory, as in `functions.cpp`.
 const AREA: u32 = 4096;
 const FUEL: i32 = 25;
 const COMMON: &str = "@global = external global [4096 x i8]
@@ -27,10 +27,7 @@ declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 pub fn module(seeds: impl Iterator<Item = u64>, omitted: &BTreeSet<u64>) -> (String, Vec<u64>) {
     let (mut text, mut declarations, mut written, mut table) = (String::from(COMMON), BTreeSet::new(), vec![], vec![]);
     for seed in seeds {
-        let (random, declarations) = (Rng::with_seed(seed), &mut declarations);
-        let [available, counters] = [vec![], vec![]];
-        let [types, variables] = [vec![], vec![]];
-        let out = Writer { random, text, declarations, types, variables, available, counters, names: 0 };
+        let out = Writer::new(seed, text, &mut declarations);
         text = Function { out, seed, regions: 0, omitted, written: &mut written }.write();
         table.push(format!("ptr @f{seed}, "));
     }

@@ -88,7 +88,13 @@ pub struct Writer<'a> {
     pub names: u32,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    /// Starts a function after `text`.
+    pub fn new(seed: u64, text: String, declarations: &'a mut BTreeSet<String>) -> Self {
+        let ([available, counters], [types, variables]) = Default::default();
+        Self { random: Rng::with_seed(seed), text, declarations, types, variables, available, counters, names: 0 }
+    }
+
     pub fn choose<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.random.usize(..choices.len())].clone()
     }

@@ -1,5 +1,6 @@
 //! Checks and measures of what stands round the back end: the drivers, the JIT, the explorer and the packages.
 
+mod bootstrap;
 mod builds;
 mod drivers;
 mod explorer;
@@ -19,7 +20,7 @@ use crate::{cache, outside};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// header, lint, python, gdb, cc, caches and explorer, which are the default; or the slow install, projects,
-    /// crates, latency and builds
+    /// crates, bootstrap, latency and builds
     tasks: Vec<String>,
     /// The folder with skelp's commands and libskelp_c.so; by default, a fresh release build
     #[arg(long)]
@@ -58,6 +59,7 @@ const SLOW: &[(&str, Task)] = &[
     ("install", library::install),
     ("projects", builds::projects),
     ("crates", builds::crates),
+    ("bootstrap", bootstrap::check),
     ("latency", library::latency),
     ("builds", builds::compare),
 ];

@@ -13,7 +13,7 @@ use super::{LegalTypes, memory};
 pub type List = SmallVec<[Value; 8]>;
 
 /// The most rows that legalising one function may add, and the most parts that its values may be cut into.
-const GROWTH_LIMIT: usize = 1 << 24;
+const GROWTH_LIMIT: usize = if cfg!(fuzzing) { 1 << 13 } else { 1 << 24 };
 
 /// Each table is empty until it is needed, and grows as far as its last entry.
 #[derive(Default)]

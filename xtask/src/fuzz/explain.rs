@@ -1,0 +1,141 @@
+//! Narrows a failure down to one seed, one function, one mechanism and a few instructions.
+
+use std::fs;
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::judge::{Failure, Fault, Judge, Oracle, Specimen};
+use super::{Campaign, Sample};
+use crate::cache;
+use crate::process::Run;
+use crate::toolchain::{BackEnd, llvm};
+
+const REDUCTION_SECONDS: &str = "240";
+
+/// The passes of llvm-reduce that seldom make a running program undefined.
+const GENTLE_PASSES: &str =
+    "function-bodies,functions,basic-blocks,simplify-cfg,instructions,global-variables,metadata";
+
+/// Prints what it finds, and keeps the module.
+pub fn explain(campaign: &Campaign, Failure { mut sample, specimen, tool, fault }: Failure) -> Result<()> {
+    let remake = |sample: &Sample, folder: &Path| {
+        let specimens = (campaign.write)(sample, std::slice::from_ref(&specimen.flavor), folder)?;
+        specimens.into_iter().find(|made| made.to_string() == specimen.to_string()).context("the module is gone")
+    };
+    let fault_of = |specimen: &Specimen, tool: &BackEnd| {
+        Judge::new(campaign.oracle).fault(specimen, tool).filter(|found| found.kind() == fault.kind())
+    };
+    let fails = |sample: &Sample| -> Result<bool> {
+        Ok(fault_of(&remake(sample, tempfile::tempdir()?.path())?, &tool).is_some())
+    };
+
+    'halving: while let Range { start, end } = sample.seeds
+        && end - start > 1
+    {
+        for seeds in [start..start.midpoint(end), start.midpoint(end)..end] {
+            let half = Sample { seeds, ..sample.clone() };
+            if fails(&half)? {
+                sample = half;
+                continue 'halving;
+            }
+        }
+        break;
+    }
+    let parts = (campaign.parts)(&sample);
+    for &part in &parts {
+        if (campaign.parts)(&sample).contains(&part) && sample.omitted.insert(part) && !fails(&sample)? {
+            sample.omitted.remove(&part);
+        }
+    }
+
+    let folder = cache::path(format!("fuzz/{}-{}", campaign.name, sample.seeds.start));
+    fs::create_dir_all(&folder)?;
+    let specimen = remake(&sample, &folder)?;
+    let Some(fault) = fault_of(&specimen, &tool) else {
+        println!("seeds {:?} do not fail every time: {}", sample.seeds, specimen.module.display());
+        return Ok(());
+    };
+    println!("seeds {:?}, {tool}: {}\n  module: {}", sample.seeds, fault.message, specimen.module.display());
+
+    let is_cured =
+        |some: &[String]| Ok(fault_of(&specimen, &tool.with([format!("--disable={}", some.join(","))])).is_none());
+    println!("  mechanism: {}", culprit(tool.mechanisms()?, is_cured)?.as_deref().unwrap_or("none"));
+    if fault.is_wrong_answer() {
+        println!("  function: {}", miscompiled(campaign, &specimen, &tool)?.as_deref().unwrap_or("no single one"));
+    }
+    // The other campaigns' wrong answers are as small as they can be without becoming undefined.
+    if !fault.is_wrong_answer() || parts.is_empty() && matches!(campaign.oracle, Oracle::Llc { .. }) {
+        reduce(campaign, &specimen, &tool, &fault)?;
+    }
+    Ok(())
+}
+
+/// The one of `suspects` without which `holds` does not hold of a run of them.
+fn culprit(mut suspects: Vec<String>, mut holds: impl FnMut(&[String]) -> Result<bool>) -> Result<Option<String>> {
+    if !holds(&suspects)? {
+        return Ok(None);
+    }
+    while suspects.len() > 1 {
+        let later = suspects.split_off(suspects.len() / 2);
+        if !holds(&suspects)? {
+            suspects = later;
+        }
+    }
+    Ok(if holds(&suspects)? { suspects.pop() } else { None })
+}
+
+/// The function that goes wrong when `tool` compiles it and llc the rest.
+fn miscompiled(campaign: &Campaign, specimen: &Specimen, tool: &BackEnd) -> Result<Option<String>> {
+    let mut judge = Judge::new(campaign.oracle);
+    culprit(defined_functions(&specimen.module)?, |some| {
+        let parts = [("ours.bc", None, tool), ("theirs.bc", Some("--delete"), &BackEnd::llc().with(["-O0"]))];
+        let code = parts.iter().map(|&(name, flag, tool)| {
+            let part = specimen.module.with_file_name(name);
+            let functions = some.iter().map(|name| format!("--func={name}"));
+            llvm("llvm-extract").args(flag).args(functions).arg(&specimen.module).arg("-o").arg(&part).run()?;
+            specimen.compile(tool, &part)
+        });
+        Ok(code.collect::<Result<Vec<_>>>().is_ok_and(|code| judge.fault_in(specimen, &code).is_some()))
+    })
+}
+
+pub fn defined_functions(module: &Path) -> Result<Vec<String>> {
+    let text = llvm("opt").arg("-S").arg(module).run()?.text();
+    let names =
+        text.lines().filter_map(|line| Some(line.strip_prefix("define ")?.split_once('@')?.1.split_once('(')?.0));
+    Ok(names.map(String::from).collect())
+}
+
+/// llvm-reduce runs this program again to try each candidate, and keeps the best so far in its output.
+fn reduce(campaign: &Campaign, specimen: &Specimen, tool: &BackEnd, fault: &Fault) -> Result<()> {
+    let [text, reduced] = ["whole.ll", "reduced.ll"].map(|name| specimen.module.with_file_name(name));
+    llvm("opt").arg("-S").arg(&specimen.module).arg("-o").arg(&text).run()?;
+    fs::copy(&text, &reduced)?;
+    let (target, tool) = (format!("--target={}", specimen.flavor.target), format!("--tool={}", tool.words.join(" ")));
+    let (kind, asm) = (fault.kind(), specimen.flavor.asm.then_some("--asm"));
+    let test = ["fuzz", campaign.name, &target, &tool].into_iter().chain(asm).chain(["--fails-with", &kind]);
+    let mut reducer =
+        command!("timeout", REDUCTION_SECONDS, llvm("llvm-reduce").get_program(), "--test", std::env::current_exe()?);
+    reducer.args(test.map(|word| format!("--test-arg={word}")));
+    reducer.args(fault.is_wrong_answer().then(|| format!("--delta-passes={GENTLE_PASSES}")));
+    reducer.arg(&text).arg("-o").arg(&reduced).finish()?;
+    println!("  reduced to {} lines: {}", fs::read_to_string(&reduced)?.lines().count(), reduced.display());
+    Ok(())
+}
+
+/// Succeeds if `tool` fails `candidate` with this `kind` of fault.
+pub fn check_failure(campaign: &Campaign, candidate: &Specimen, tool: &BackEnd, kind: &str) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let specimen = Specimen { module: folder.path().join("candidate.ll"), ..candidate.clone() };
+    fs::copy(&candidate.module, &specimen.module)?;
+    // A fault in the compiler shows without running anything.
+    let fault = Judge::new(Oracle::Checkers).fault(&specimen, tool).or_else(|| {
+        let mut judge = Judge::new(campaign.oracle);
+        let fault = (kind == Fault::WRONG_ANSWER).then(|| judge.fault(&specimen, tool))?;
+        fault.filter(|_| judge.references_agree())
+    });
+    ensure!(fault.is_some_and(|fault| fault.kind() == kind), "it does not fail so");
+    Ok(())
+}

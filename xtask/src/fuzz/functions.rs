@@ -1,0 +1,43 @@
+//! The project's own generated functions, which must leave the same memory behind as under llc.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::judge::{ALL_SETTINGS, Oracle, Specimen};
+use super::{Campaign, Sample, statements};
+use crate::process::Run;
+use crate::toolchain::{Flavor, llvm};
+
+const BATCH: u64 = 100;
+
+pub(super) const CAMPAIGN: Campaign = Campaign {
+    name: "functions",
+    packages: &[],
+    batch: BATCH,
+    count: || 3000,
+    write,
+    parts: |sample| statements::module(sample.seeds.clone(), &sample.omitted).1,
+    oracle: Oracle::Llc { driver: "functions.cpp" },
+};
+
+/// What `opt` does to a module first: nothing, so that skelp promotes the locals; only that; or enough to give the IR
+/// the shapes and flags that optimisers leave.
+const PREPARATIONS: [&str; 3] = [
+    "verify",
+    "mem2reg",
+    "function(mem2reg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm,indvars),\
+     correlated-propagation,instcombine<no-verify-fixpoint>)",
+];
+
+fn write(sample: &Sample, flavors: &[Flavor], folder: &Path) -> Result<Vec<Specimen>> {
+    let text = folder.join("generated.ll");
+    std::fs::write(&text, statements::module(sample.seeds.clone(), &sample.omitted).0)?;
+    let specimens = flavors.iter().map(|flavor| {
+        let specimen = Specimen::new(folder, "functions.ll", flavor, ALL_SETTINGS);
+        let mut opt = llvm("opt");
+        opt.args(["-S", &format!("-mtriple={}", flavor.triple()), "-passes", sample.turn(BATCH, &PREPARATIONS)]);
+        opt.arg(&text).arg("-o").arg(&specimen.module).run().map(|_| specimen)
+    });
+    specimens.collect()
+}
