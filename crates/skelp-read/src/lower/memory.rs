@@ -151,7 +151,8 @@ impl Builder<'_> {
         let fixed = count.map_or(Some(1), |count| self.out.as_constant(count));
         let size = fixed.and_then(|count| count.checked_mul(measure.size)).filter(|&size| size <= limits::TYPE_BYTES);
         let bytes = match (size, count) {
-            (Some(size), _) if self.block() == Block::ENTRY => {
+            // Programs take `alloca(0)` for the top of the stack, as it is under GCC.
+            (Some(size), _) if self.block() == Block::ENTRY && fixed != Some(0) => {
                 let contents = match if fixed == Some(1) { measure.buffer } else { fixed.max(measure.buffer) } {
                     Some(length) if length >= self.least_buffer() => LocalContents::LargeBuffer,
                     Some(_) => LocalContents::Array,
