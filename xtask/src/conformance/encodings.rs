@@ -11,7 +11,7 @@ use crate::cache;
 use crate::process::Run;
 use crate::toolchain::llvm;
 
-const AARCH64: &str = ".arch armv8.4-a+crypto+sha3+fp16\n";
+const AARCH64: &str = ".arch armv8.6-a+crypto+sha3+fp16\n";
 /// Hexagon's assembler would put two instructions in one word where it can.
 const HEXAGON: [&str; 4] = ["-triple=hexagon", "-mcpu=hexagonv67", "-mno-pairing", "-filetype=obj"];
 

@@ -3,6 +3,7 @@
 mod clients;
 mod debugging;
 mod encodings;
+mod intrinsics;
 mod linking;
 mod programs;
 mod signatures;
@@ -108,7 +109,7 @@ impl Setting {
 type Suite = for<'a> fn(&'a Setting) -> Result<Vec<Test<'a>>>;
 
 /// The suites beside those of `corpus.toml`.
-const SUITES: [(&str, Suite); 11] = [
+const SUITES: [(&str, Suite); 12] = [
     ("cases", programs::cases),
     ("csmith", programs::csmith),
     ("programs", programs::whole),
@@ -116,6 +117,7 @@ const SUITES: [(&str, Suite); 11] = [
     ("linking", linking::tests),
     ("signatures", signatures::tests),
     ("encodings", encodings::tests),
+    ("intrinsics", intrinsics::tests),
     ("instrumented", clients::instrumented),
     ("haskell", clients::haskell),
     ("debugger", debugging::debugger),

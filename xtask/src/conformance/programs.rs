@@ -76,7 +76,13 @@ pub fn from_gcc<'a>(setting: &'a Setting, name: &'a str) -> Result<Vec<Test<'a>>
 }
 
 /// Checks a program that was written for another compiler, unless clang or llc fails it.
-fn check_foreign(setting: &Setting, name: &str, source: &Path, mut flags: Vec<String>, folder: &Path) -> Result<()> {
+pub fn check_foreign(
+    setting: &Setting,
+    name: &str,
+    source: &Path,
+    mut flags: Vec<String>,
+    folder: &Path,
+) -> Result<()> {
     let path = cache::path(format!("{}/{name}.bc", setting.flavor));
     let verdict = cache::keep(path.with_extension("verdict"), &[], |verdict| {
         let is_c = source.extension().is_some_and(|extension| extension == "c");
@@ -99,7 +105,10 @@ fn reference(setting: &Setting, module: &Path, seconds: u32) -> Result<Vec<u8>> 
         BackEnd::llc().command(&setting.flavor, module, &object).run()?;
         let program = setting.flavor.link(&object)?;
         let output = setting.execute(&program, seconds)?.output;
-        ensure!(setting.execute(&program, seconds)?.output == output, "it prints something else each time");
+        // A longer name moves the stack, which an emulator otherwise puts in the same place each time.
+        let renamed = program.with_extension("under-a-longer-name.exe");
+        fs::rename(program, &renamed)?;
+        ensure!(setting.execute(&renamed, seconds)?.output == output, "it prints something else each time");
         Ok(fs::write(printed, output)?)
     });
     Ok(fs::read(printed?)?)
@@ -109,7 +118,10 @@ fn check(setting: &Setting, module: &Path, expected: &[u8], seconds: u32, folder
     let code = setting.flavor.output(&folder.join("test"));
     setting.compile(&setting.tool, module, &code)?;
     let run = || {
-        ensure!(setting.execute(&setting.flavor.link(&code)?, seconds)?.output == expected, "wrong output");
+        let output = setting.execute(&setting.flavor.link(&code)?, seconds)?.output;
+        let lines = |text| <[u8]>::split(text, |&byte| byte == b'\n');
+        let wrong = lines(&output).zip(lines(expected)).find(|(line, right)| line != right).unwrap_or_default().0;
+        ensure!(output == expected, "wrong output: {}", wrong.escape_ascii());
         Ok(())
     };
     run().with_context(|| module.display().to_string())
