@@ -22,12 +22,20 @@ bitflags::bitflags! {
         const SHA3 = 1 << 8;
         const RDM = 1 << 9;
         const DOTPROD = 1 << 10;
+        /// Arithmetic on complex numbers.
+        const COMPLXNUM = 1 << 11;
+        /// Rounding to a float that an integer can hold.
+        const FPTOINT = 1 << 12;
+        /// Products of matrices of bytes.
+        const I8MM = 1 << 13;
     }
 }
 
 const BASE: Features = Features::FLOAT.union(Features::NEON);
 const V8_1: Features = BASE.union(Features::CRC).union(Features::LSE).union(Features::RDM);
-const V8_4: Features = V8_1.union(Features::DOTPROD);
+const V8_3: Features = V8_1.union(Features::COMPLXNUM);
+const V8_4: Features = V8_3.union(Features::DOTPROD);
+const V8_5: Features = V8_4.union(Features::FPTOINT);
 
 /// Each feature's name, and the features that it needs.
 const NAMES: &[(&str, Features, Features)] = &[
@@ -43,6 +51,9 @@ const NAMES: &[(&str, Features, Features)] = &[
     ("sha3", Features::SHA3, BASE.union(Features::SHA2)),
     ("rdm", Features::RDM, BASE),
     ("dotprod", Features::DOTPROD, BASE),
+    ("complxnum", Features::COMPLXNUM, BASE),
+    ("fptoint", Features::FPTOINT, Features::FLOAT),
+    ("i8mm", Features::I8MM, BASE),
 ];
 
 /// How the names start of the features that ask for code that skelp does not make.
@@ -72,8 +83,11 @@ pub fn parse(cpu: &str, list: &str) -> Result<(Features, RegisterSet)> {
 /// What a version such as `v8.2a` requires.
 fn of_version(name: &str) -> Features {
     match name.strip_suffix('a').unwrap_or_default() {
-        "v8.1" | "v8.2" | "v8.3" => V8_1,
-        version if version.starts_with("v8.") || version.starts_with("v9") => V8_4,
+        "v8.1" | "v8.2" => V8_1,
+        "v8.3" => V8_3,
+        "v8.4" => V8_4,
+        "v8.5" | "v9" => V8_5,
+        version if version.starts_with("v8.") || version.starts_with("v9.") => V8_5 | Features::I8MM,
         _ => Features::empty(),
     }
 }
@@ -83,7 +97,7 @@ fn of_processor(cpu: &str) -> Features {
     match cpu {
         "cortex-a34" | "cortex-a35" | "cortex-a53" | "cortex-a57" | "cortex-a72" | "cortex-a73" => BASE | Features::CRC,
         _ if ["cortex-a", "cortex-x", "neoverse-", "apple-m"].iter().any(|family| cpu.starts_with(family)) => {
-            V8_4 | Features::FP16
+            V8_1 | Features::DOTPROD | Features::FP16
         }
         _ => BASE,
     }

@@ -39,6 +39,10 @@ impl Legality for AArch64 {
         offset != 0 || scale != 1 && scale != i64::from(ty.bytes())
     }
 
+    fn interleaves(&self) -> bool {
+        self.offers(Features::NEON)
+    }
+
     fn variadic_list_size(&self, _: Convention) -> u64 {
         32
     }

@@ -67,6 +67,7 @@ catalogue! {
         FlagReuse "flag-reuse" "comparisons left out because the flags hold their answer",
         ConstantHoisting "constant-hoisting" "constants and addresses made before their loop",
         VectorIdioms "vector-idioms" "runs of vector operations done by one special instruction",
+        InterleavedAccesses "interleaved-accesses" "loads and stores that also sort structures by field",
         FrameBases "frame-bases" "accesses to far locals made through a base register",
         OperandFolding "operand-folding" "shifts and extensions done by the instruction that uses them",
         MultiplyAdd "multiply-add" "products done by the addition that uses them",

@@ -91,6 +91,9 @@ pub enum Callee {
     /// A sequentially consistent compare-exchange of two words, which legalisation makes:
     /// (address, expected low, expected high, new low, new high) to (old low, old high).
     CompareExchangePair,
+    /// An access of structures that has a vector for each field, which legalisation makes: (address) to the vectors,
+    /// or (vectors, address) to nothing.
+    Interleaved,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -120,6 +120,7 @@ impl Printer<'_> {
         let site = self.function.call_site(call);
         match site.callee {
             Callee::Operand => {}
+            Callee::Interleaved => out.write_str(" interleaved")?,
             Callee::CompareExchangePair => out.write_str(" compare-exchange-pair")?,
             Callee::Intrinsic(global) => write!(out, " intrinsic {}", self.global(global))?,
             Callee::Assembly(index) => {

@@ -287,6 +287,7 @@ fn is_well_typed(function: &Function, value: Value, types: &[Type]) -> bool {
                 Callee::Operand => types.len() == site.passing.len() + 1 && types.last() == Some(&pointer),
                 Callee::Assembly(index) => (index as usize) < function.assemblies.len(),
                 Callee::Intrinsic(_) => true,
+                Callee::Interleaved => types.last() == Some(&pointer) && (types.len() == 1) != site.results.is_empty(),
                 Callee::CompareExchangePair => types.len() == 5 && site.results.len() == 2,
             }
         }

@@ -45,3 +45,9 @@ store:
 done:
   ret void
 }
+
+define i1 @low_word(i64 %tagged) {
+  %tag = and i64 %tagged, 4294967295
+  %matches = icmp eq i64 %tag, 4
+  ret i1 %matches
+}

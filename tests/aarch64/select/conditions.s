@@ -56,3 +56,15 @@ branches:
 .LBB5_3:
 	ret
 	.size	branches, .-branches
+	.text
+	.p2align	2
+	.globl	low_word
+	.type	low_word,@function
+low_word:
+	.cfi_startproc
+.LBB6_0:
+	cmp	w0, #4
+	csinc	w0, wzr, wzr, ne
+	ret
+	.cfi_endproc
+	.size	low_word, .-low_word

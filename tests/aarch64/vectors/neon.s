@@ -50,10 +50,10 @@ total:
 	.type	intrinsics,@function
 intrinsics:
 .LBB5_0:
-	ld2	{v16.16b, v17.16b}, [x0]
-	urhadd	v0.16b, v16.16b, v17.16b
+	ld2	{v20.16b, v21.16b}, [x0]
+	urhadd	v0.16b, v20.16b, v21.16b
 	.arch	armv8.6-a+crypto+sha3+sm4+fp16+rng+memtag+sve2
-	aese	v0.16b, v17.16b
+	aese	v0.16b, v21.16b
 	movz	w8, #1
 	.arch	armv8.6-a+crypto+sha3+sm4+fp16+rng+memtag+sve2
 	crc32cb	w8, w1, w8

@@ -191,6 +191,15 @@ impl AArch64Rules<'_> {
         }
         let width = working_width(ty);
         if let Some(constant) = self.extended_constant(right, sign) {
+            // The low word of a register needs no mask to be compared.
+            let is_masked = |and: &&ir::Instruction| {
+                and.op == Op::And && self.function.as_constant(and.operand(1)) == Some(0xffff_ffff)
+            };
+            if let (0..0x1000, Sign::Unsigned, Some(and)) = (constant, sign, self.repeatable(left).filter(is_masked)) {
+                let word = self.register(and.operand(0));
+                self.put_comparison(Row::Subs, Width::Bits32, ZERO, word, Second::Immediate(constant));
+                return flag_test(condition);
+            }
             let (constant, condition) = nearest_immediate(constant, condition);
             let left = self.extended(left, sign, width);
             if immediate::is_arithmetic(constant.unsigned_abs()) {

@@ -5,24 +5,22 @@ use skelp_codegen::select::{AssemblyRules, Operands};
 use skelp_ir::{Error, GlobalId, Op, Reduction, Sign, Type, Value};
 use smallvec::SmallVec;
 
+use super::lists::list_row;
 use super::vector::{exists, reduction_rows, sized};
 use super::{AArch64Rules, width_of};
-use crate::registers::{ZR, v};
+use crate::registers::ZR;
 use crate::table::{Concrete, Detail, Details, FPCR, FPSR, Row, View};
-
-/// The first of the registers for a list. The allocator knows no groups, and calls preserve none of these.
-const LIST: u8 = 16;
 
 /// A call of an intrinsic.
 #[derive(Clone, Copy)]
-struct Call<'a> {
+pub(super) struct Call<'a> {
     value: Value,
-    arguments: &'a [Value],
-    results: &'a [Value],
+    pub arguments: &'a [Value],
+    pub results: &'a [Value],
 }
 
-/// The row of a vector instruction, by the name of its intrinsic.
-fn vector_row(name: &str) -> Option<Row> {
+/// The row of a vector instruction, by the words of its intrinsic's name.
+fn vector_row(name: &str, second: &str) -> Option<Row> {
     let name = match name {
         "pmull64" => return Some(Row::Pmull64),
         "vcvtfxs2fp" => return Some(Row::ScvtfFixed),
@@ -32,6 +30,12 @@ fn vector_row(name: &str) -> Option<Row> {
         "sqdmulls" => "sqdmull",
         "eor3u" | "eor3s" => "eor3",
         "bcaxu" | "bcaxs" => "bcax",
+        "vcadd" | "vcmla" => {
+            let first = if name == "vcadd" { Row::Fcadd90 } else { Row::Fcmla0 };
+            let rotations =
+                if name == "vcadd" { &["rot90", "rot270"][..] } else { &["rot0", "rot90", "rot180", "rot270"] };
+            return rotations.iter().position(|&known| known == second).map(|position| first.plus(position));
+        }
         "vsli" => "sli",
         "vsri" => "sri",
         "vcvtfp2hf" => "fcvtn",
@@ -42,41 +46,29 @@ fn vector_row(name: &str) -> Option<Row> {
     rows.find(|row| row.description().mnemonic == name)
 }
 
-/// The row of an instruction on a list of registers, and their number.
-fn list_row(name: &str) -> Option<(Row, usize)> {
-    let digit = name.rfind(|letter: char| letter.is_ascii_digit())?;
-    let count = usize::from(name.as_bytes()[digit] - b'0');
-    let (first, least) = match (&name[..digit], &name[digit + 1..]) {
-        ("tbl", "") => (Row::Tbl1, 1),
-        ("tbx", "") => (Row::Tbx1, 1),
-        ("ld1x", "") => (Row::Ld1x2, 2),
-        ("st1x", "") => (Row::St1x2, 2),
-        ("ld", "") => (Row::Ld2, 2),
-        ("st", "") => (Row::St2, 2),
-        ("ld", "r") => (Row::Ld1r, 1),
-        ("ld", "lane") => (Row::Ld1Lane, 1),
-        ("st", "lane") => (Row::St1Lane, 1),
-        _ => return None,
-    };
-    (least..=4).contains(&count).then(|| (first.plus(count - least), count))
-}
-
 /// Whether the row has this size and takes this immediate.
-fn is_valid(instruction: Instruction) -> bool {
+pub(super) fn is_valid(instruction: Instruction) -> bool {
     let encode = |row| Concrete { row, instruction, registers: [ZR; 4], base: ZR, index: ZR }.encode();
     Row::of(&instruction).and_then(encode).is_some()
 }
 
 impl<'a> AArch64Rules<'a> {
-    pub(super) fn intrinsic(&mut self, value: Value, name: GlobalId) {
+    pub(super) fn call_of(&self, value: Value) -> Call<'a> {
         let function = self.function;
-        let results = function.call_site(value).results.of(&function.lists);
-        let call = Call { value, arguments: function.operands(value), results };
+        Call {
+            value,
+            arguments: function.operands(value),
+            results: function.call_site(value).results.of(&function.lists),
+        }
+    }
+
+    pub(super) fn intrinsic(&mut self, value: Value, name: GlobalId) {
+        let call = self.call_of(value);
         let whole = String::from_utf8_lossy(self.context.module.name_of(name));
         let mut words = whole.strip_prefix("llvm.aarch64.").unwrap_or_default().split('.');
         let selected = match (words.next().unwrap_or_default(), words.next().unwrap_or_default()) {
-            ("neon", "scalar") => words.next().and_then(|name| self.vector_intrinsic(call, name)),
-            ("neon" | "crypto" | "sisd", name) => self.vector_intrinsic(call, name),
+            ("neon", "scalar") => words.next().and_then(|name| self.vector_intrinsic(call, name, "")),
+            ("neon" | "crypto" | "sisd", name) => self.vector_intrinsic(call, name, words.next().unwrap_or_default()),
             ("sve" | "sme", _) => return self.refuse(Error::unsupported(format_args!("SVE and SME, as in {whole}"))),
             (name, second) => self.general_intrinsic(call, name, second),
         };
@@ -131,7 +123,8 @@ impl<'a> AArch64Rules<'a> {
         Some(())
     }
 
-    fn vector_intrinsic(&mut self, call: Call, name: &str) -> Option<()> {
+    /// Vectors of `half` come as vectors of `i16`.
+    fn vector_intrinsic(&mut self, call: Call, name: &str, second: &str) -> Option<()> {
         if let Some((row, count)) = list_row(name) {
             return self.list_intrinsic(call, row, count);
         }
@@ -140,10 +133,11 @@ impl<'a> AArch64Rules<'a> {
         let sign = if name.starts_with('s') { Sign::Signed } else { Sign::Unsigned };
         if let Some(rows) = across_rows(name).filter(|&[_, pairs]| source.lanes() > 1 && exists(&sized(pairs, source)))
         {
-            (!ty.is_vector() && ty.kind() == source.kind()).then_some(())?;
+            let lane = if ty.is_float() { ty } else { source.lane().as_integer() };
+            (!ty.is_vector() && lane.bits() == source.lane_bits()).then_some(())?;
             let (into, vector) = (self.result(result), self.register(first));
             let reduced = self.reduce(rows, vector, source);
-            self.take_lane(into, reduced, source.lane(), 0, sign);
+            self.take_lane(into, reduced, lane, 0, sign);
             return Some(());
         }
         if let (true, true, &[_]) = (source.is_float(), ty.is_integer(), call.arguments) {
@@ -156,7 +150,7 @@ impl<'a> AArch64Rules<'a> {
             return Some(());
         }
 
-        let mut row = vector_row(name)?;
+        let mut row = vector_row(name, second)?;
         if matches!(row, Row::Saddlv | Row::Uaddlv) && source.lanes() == 2 {
             row = if sign == Sign::Signed { Row::Saddlp } else { Row::Uaddlp };
         }
@@ -175,7 +169,7 @@ impl<'a> AArch64Rules<'a> {
         }
         let (shape, mut arguments) = (&row.description().shape, call.arguments);
         let immediate = match shape.detail {
-            Detail::None => 0,
+            Detail::None | Detail::Text(_) => 0,
             _ => arguments.split_off_last().and_then(|&last| self.first_lane(last))?,
         };
         let is_tied = usize::from(shape.is_tied);
@@ -222,77 +216,6 @@ impl<'a> AArch64Rules<'a> {
         let vector = self.machine.new_virtual(Class::Vector, Width::Bits128);
         self.cross_banks(vector, register, ty.vector(1));
         vector
-    }
-
-    fn list_intrinsic(&mut self, call: Call, row: Row, count: usize) -> Option<()> {
-        let (shape, mut arguments) = (&row.description().shape, call.arguments);
-        if !shape.reaches_memory() {
-            return self.table_intrinsic(call, row, count);
-        }
-        let address = arguments.split_off_last().filter(|&&address| self.type_of(address) == Type::I64)?;
-        let lane = if shape.detail == Detail::LaneAccess {
-            self.function.as_constant(*arguments.split_off_last()?)?
-        } else {
-            0
-        };
-        let (reads, writes) = (shape.is_tied || shape.results == 0, shape.results != 0);
-        let ty = self.type_of(*call.results.first().or(arguments.first())?);
-        let fits = arguments.len() == count * usize::from(reads) && call.results.len() == count * usize::from(writes);
-        (fits && ty.is_vector() && call.results.iter().chain(arguments).all(|&value| self.type_of(value) == ty))
-            .then_some(())?;
-        let instruction = match (shape.detail, ty.lanes()) {
-            (Detail::LaneAccess, _) => row.on(width_of(ty.lane()), Width::Bits128).with(lane.try_into().ok()?),
-            (_, 2..) => sized(row, ty),
-            // Vectors of one lane are not interleaved, so their bytes will do.
-            _ if row.description().mnemonic.ends_with('r') => sized(row, ty),
-            _ => if writes { Row::Ld1x2 } else { Row::St1x2 }.plus(count - 2).at(Width::Bits64),
-        };
-        is_valid(instruction).then_some(())?;
-        let mut operands = SmallVec::<[Operand; 9]>::new();
-        operands.extend(
-            call.results
-                .iter()
-                .zip(LIST..)
-                .map(|(&result, number)| Operand::fixed_definition(self.result(result), v(number))),
-        );
-        operands.extend(
-            arguments
-                .iter()
-                .zip(LIST..)
-                .map(|(&argument, number)| Operand::fixed_use(self.source(argument), v(number))),
-        );
-        let memory = Memory::based(self.register(*address), 0);
-        operands.push(memory.base);
-        self.emit(instruction.with_address(memory.address).volatile(), &operands);
-        Some(())
-    }
-
-    /// `tbl` and `tbx`: (any old value, tables..., indices).
-    fn table_intrinsic(&mut self, call: Call, row: Row, count: usize) -> Option<()> {
-        let (&[result], (&indices, mut tables)) = (call.results, call.arguments.split_last()?) else { return None };
-        let old = if row.description().shape.is_tied { Some(*tables.split_off_first()?) } else { None };
-        let (instruction, are_vectors) =
-            (sized(row, self.type_of(result)), call.arguments.iter().all(|&value| self.type_of(value).is_vector()));
-        (tables.len() == count && are_vectors && self.type_of(result).is_vector() && exists(&instruction))
-            .then_some(())?;
-        let (into, mut operands) = (self.result(result), SmallVec::<[Operand; 8]>::new());
-        match old {
-            Some(old) => operands
-                .extend([Operand::new(Role::TiedDefinition, into), Operand::new(Role::TiedUse, self.source(old))]),
-            None => operands.push(Operand::defined(into)),
-        }
-        for (&table, number) in tables.iter().zip(LIST..) {
-            operands.push(if count == 1 {
-                self.register(table).into()
-            } else {
-                Operand::fixed_use(self.source(table), v(number))
-            });
-            if number == LIST {
-                operands.push(self.register(indices).into());
-            }
-        }
-        self.emit(instruction, &operands);
-        Some(())
     }
 }
 

@@ -15,6 +15,7 @@ mod constant;
 mod field;
 mod float;
 mod intrinsic;
+mod lists;
 mod memory;
 mod symbol;
 mod system;
@@ -45,7 +46,7 @@ impl Selecting for AArch64 {
         if options.code_model == CodeModel::Large && options.position_independent {
             return Err(Error::unsupported("position-independent code under the large code model"));
         }
-        let mut rules = AArch64Rules { selection, features: self.features };
+        let mut rules = AArch64Rules { selection, features: self.features, lists: 0 };
         select_function(&mut rules)?;
         combine::combine(&mut rules.selection);
         Ok(())
@@ -55,6 +56,8 @@ impl Selecting for AArch64 {
 struct AArch64Rules<'a> {
     selection: Selection<'a>,
     features: Features,
+    /// How many lists of registers have been placed.
+    lists: u8,
 }
 
 impl<'a> Deref for AArch64Rules<'a> {
@@ -81,6 +84,7 @@ impl<'a> Rules<'a> for AArch64Rules<'a> {
             Op::Store => self.store(instruction),
             Op::Call | Op::Invoke => match self.function.call_site(value).callee {
                 Callee::Intrinsic(name) => self.intrinsic(value, name),
+                Callee::Interleaved => self.interleaved(value),
                 _ => self.compare_exchange_pair(value),
             },
             Op::Bitcast => self.move_between_banks(value),

@@ -64,9 +64,10 @@ impl Concrete {
         }
         let registers = shape.fields.iter().zip(self.registers).map(|(&(at, _), register)| number(register) << at);
         let word = registers.fold(description.bits, |word, bits| word | bits);
-        Some(word | self.size_bits(shape.sizing) | self.detail_bits(shape.detail)?)
+        Some((word ^ self.size_bits(shape.sizing)) | self.detail_bits(shape.detail)?)
     }
 
+    /// The bits that differ from the row's.
     #[inline]
     fn size_bits(&self, sizing: Sizing) -> u32 {
         let (lane, width) = (self.instruction.lane(), self.instruction.width);
@@ -84,7 +85,8 @@ impl Concrete {
             Sizing::VectorPair => (width as u32 - 2) << 30,
             Sizing::Whole => whole,
             Sizing::Lanes => whole | (lane as u32) << 22,
-            Sizing::FloatLanes => whole | (lane as u32 & 1) << 22,
+            Sizing::FloatLanes(for_half) if lane == Width::Bits16 => whole | for_half,
+            Sizing::FloatLanes(_) => whole | (lane as u32 & 1) << 22,
             Sizing::NarrowFloatLanes => whole | (lane as u32 - 1) << 22,
             Sizing::Structures => whole | (lane as u32) << 10,
             Sizing::FromLane => long << 30,

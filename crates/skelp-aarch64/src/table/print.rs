@@ -114,8 +114,11 @@ impl Concrete {
     pub(crate) fn is_half_arithmetic(&self) -> bool {
         match self.row.description().shape.sizing {
             Sizing::Float => self.instruction.width == Width::Bits16,
-            Sizing::Conversion => self.instruction.lane() == Width::Bits16,
-            _ => false,
+            Sizing::Conversion | Sizing::FloatLanes(_) => self.instruction.lane() == Width::Bits16,
+            _ => {
+                matches!(self.row, Row::ScvtfFixed | Row::UcvtfFixed | Row::FcvtzsFixed | Row::FcvtzuFixed)
+                    && self.instruction.lane() == Width::Bits16
+            }
         }
     }
 

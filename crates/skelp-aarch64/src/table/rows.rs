@@ -321,6 +321,10 @@ rows! {
     Sqrdmlsh "sqrdmlsh" 0x2e008c00 SAME.lanes(H | S).tied() => RDM;
     Sdot "sdot" 0x0e009400 DOT => DOTPROD;
     Udot "udot" 0x2e009400 DOT => DOTPROD;
+    Usdot "usdot" 0x0e009c00 DOT => I8MM;
+    Smmla "smmla" 0x4e80a400 MATRIX => I8MM;
+    Ummla "ummla" 0x6e80a400 MATRIX => I8MM;
+    Usmmla "usmmla" 0x4e80ac00 MATRIX => I8MM;
     Cmeq "cmeq" 0x2e208c00 SAME;
     Cmtst "cmtst" 0x0e208c00 SAME;
     Cmgt "cmgt" 0x0e203400 SAME;
@@ -445,6 +449,10 @@ rows! {
     FrintaVector "frinta" 0x2e218800 FLOAT_ONE;
     FrintxVector "frintx" 0x2e219800 FLOAT_ONE;
     FrintiVector "frinti" 0x2ea19800 FLOAT_ONE;
+    Frint32z "frint32z" 0x0e21e800 FLOAT_ONE.lanes(S | D) => FPTOINT;
+    Frint32x "frint32x" 0x2e21e800 FLOAT_ONE.lanes(S | D) => FPTOINT;
+    Frint64z "frint64z" 0x0e21f800 FLOAT_ONE.lanes(S | D) => FPTOINT;
+    Frint64x "frint64x" 0x2e21f800 FLOAT_ONE.lanes(S | D) => FPTOINT;
     ScvtfVector "scvtf" 0x0e21d800 FLOAT_ONE;
     UcvtfVector "ucvtf" 0x2e21d800 FLOAT_ONE;
     FcvtnsVector "fcvtns" 0x0e21a800 FLOAT_ONE;
@@ -457,13 +465,21 @@ rows! {
     FcvtzuVector "fcvtzu" 0x2ea1b800 FLOAT_ONE;
     FcvtasVector "fcvtas" 0x0e21c800 FLOAT_ONE;
     FcvtauVector "fcvtau" 0x2e21c800 FLOAT_ONE;
-    ScvtfFixed "scvtf" 0x0f00e400 RIGHT.lanes(S | D);
-    UcvtfFixed "ucvtf" 0x2f00e400 RIGHT.lanes(S | D);
-    FcvtzsFixed "fcvtzs" 0x0f00fc00 RIGHT.lanes(S | D);
-    FcvtzuFixed "fcvtzu" 0x2f00fc00 RIGHT.lanes(S | D);
+    ScvtfFixed "scvtf" 0x0f00e400 FIXED_POINT;
+    UcvtfFixed "ucvtf" 0x2f00e400 FIXED_POINT;
+    FcvtzsFixed "fcvtzs" 0x0f00fc00 FIXED_POINT;
+    FcvtzuFixed "fcvtzu" 0x2f00fc00 FIXED_POINT;
     Fcvtl "fcvtl" 0x0e217800 WIDEN.sized(Sizing::NarrowFloatLanes).lanes(H | S);
     Fcvtn "fcvtn" 0x0e216800 NARROW.sized(Sizing::NarrowFloatLanes).lanes(H | S);
     Fcvtxn "fcvtxn" 0x2e216800 NARROW.sized(Sizing::NarrowFloatLanes).lanes(S);
+
+    // Complex numbers, by the rotation of the last operand.
+    Fcadd90 "fcadd" 0x2e00e400 COMPLEX.then(Detail::Text("#90")) => COMPLXNUM;
+    Fcadd270 "fcadd" 0x2e00f400 COMPLEX.then(Detail::Text("#270")) => COMPLXNUM;
+    Fcmla0 "fcmla" 0x2e00c400 COMPLEX.tied().then(Detail::Text("#0")) => COMPLXNUM;
+    Fcmla90 "fcmla" 0x2e00cc00 COMPLEX.tied().then(Detail::Text("#90")) => COMPLXNUM;
+    Fcmla180 "fcmla" 0x2e00d400 COMPLEX.tied().then(Detail::Text("#180")) => COMPLXNUM;
+    Fcmla270 "fcmla" 0x2e00dc00 COMPLEX.tied().then(Detail::Text("#270")) => COMPLXNUM;
 
     // Cryptography.
     Aese "aese" 0x4e284800 cipher(&[(0, BYTES16), (5, BYTES16)]).tied() => AES;

@@ -68,8 +68,8 @@ pub enum Sizing {
     Whole,
     /// And the lane in bits 22 and 23.
     Lanes,
-    /// And bit 22 for lanes of 64 bits.
-    FloatLanes,
+    /// And bit 22 for lanes of 64 bits. For lanes of 16, these bits of the row's are inverted.
+    FloatLanes(u32),
     /// And bit 22 for narrow lanes of 32 bits.
     NarrowFloatLanes,
     /// And the lane in bits 10 and 11.
@@ -335,10 +335,13 @@ pub(super) mod shapes {
     pub const SAME: Shape = vector(&[(0, Vector), (5, Vector), (16, Vector)]);
     pub const SAME_SHORT: Shape = SAME.lanes(B | H | S);
     pub const BITWISE: Shape = SAME.sized(Sizing::Whole).lanes(B);
-    pub const FLOAT_SAME: Shape = SAME.sized(Sizing::FloatLanes).lanes(S | D);
+    pub const FLOAT_SAME: Shape = SAME.sized(Sizing::FloatLanes(0x0060_c000)).lanes(H | S | D);
     pub const ONE: Shape = vector(&[(0, Vector), (5, Vector)]);
     pub const ONE_BYTES: Shape = ONE.sized(Sizing::Whole).lanes(B);
-    pub const FLOAT_ONE: Shape = ONE.sized(Sizing::FloatLanes).lanes(S | D);
+    pub const FLOAT_ONE: Shape = ONE.sized(Sizing::FloatLanes(0x0058_0000)).lanes(H | S | D);
+    pub const FIXED_POINT: Shape = RIGHT.lanes(H | S | D);
+    pub const COMPLEX: Shape = SAME.lanes(H | S | D);
+    pub const MATRIX: Shape = cipher(&[(0, WORDS4), (5, BYTES16), (16, BYTES16)]).tied();
     pub const WITH_ZERO: Shape = ONE.then(Detail::Text("#0"));
     pub const LONG: Shape = vector(&[(0, Wide), (5, Vector), (16, Vector)]).lanes(B | H | S).halved();
     pub const WIDE: Shape = Shape { fields: &[(0, Wide), (5, Wide), (16, Vector)], ..LONG };
@@ -349,12 +352,13 @@ pub(super) mod shapes {
     pub const ACROSS: Shape =
         Shape { sizes: Sizes::vectors(B | H).and(Sizes::of(S, Q)), ..vector(&[(0, ScalarLane), (5, Vector)]) };
     pub const ACROSS_LONG: Shape = Shape { fields: &[(0, ScalarWide), (5, Vector)], ..ACROSS };
-    pub const FLOAT_ACROSS: Shape = ACROSS.sized(Sizing::Whole).only(S, Q);
+    pub const FLOAT_ACROSS: Shape =
+        Shape { sizes: Sizes::vectors(H).and(Sizes::of(S, Q)), ..ACROSS.sized(Sizing::FloatLanes(0x2000_0000)) };
     pub const LEFT: Shape = ONE.sized(Sizing::Whole).then(Detail::LaneShiftLeft);
     pub const RIGHT: Shape = ONE.sized(Sizing::Whole).then(Detail::LaneShiftRight);
     pub const NARROW_RIGHT: Shape = NARROW.sized(Sizing::Whole).then(Detail::LaneShiftRight);
     pub const BY_ELEMENT: Shape = vector(&[(0, Vector), (5, Vector), (16, Element)])
-        .sized(Sizing::FloatLanes)
+        .sized(Sizing::FloatLanes(0))
         .lanes(S | D)
         .then(Detail::Multiplier);
     pub const LANE_IMMEDIATE: Shape = vector(&[(0, Vector)]).sized(Sizing::Whole).then(Detail::LaneImmediate);

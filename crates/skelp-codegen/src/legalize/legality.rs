@@ -52,6 +52,11 @@ pub trait Legality {
         false
     }
 
+    /// Whether the selector takes `Callee::Interleaved` with three and with four legal vectors.
+    fn interleaves(&self) -> bool {
+        false
+    }
+
     /// The bytes of a `va_list` in a function of this convention.
     fn variadic_list_size(&self, convention: Convention) -> u64;
 

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::parts::Form;
 use super::rules::Rules;
+use super::vector::SortedLoads;
 use super::{LegalTypes, memory};
 
 pub type List = SmallVec<[Value; 8]>;
@@ -21,6 +22,7 @@ pub struct Tables {
     /// How each value of an illegal type is held.
     pub forms: IndexVec<Value, Form>,
     pub parts: Vec<Value>,
+    pub sorted_loads: SortedLoads,
     /// What stands for each lowered value of a legal type.
     replacements: IndexVec<Value, Value>,
     /// Whether anything names each row.
@@ -132,6 +134,11 @@ impl<'a> Lowering<'a> {
                 Some(comparison) => self.compare_memory(comparison),
                 None => self.lower_call(row),
             },
+            Op::Load if let Some(&fields) = self.tables.sorted_loads.get(&value) => {
+                let sorted = self.load_sorted(row, fields);
+                self.define(value, sorted);
+            }
+            Op::Store if self.store_interleaved(&row).is_some() => {}
             _ => {
                 let result = self.vector_idiom(&written).unwrap_or_else(|| self.emit(row));
                 self.define(value, result);

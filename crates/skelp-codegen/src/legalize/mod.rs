@@ -67,7 +67,7 @@ impl Legalizer {
     /// Marks the rows, unless all are legal, and returns the worst mark.
     fn scan(&mut self, rules: &Rules, function: &mut Function) -> Mark {
         self.marks.clear();
-        let mut sums_lanes = false;
+        let (mut sums_lanes, mut shuffles) = (false, false);
         let mut has_illegal_type = !function.signature.results.iter().all(|&ty| rules.types.contains(ty));
         for (value, row) in function.values.iter_enumerated() {
             if !rules.is_ordinary(row) && rules.should_lower(function, row) {
@@ -76,7 +76,12 @@ impl Legalizer {
                 self.marks[value] = if is_illegal_type { Mark::Type } else { Mark::Operation };
                 has_illegal_type |= is_illegal_type;
                 sums_lanes |= row.op == Op::Reduce(Reduction::Add);
+                shuffles |= row.op == Op::Shuffle;
             }
+        }
+        self.tables.sorted_loads.clear();
+        if shuffles && vector::interleaves(rules) {
+            vector::sort_loads(rules, function, &mut self.tables.sorted_loads);
         }
         if sums_lanes && rules.finds_idioms() {
             vector::flag_summands(function, |value| self.marks[value] = self.marks[value].max(Mark::Operation));

@@ -9,6 +9,7 @@
 //! ```
 
 mod idioms;
+mod interleave;
 mod lanes;
 mod mask;
 mod memory;
@@ -25,6 +26,7 @@ use super::lowering::{List, Lowering};
 use super::parts::Shape;
 use crate::Counter;
 pub use idioms::paired_products;
+pub use interleave::{SortedLoads, interleaves, sort_loads};
 pub use sums::flag_summands;
 
 impl Lowering<'_> {
