@@ -24,12 +24,14 @@ pub fn tests(setting: &Setting) -> Result<Vec<Test<'_>>> {
         command!("cargo", "run", "--quiet", format!("--package=skelp-{target}"), format!("--example={target}-rows"));
     let listing = cargo.current_dir(cache::own("..")).run()?.text();
     if target == "hexagon" {
-        return Ok(vec![Test::new("llvm-mc", move |folder| compare(llvm("mc").args(HEXAGON), "", &listing, folder))]);
+        return Ok(vec![Test::new("llvm-mc", move |folder| {
+            compare(llvm("llvm-mc").args(HEXAGON), "", &listing, folder)
+        })]);
     }
     let again = listing.clone();
     Ok(vec![
         Test::new("llvm-mc", move |folder| {
-            compare(llvm("mc").args(["-triple=aarch64", "-filetype=obj"]), AARCH64, &listing, folder)
+            compare(llvm("llvm-mc").args(["-triple=aarch64", "-filetype=obj"]), AARCH64, &listing, folder)
         }),
         Test::new("as", move |folder| compare(&mut setting.flavor.gnu("as"), AARCH64, &again, folder)),
     ])
@@ -40,7 +42,7 @@ fn compare(assembler: &mut Command, preamble: &str, listing: &str, folder: &Path
     let [source, object, code] = ["rows.s", "rows.o", "rows.bin"].map(|name| folder.join(name));
     fs::write(&source, [preamble, listing].concat())?;
     assembler.arg(&source).arg("-o").arg(&object).run()?;
-    llvm("objcopy").args(["--output-target=binary", "--only-section=.text"]).arg(&object).arg(&code).run()?;
+    llvm("llvm-objcopy").args(["--output-target=binary", "--only-section=.text"]).arg(&object).arg(&code).run()?;
     let code = fs::read(code)?;
     let mut words = code.as_chunks().0.iter().map(|&word| format!("{:08x}", u32::from_le_bytes(word)));
     let mut wrong = Vec::new();
