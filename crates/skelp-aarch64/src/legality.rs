@@ -18,6 +18,7 @@ impl Legality for AArch64 {
             widest_vector: if neon { 128 } else { 0 },
             long_double: Type::F128,
             exchanges_pairs: true,
+            needs_alignment: false,
         }
     }
 

@@ -74,6 +74,7 @@ catalogue! {
         BitFields "bit-fields" "masks and shifts joined in one bit-field instruction",
         FusedBranches "fused-branches" "branches that test a register or a bit themselves",
         ComparisonChains "comparison-chains" "comparisons made conditional on the one before",
+        Guards "guards" "instructions done under a predicate, in place of a choice or a branch",
         AccessPairs "access-pairs" "neighbouring loads or stores made one instruction",
         IndexedAccesses "indexed-accesses" "additions done by the load or store that uses their address",
         Sharing "sharing" "constants, extensions and scaled indices made once for several uses",

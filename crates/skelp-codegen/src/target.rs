@@ -71,6 +71,12 @@ pub trait Registers {
         RegisterSet::EMPTY
     }
 
+    /// Whether the second class is [`Class::PAIR`], whose registers overlap those of the first. Any set that the target
+    /// gives must then have a pair if it has either half.
+    fn has_pairs(&self) -> bool {
+        false
+    }
+
     /// The name in dumps.
     fn register_name(&self, register: Register) -> &'static str;
 

@@ -25,6 +25,7 @@ impl Legality for X86 {
             widest_vector: widest.map_or(0, |(_, bits)| bits),
             long_double: Type::F80,
             exchanges_pairs: self.offers(Features::CX16),
+            needs_alignment: false,
         }
     }
 

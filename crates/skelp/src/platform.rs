@@ -32,6 +32,12 @@ static PLATFORMS: &[Platform] = &[
         architecture: &skelp_aarch64::elf::ARCHITECTURE,
         target: |cpu, features| Ok(Box::new(skelp_aarch64::AArch64::new(cpu, features)?)),
     },
+    #[cfg(feature = "hexagon")]
+    Platform {
+        names: &["hexagon"],
+        architecture: &skelp_hexagon::elf::ARCHITECTURE,
+        target: |cpu, features| Ok(Box::new(skelp_hexagon::Hexagon::new(cpu, features)?)),
+    },
 ];
 
 /// The architectures that this build of skelp can compile for.

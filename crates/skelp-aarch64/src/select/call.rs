@@ -6,7 +6,7 @@ use skelp_codegen::machine::{
 use skelp_codegen::select::{
     ArgumentLayout, CallRules, Operands, ResultPlaces, Transfer, Unnamed, copy_in_pieces, forward_unnamed,
 };
-use skelp_ir::{CallFlags, Convention, Error, FunctionFlags, Passing, Type, Value};
+use skelp_ir::{Alignment, CallFlags, Convention, Error, FunctionFlags, Passing, Type, Value};
 
 use super::constant::recipe;
 use super::memory::{load_of, store_of};
@@ -72,7 +72,7 @@ impl<'a> CallRules<'a> for AArch64Rules<'a> {
         self.store_value(value, memory);
     }
 
-    fn copy_bytes(&mut self, to: Address, from: Memory, size: u32) {
+    fn copy_bytes(&mut self, to: Address, from: Memory, size: u32, _: Alignment) {
         if size <= UNROLLED_COPY_BYTES {
             let widest = if self.has(Features::NEON) { Type::I64.vector(2) } else { Type::I64 };
             return copy_in_pieces(self, to, from, size, widest);

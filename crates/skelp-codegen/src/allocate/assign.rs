@@ -63,7 +63,7 @@ pub struct Assigner {
     /// The positions of the range in hand, and of another.
     footprint: Footprint,
     other: Footprint,
-    victims: Vec<RangeId>,
+    victims: Vec<(RangeId, Register)>,
     /// The local ranges that have no hints.
     unhinted: Vec<RangeId>,
     /// The busy ranges that went to memory, each with the ranges that it was divided into.
@@ -390,14 +390,15 @@ impl Assignment<'_> {
         }
         let register = best?;
         self.occupancy.all_owners(footprint, register, |owner| {
-            if std::mem::replace(&mut self.ranges.all[owner].register, Register::NONE) != Register::NONE {
-                self.scratch.victims.push(owner);
+            let held = std::mem::replace(&mut self.ranges.all[owner].register, Register::NONE);
+            if held != Register::NONE {
+                self.scratch.victims.push((owner, held));
             }
             true
         });
-        while let Some(victim) = self.scratch.victims.pop() {
+        while let Some((victim, held)) = self.scratch.victims.pop() {
             self.scratch.other.set(self.ranges.segments_of(victim));
-            self.occupancy.release(&self.scratch.other, register, victim);
+            self.occupancy.release(&self.scratch.other, held, victim);
             self.enqueue(victim);
         }
         Some(register)

@@ -20,6 +20,7 @@ pub struct Bank {
     /// Those that some call keeps only 64 bits of.
     pub half_preserved: RegisterSet,
     pub callee_saved: RegisterSet,
+    pub has_pairs: bool,
 }
 
 impl Bank {
@@ -35,6 +36,7 @@ impl Bank {
             self.allocatable[class as usize] = self.members[class as usize] - reserved;
         }
         self.half_preserved = registers.half_preserved(function);
+        self.has_pairs = registers.has_pairs();
         self.offered = self.all();
         if context.options.few_registers {
             let few = Class::ALL.into_iter().flat_map(|class| {
@@ -48,6 +50,12 @@ impl Bank {
     #[inline]
     pub fn all(&self) -> RegisterSet {
         self.allocatable[0] | self.allocatable[1]
+    }
+
+    /// `registers`, and any others that share bits with them.
+    #[inline]
+    pub fn overlapping(&self, registers: RegisterSet) -> RegisterSet {
+        if self.has_pairs { registers.overlapping() } else { registers }
     }
 
     #[inline]

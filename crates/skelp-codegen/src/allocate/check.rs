@@ -220,6 +220,11 @@ impl Checker<'_> {
                 }
             }
         }
+        if self.context.target.registers().has_pairs() {
+            for defined in operands.iter().filter(|operand| operand.role.is_definition()) {
+                defined.register.overlaps().iter().for_each(|other| state.overwrite(Place::Register(other)));
+            }
+        }
         Ok(())
     }
 
@@ -245,7 +250,9 @@ impl Checker<'_> {
     /// What the operands' roles demand of their registers.
     fn constraints(&self, instruction: &Instruction) -> Check {
         let operands = self.function.operands_of(instruction);
-        let reserved = self.context.target.registers().reserved(self.context, self.function);
+        let registers = self.context.target.registers();
+        let reserved = registers.reserved(self.context, self.function);
+        let is_allocatable = |register| registers.allocation_order(registers.class_of(register)).contains(&register);
         for (position, operand) in operands.iter().enumerate() {
             let before = self.original.operands.get(instruction.first_operand as usize + position);
             let wanted = before.map_or(Register::NONE, |before| before.register);
@@ -264,7 +271,8 @@ impl Checker<'_> {
                     "two definitions share a register"
                 }
                 _ if !reserved.contains(operand.register)
-                    && !self.function.frame.written.contains(operand.register) =>
+                    && !self.function.frame.written.contains(operand.register)
+                    && is_allocatable(operand.register) =>
                 {
                     "the frame does not know that its register is written"
                 }

@@ -194,9 +194,9 @@ impl Mover for Inserter<'_> {
     }
 
     fn free_register(&mut self, class: Class, busy: RegisterSet) -> Option<Register> {
-        let usable = self.bank.offered(class) - (self.bank.callee_saved - self.written) - busy;
+        let usable = self.bank.offered(class) - (self.bank.callee_saved - self.written) - self.bank.overlapping(busy);
         let free = match self.vacancies {
-            Vacancies::Among(free) => usable & free,
+            Vacancies::Among(free) => usable - self.bank.overlapping(self.bank.all() - free),
             Vacancies::Between(taken, positions) => positions
                 .into_iter()
                 .fold(usable, |free, position| taken.free_over(Segment::new(position, position + 1), free)),
@@ -204,6 +204,11 @@ impl Mover for Inserter<'_> {
         let register = self.bank.in_order(class, free).next()?;
         self.written = self.written.with(register);
         Some(register)
+    }
+
+    #[inline]
+    fn has_pairs(&self) -> bool {
+        self.bank.has_pairs
     }
 
     fn victim(&mut self, class: Class) -> (Register, Width) {

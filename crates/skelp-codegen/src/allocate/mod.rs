@@ -105,7 +105,7 @@ impl Allocator {
         observer.run(context, Pass::Intervals, ranges, |ranges| {
             graph.build(function);
             ranges.reset(function.virtuals.len());
-            occupancy.reset(bank.all(), at(function.instructions.len() as u32, BEFORE));
+            occupancy.reset(bank, at(function.instructions.len() as u32, BEFORE));
             Scan { context, function, ranges, occupancy, findings }.run()?;
             self.liveness.run(context, function, graph, &findings.globals, ranges)
         })?;

@@ -7,6 +7,9 @@
 //! a <- b, b <- a, c <- a        becomes        c <- a; t <- b; b <- a; a <- t
 //! ```
 //!
+//! Where registers form pairs, a source that is only partly overwritten would upset that count. Such a move is done
+//! first if its own destination is free, and otherwise its source is set aside.
+//!
 //! A move from memory or a recipe to memory goes through a free register, or through one that is saved for the while.
 
 use super::places::Place;
@@ -35,6 +38,7 @@ impl Move {
 pub enum Spare {
     Cycle,
     Borrowed(Class),
+    Overlapped(Register),
 }
 
 /// What the resolver needs of its surroundings.
@@ -47,6 +51,11 @@ pub trait Mover {
 
     /// A register that holds nothing and is not among `busy`.
     fn free_register(&mut self, class: Class, busy: RegisterSet) -> Option<Register>;
+
+    /// Whether registers may overlap.
+    fn has_pairs(&self) -> bool {
+        false
+    }
 
     /// A register to save and use, and how much of it to save.
     fn victim(&mut self, class: Class) -> (Register, Width);
@@ -117,11 +126,13 @@ impl Resolver {
 
     fn resolve_some(&mut self, mover: &mut impl Mover) {
         let (read, written) = registers_of(&self.moves);
-        if written.len() == self.moves.len() && (read & written).is_empty() {
+        self.busy = read | written;
+        if mover.has_pairs() && !(self.busy & RegisterSet::PAIRS).is_empty() {
+            self.remove_overlaps(mover);
+        } else if written.len() == self.moves.len() && (read & written).is_empty() {
             self.moves.drain(..).for_each(|copy| mover.emit(copy));
             return;
         }
-        self.busy = read | written;
         self.count_readers();
         for index in (0..self.moves.len()).rev() {
             if self.pending(self.moves[index].to).readers == 0 {
@@ -136,6 +147,33 @@ impl Resolver {
         }
         self.give_back(mover);
         self.moves.clear();
+    }
+
+    /// Leaves no source that shares only some of its bits with a destination.
+    #[inline(never)]
+    fn remove_overlaps(&mut self, mover: &mut impl Mover) {
+        loop {
+            let (read, written) = registers_of(&self.moves);
+            let at_risk = |copy: &Move| match copy.from {
+                Place::Register(from) => (!(from.overlaps() & written).is_empty()).then_some(from),
+                _ => None,
+            };
+            let can_go = |copy: &Move| match copy.to {
+                Place::Register(to) => (to.overlaps().with(to) & read).is_empty(),
+                slot => self.moves.iter().all(|other| other.from != slot),
+            };
+            if let Some(position) = self.moves.iter().position(|copy| at_risk(copy).is_some() && can_go(copy)) {
+                mover.emit(self.moves.remove(position));
+                continue;
+            }
+            let Some((copy, from)) = self.moves.iter().find_map(|copy| Some((*copy, at_risk(copy)?))) else { return };
+            let free = mover.free_register(copy.class, self.busy);
+            self.busy = free.into_iter().fold(self.busy, RegisterSet::with);
+            let slot = || Place::Slot(mover.spare_slot(Spare::Overlapped(from), copy.width));
+            let aside = free.map_or_else(slot, Place::Register);
+            mover.emit(Move { to: aside, ..copy });
+            self.moves.iter_mut().filter(|other| other.from == copy.from).for_each(|other| other.from = aside);
+        }
     }
 
     #[inline]
@@ -213,6 +251,9 @@ impl Resolver {
             let scratch = self.scratch(copy.class, mover);
             mover.emit(Move { to: scratch, ..copy });
             mover.emit(Move { from: scratch, ..copy });
+            if mover.has_pairs() {
+                self.give_back(mover);
+            }
         }
     }
 

@@ -9,8 +9,11 @@
 //! row 1   ..1.....1111111.   1111111.........   ................
 //! ```
 //!
+//! Where registers form pairs, a pair is taken wherever either half is, so a test still reads one word.
+//!
 //! Only eviction needs to know who owns a bit. The lists that say so are made when a function first needs them.
 
+use super::bank::Bank;
 use super::position::{Position, Segment};
 use super::ranges::{END, RangeId};
 use crate::machine::{Register, RegisterSet};
@@ -177,13 +180,15 @@ pub struct Occupancy {
     first_claims: Vec<u32>,
     claims: Vec<Claim>,
     tracked: RegisterSet,
+    has_pairs: bool,
     /// Clobbers that have yet to be entered in `fixed`.
     clobbered: (RegisterSet, Word),
 }
 
 impl Occupancy {
-    /// Frees `registers`, which are the only ones to be asked about, at all positions before `end`.
-    pub fn reset(&mut self, registers: RegisterSet, end: Position) {
+    /// Frees the registers of `bank`, which are the only ones to be asked about, at all positions before `end`.
+    pub fn reset(&mut self, bank: &Bank, end: Position) {
+        let registers = bank.all();
         let stride = (u64::BITS - registers.0.leading_zeros()) as usize;
         (self.fixed.stride, self.taken.stride) = (stride, stride);
         self.fixed.words.clear();
@@ -191,7 +196,7 @@ impl Occupancy {
         self.first_claims.clear();
         self.claims.clear();
         self.clobbered = Default::default();
-        (self.tracked, self.written) = (registers, RegisterSet::EMPTY);
+        (self.tracked, self.written, self.has_pairs) = (registers, RegisterSet::EMPTY, bank.has_pairs);
     }
 
     /// Keeps ranges out of `register` at `position`.
@@ -223,6 +228,16 @@ impl Occupancy {
     /// Follows the last `fix`.
     pub fn start_assigning(&mut self) {
         self.flush_clobbers();
+        if self.has_pairs {
+            for row in self.fixed.words.chunks_exact_mut(self.fixed.stride) {
+                for pair in (self.tracked & RegisterSet::PAIRS).iter() {
+                    let [low, high] = pair.halves().map(Register::index);
+                    row[low] |= row[pair.index()];
+                    row[high] |= row[pair.index()];
+                    row[pair.index()] = row[low] | row[high];
+                }
+            }
+        }
         self.taken.words.clone_from(&self.fixed.words);
     }
 
@@ -233,6 +248,19 @@ impl Occupancy {
 
     #[inline]
     pub fn take_word(&mut self, word: Word, register: Register, owner: RangeId) {
+        self.claim(word, register, owner);
+        if self.has_pairs {
+            self.claim_overlaps(word, register, owner);
+        }
+    }
+
+    #[inline(never)]
+    fn claim_overlaps(&mut self, word: Word, register: Register, owner: RangeId) {
+        (register.overlaps() & self.tracked).iter().for_each(|other| self.claim(word, other, owner));
+    }
+
+    #[inline(always)]
+    fn claim(&mut self, word: Word, register: Register, owner: RangeId) {
         self.written = self.written.with(register);
         let index = self.taken.index(word, register);
         self.taken.words[index] |= word.bits;
@@ -243,6 +271,19 @@ impl Occupancy {
     }
 
     pub fn release(&mut self, footprint: &Footprint, register: Register, owner: RangeId) {
+        self.disclaim(footprint, register, owner);
+        let others = if self.has_pairs { register.overlaps() & self.tracked } else { RegisterSet::EMPTY };
+        for other in others.iter() {
+            self.disclaim(footprint, other, owner);
+            // The other half may still be in use.
+            for &word in footprint.0.iter().filter(|_| other.is_pair()) {
+                let index = self.taken.index(word, other);
+                self.taken.words[index] |= self.taken.overlap(word, Register(register.0 ^ 1)).bits;
+            }
+        }
+    }
+
+    fn disclaim(&mut self, footprint: &Footprint, register: Register, owner: RangeId) {
         for &word in &footprint.0 {
             let index = self.taken.index(word, register);
             self.taken.words[index] = self.taken.words[index] & !word.bits | self.fixed.words[index];

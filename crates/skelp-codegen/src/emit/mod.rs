@@ -127,6 +127,7 @@ fn describe(context: &Context, function: &Function, source: &ir::Function, fragm
         || attributes.personality.is_some()
         || source.debug.is_present();
     fragment.externals.extend_from_slice(&source.externals);
+    fragment.externals.extend(function.helpers.iter().map(|&name| name.into()));
     if !function.constants.is_empty() {
         fragment.constants.extend_from_slice(&function.constants);
         fragment.constant_bytes.extend_from_slice(&function.constant_bytes);

@@ -36,6 +36,9 @@ pub trait Framing {
     /// Whether `instruction` computes its address and does not touch the memory there.
     fn only_takes_address(&self, instruction: &crate::machine::Instruction) -> bool;
 
+    /// Any last changes to the code, now that each slot has its place.
+    fn finish(&self, _: &Context, _: &mut Function) {}
+
     /// `None` if every access reaches every slot and constant.
     fn reaching(&self) -> Option<&dyn Reaching> {
         None
@@ -113,7 +116,9 @@ impl FrameLayout {
             };
             (slot.base, slot.offset) = (base, start.checked_add(offset).ok_or_else(too_large)?);
         }
-        self.scavenger.run(context, function)
+        self.scavenger.run(context, function)?;
+        framing.finish(context, function);
+        Ok(())
     }
 
     fn sort(&mut self, context: &Context, frame: &Frame, colors: &SlotColoring, from_top: bool) {

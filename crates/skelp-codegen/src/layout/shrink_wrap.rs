@@ -50,6 +50,7 @@ struct Deferred {
     /// The destination and the source of each that is a copy.
     copies: Vec<(Register, Register)>,
     sources: RegisterSet,
+    has_pairs: bool,
 }
 
 #[derive(Default)]
@@ -76,6 +77,7 @@ impl ShrinkWrapping {
             return;
         }
         let guarded = frame.saved | context.target.registers().reserved(context, function);
+        self.deferred.has_pairs = context.target.registers().has_pairs();
         if !self.deferred.scan_entry(function, guarded) || !is_movable(function, guarded) {
             return;
         }
@@ -220,7 +222,7 @@ impl Deferred {
         for index in function.blocks[Function::ENTRY].instructions.range() {
             let instruction = &function.instructions[index];
             let source = match (instruction.opcode, function.operands_of(instruction)) {
-                (Opcode::SPILL, [from]) if self.may_read(from.register) => from.register,
+                (Opcode::SPILL, [from, ..]) if self.may_read(from.register) => from.register,
                 (Opcode::COPY, [to, from])
                     if guarded.contains(to.register)
                         && self.source_of(to.register).is_none()
@@ -266,6 +268,7 @@ impl Deferred {
         let operands = function.operands_of(instruction);
         let definitions = operands.iter().filter(|operand| operand.role.is_definition());
         let written = definitions.fold(function.clobbers_of(instruction), |set, operand| set.with(operand.register));
+        let written = if self.has_pairs { written.overlapping() } else { written };
         let lost = if instruction.opcode == Opcode::COPY { *overwritten } else { *overwritten | written };
         let can_rename = |operand: &Operand| {
             operand.role == Role::Use && self.source_of(operand.register).is_some_and(|source| !lost.contains(source))

@@ -23,6 +23,9 @@ impl Lowering<'_> {
         if !ty.is_vector() || shape == Shape::Legal {
             return (ty, 1);
         }
+        if self.is_passed_as_integer(ty) {
+            return (Type::integer(ty.bits()), 1);
+        }
         let is_odd = ty.lane().is_integer() && !self.types.is_lane(ty.lane()) && ty.lane_bits() < 64;
         if is_odd && lanes.is_power_of_two() && lanes > 1 && self.types.widest_vector != 0 {
             let width = (self.types.narrowest_vector / lanes).max(ty.lane_bits().next_power_of_two()).clamp(8, 64);
@@ -35,11 +38,18 @@ impl Lowering<'_> {
         }
     }
 
+    /// Whether `ty` is a vector that fills a register or a pair, on a target that has no other registers.
+    fn is_passed_as_integer(&self, ty: Type) -> bool {
+        matches!((ty.lane(), ty.lanes()), (Type::I8, 4 | 8) | (Type::I16, 2 | 4) | (Type::I32, 2))
+            && self.rules.context.target.registers().has_pairs()
+    }
+
     /// Appends the legal values in which `value` is passed or returned.
     fn send(&mut self, value: Value, extension: Option<Sign>, leaves: &mut List) {
         let ty = self.type_of(value);
         let pieces = match (self.pieces(ty).0, extension) {
             (piece, _) if piece.is_vector() => smallvec![self.resize(value, Sign::Signed, piece)],
+            (piece, _) if self.is_passed_as_integer(ty) => smallvec![self.bitcast(value, piece)],
             _ if ty.is_vector() => self.lanes_of(value),
             (_, Some(sign)) if ty.is_integer() => smallvec![self.extended_container(value, sign)],
             _ => smallvec![value],
@@ -68,6 +78,8 @@ impl Lowering<'_> {
             let ty = self.type_of(value);
             let whole = if self.type_of(pieces[0]).is_vector() {
                 self.unary(Op::Truncate, ty, pieces[0])
+            } else if self.is_passed_as_integer(ty) {
+                self.bitcast(pieces[0], ty)
             } else {
                 self.vector_from(ty, &pieces)
             };
@@ -191,7 +203,7 @@ impl Lowering<'_> {
 
     /// Calls a function of the run-time library that takes no address.
     pub fn compute(&mut self, name: String, arguments: &[Value], ty: Type) -> Value {
-        self.call_library(name, CallFlags::TAIL, arguments, ty)
+        self.call_library(self.rules.target.helper_name(name), CallFlags::TAIL, arguments, ty)
     }
 
     pub fn lower_variadic_copy(&mut self, instruction: Instruction) -> Value {

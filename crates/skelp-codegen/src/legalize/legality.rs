@@ -7,8 +7,7 @@
 //!
 //! - for every legal type: constants, plain `Load` and `Store`, `Select` on an `i1`, `Freeze`, parameters and calls;
 //! - for integers: `And`, `Or`, `Xor`, `Extend`, `Truncate` and tests for equality;
-//! - from `i8` on: `Add`, `Subtract`, `Multiply`, shifts, every `Compare`, `Switch`, and atomic loads and stores;
-//! - for the word: `MultiplyHigh`.
+//! - from `i8` on: `Add`, `Subtract`, `Multiply`, shifts, every `Compare`, `Switch`, and atomic loads and stores.
 //!
 //! # Vectors
 //!
@@ -34,7 +33,7 @@
 //! A short vector is padded to fill its register. The padding may hold anything and goes through arithmetic, but it is
 //! never stored, divided by, or given to a constrained operation.
 
-use skelp_ir::{AtomicOp, Convention, Function, Instruction, Kind, Type};
+use skelp_ir::{Alignment, AtomicOp, Convention, Function, Instruction, Kind, Type};
 
 pub trait Legality {
     fn types(&self) -> LegalTypes;
@@ -55,6 +54,11 @@ pub trait Legality {
     /// Whether the selector takes `Callee::Interleaved` with three and with four legal vectors.
     fn interleaves(&self) -> bool {
         false
+    }
+
+    /// The ABI's name for the arithmetic helper that libgcc calls `name`.
+    fn helper_name(&self, name: String) -> String {
+        name
     }
 
     /// The bytes of a `va_list` in a function of this convention.
@@ -81,6 +85,8 @@ pub struct LegalTypes {
     pub long_double: Type,
     /// Whether the selector takes `Callee::CompareExchangePair`.
     pub exchanges_pairs: bool,
+    /// Whether a load or store must be aligned to its size.
+    pub needs_alignment: bool,
 }
 
 impl LegalTypes {
@@ -98,6 +104,17 @@ impl LegalTypes {
             Kind::Extended => self.extended,
             Kind::Quad => self.quad,
         }
+    }
+
+    /// Whether one access of `bytes` may have `alignment`.
+    #[inline]
+    pub fn allows_access(&self, bytes: u32, alignment: Alignment) -> bool {
+        !self.needs_alignment || alignment.bytes() >= u64::from(bytes)
+    }
+
+    /// The most of `bytes`, a power of two, that one access with `alignment` may take.
+    pub fn widest_access(&self, bytes: u32, alignment: Alignment) -> u32 {
+        if self.allows_access(bytes, alignment) { bytes } else { alignment.bytes() as u32 }
     }
 
     /// Whether vector registers hold lanes of this scalar.

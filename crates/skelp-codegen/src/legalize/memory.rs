@@ -1,4 +1,4 @@
-//! Loads and stores of illegal types, and copies, fills and comparisons of blocks of memory.
+//! Loads and stores of illegal types or alignments, and copies, fills and comparisons of blocks of memory.
 
 use skelp_ir::{
     Alignment, CallFlags, Callee, Condition, Flags, Function, FunctionFlags, GlobalId, Instruction, Op, Sign, Type,
@@ -33,8 +33,8 @@ impl Lowering<'_> {
         let (ty, place) = (load.ty, Place::of(&load));
         match self.shape(ty) {
             _ if ty.is_vector() => self.load_vector(ty, place),
-            Shape::Promoted(bits) if ty.is_float() => {
-                let bits = self.load(bits, place);
+            _ if ty.is_float() => {
+                let bits = self.load(ty.as_integer(), place);
                 self.bitcast(bits, ty)
             }
             Shape::Promoted(container) => {
@@ -49,7 +49,7 @@ impl Lowering<'_> {
     fn load_bytes(&mut self, ty: Type, bytes: u32, place: Place) -> Value {
         let (part, count) = self.layout(ty);
         let mut parts: List = smallvec![self.constant(part, 0); count as usize];
-        for (offset, size) in pieces(bytes, part.bytes(), false) {
+        for (offset, size) in pieces(bytes, self.types.widest_access(part.bytes(), place.access.alignment), false) {
             let piece = self.load(Type::integer(8 * size), place.at(offset));
             let piece = self.resize(piece, Sign::Unsigned, part);
             let piece = self.shift_left(piece, 8 * (offset % part.bytes()));
@@ -72,7 +72,9 @@ impl Lowering<'_> {
             let value =
                 if fills_bytes { self.container(value) } else { self.extended_container(value, Sign::Unsigned) };
             let part_bytes = self.layout(self.type_of(value)).0.bytes();
-            for (offset, size) in pieces(ty.bytes(), part_bytes, false) {
+            for (offset, size) in
+                pieces(ty.bytes(), self.types.widest_access(part_bytes, place.access.alignment), false)
+            {
                 let part = self.part(value, offset / part_bytes);
                 let piece = self.shift_right(Sign::Unsigned, part, 8 * (offset % part_bytes));
                 let piece = self.resize(piece, Sign::Unsigned, Type::integer(8 * size));
@@ -104,8 +106,10 @@ impl Lowering<'_> {
         let is_small_structure =
             !fills && !context.optimizes() && self.function.as_constant(length).is_some_and(|length| length <= 32);
         let widest = if is_scalar || is_small_structure { self.types.word.bytes() } else { widest_piece(self.rules) };
+        let (widest, may_overlap) =
+            (self.types.widest_access(widest, alignment), flags.is_empty() && !self.types.needs_alignment);
         let length_in_line = self.function.as_constant(length).filter(|&length| length <= u64::from(most * widest));
-        if let Some(pieces) = length_in_line.map(|length| pieces(length as u32, widest, flags.is_empty()))
+        if let Some(pieces) = length_in_line.map(|length| pieces(length as u32, widest, may_overlap))
             && pieces.len() <= most as usize
             && (is_forced || context.apply(Mechanism::InlineMemory))
         {
@@ -280,7 +284,7 @@ pub fn inline_comparison(rules: &Rules, function: &Function, call: &Instruction)
     } else {
         4
     };
-    let is_short = bytes <= words * u64::from(rules.types.word.bytes());
+    let is_short = bytes <= if rules.types.needs_alignment { 1 } else { words * u64::from(rules.types.word.bytes()) };
     (is_library && is_short && context.allows(Mechanism::InlineMemory)).then_some(Comparison {
         areas: [left, right],
         bytes: bytes as u32,

@@ -11,8 +11,8 @@ pub struct Rules<'a> {
     pub types: LegalTypes,
     /// The common legal types, each at its `slot`.
     common: [Type; SLOTS],
-    /// The `Demand`s that pass without a closer look, on `i1` and on the other common types.
-    lenient: [Demand; 2],
+    /// The sets of `Demand`s that pass without a closer look, on `i1` and on the other common types.
+    lenient: [u8; 2],
 }
 
 const SLOTS: usize = 32;
@@ -24,14 +24,15 @@ fn slot(ty: Type) -> usize {
 }
 
 /// What an operation needs, beyond legal types, to be legal on scalars.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 enum Demand {
-    Nothing,
+    Nothing = 1,
     /// A result wider than `i1`.
-    Bytes,
+    Bytes = 2,
     /// Not to be a call that is better done in line.
-    Opaque,
-    CloserLook,
+    Opaque = 4,
+    Alignment = 8,
+    CloserLook = 0,
 }
 
 #[inline]
@@ -41,7 +42,8 @@ fn demand(op: Op) -> Demand {
         Constant | Words | Undefined | Global | External | Label | Local | Parameter | Result | Exception(_) => {
             Demand::Nothing
         }
-        And | Or | Xor | Offset | Index | Truncate | Extend(_) | Freeze | Select | Load | Store => Demand::Nothing,
+        And | Or | Xor | Offset | Index | Truncate | Extend(_) | Freeze | Select => Demand::Nothing,
+        Load | Store => Demand::Alignment,
         Fence(_) | Prefetch(_) | Allocate(_) | StackSave | StackRestore | LifetimeStart | LifetimeEnd => {
             Demand::Nothing
         }
@@ -62,7 +64,9 @@ impl<'a> Rules<'a> {
         for ty in [Type::I1, Type::I8, Type::I16, Type::I32, Type::I64, Type::F32, Type::F64] {
             common[slot(ty)] = if types.contains(ty) { ty } else { Type::VOID };
         }
-        let lenient = [Demand::Nothing, if context.optimizes() { Demand::Bytes } else { Demand::Opaque }];
+        let unless = |is_strict, demand: Demand| if is_strict { 0 } else { demand as u8 };
+        let always = Demand::Nothing as u8 | unless(types.needs_alignment, Demand::Alignment);
+        let lenient = [always, always | Demand::Bytes as u8 | unless(context.optimizes(), Demand::Opaque)];
         Self { context, target, types, common, lenient }
     }
 
@@ -70,7 +74,7 @@ impl<'a> Rules<'a> {
     #[inline]
     pub fn is_ordinary(&self, row: &Instruction) -> bool {
         (self.common[slot(row.ty)] == row.ty)
-            & (demand(row.op) <= self.lenient[usize::from(row.ty != Type::I1)])
+            & (demand(row.op) as u8 & self.lenient[usize::from(row.ty != Type::I1)] != 0)
             & !row.flags.contains(Flags::PINNED)
     }
 
@@ -118,8 +122,11 @@ impl<'a> Rules<'a> {
         let has_lane = |lane| function.as_constant(lane).is_some_and(|lane| lane < u64::from(source.lanes()));
         let supported = || self.target.supports(function, row);
         match row.op {
-            Load => row.access().ordering == Ordering::None || is_aligned_integer(ty),
-            Store => row.access().ordering == Ordering::None || is_aligned_integer(source),
+            Load | Store => {
+                let ty = if row.op == Op::Load { ty } else { source };
+                let is_plain = row.access().ordering == Ordering::None;
+                is_plain && self.types.allows_access(ty.bytes(), row.access().alignment) || is_aligned_integer(ty)
+            }
             Atomic(_) => is_aligned_integer(ty) && supported(),
             MemoryCopy(_) | MemoryMove(_) | MemorySet(_) | VariadicCopy | VariadicArgument => false,
             Call | Invoke | Return | Freeze => true,

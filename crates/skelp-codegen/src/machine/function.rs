@@ -162,6 +162,8 @@ pub struct Function {
     pub tables: Vec<Span>,
     pub table_entries: Vec<u32>,
     pub templates: Vec<Template>,
+    /// The externals that selection added after those of the IR.
+    pub helpers: Vec<&'static str>,
     /// The type information whose selectors are 1, 2 and so on.
     pub selectors: Vec<Option<GlobalId>>,
     /// Set by layout: the blocks to emit, the entry first.
@@ -194,6 +196,7 @@ impl Function {
         self.tables.clear();
         self.table_entries.clear();
         self.templates.clear();
+        self.helpers.clear();
         self.selectors.clear();
         self.layout.clear();
         self.schedule.clear();

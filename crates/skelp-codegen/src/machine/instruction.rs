@@ -60,7 +60,7 @@ bitflags::bitflags! {
 pub enum Anchor {
     #[default]
     None,
-    /// Has no base register: the frame supplies one.
+    /// The frame supplies the base register, which is an operand only if the target adds it then.
     Slot,
     Global,
     /// Indices into the function's lists.

@@ -27,6 +27,16 @@ impl Register {
         self.0 & 0xe1 == 32
     }
 
+    /// On a target with pairs, the others that share bits with this one: its halves, or its pair.
+    #[inline]
+    pub const fn overlaps(self) -> RegisterSet {
+        match self.0 {
+            ..32 => RegisterSet(1 << (32 + (self.0 & !1))),
+            _ if self.is_pair() => RegisterSet(3 << (self.0 - 32)),
+            _ => RegisterSet::EMPTY,
+        }
+    }
+
     /// The lower and the upper half of a pair.
     #[inline]
     pub const fn halves(self) -> [Self; 2] {

@@ -142,7 +142,8 @@ impl Verifier<'_> {
             require(!operand.role.is_definition(), "it defines a register of its address")?;
         }
         if let Some(slot) = address.slot() {
-            require(slot.index() < function.frame.slots.len() && !address.has_base, "its slot address is malformed")?;
+            let base = function.frame.slots.get(slot).ok_or("its slot does not exist")?.base;
+            require(!address.has_base || operands[first_in_address].register == base, "its slot has another base")?;
         }
         match (instruction.opcode, operands) {
             (Opcode::COPY, [to, from]) if to.role.is_definition() && !from.role.is_definition() => {
@@ -150,7 +151,7 @@ impl Verifier<'_> {
             }
             (Opcode::SPILL, [from]) if !from.role.is_definition() && address.slot().is_some() => {}
             (Opcode::RELOAD, [to]) if to.role.is_definition() && address.slot().is_some() => {}
-            // Scavenging has given it a base of its own.
+            // The frame or scavenging has given it a base.
             (Opcode::SPILL | Opcode::RELOAD, [_, _]) if address.has_base => {}
             (Opcode::COPY | Opcode::SPILL | Opcode::RELOAD, _) => return Err("its operands do not suit its opcode"),
             _ => {}

@@ -152,7 +152,7 @@ impl Selection<'_> {
             if !ty.is_integer() {
                 continue;
             }
-            let (mut significant, mut free_zeros) = (0, ty.bits() < 64);
+            let (mut significant, mut free_zeros) = (0, ty.bits() < self.register_bits());
             for predecessor in here.predecessors.of(&flow.predecessors) {
                 let argument = function.arguments(&function.edges[predecessor.edge as usize])[position];
                 let from = &flow.blocks[predecessor.block];
@@ -175,12 +175,13 @@ impl Selection<'_> {
     #[inline]
     fn infer_free_zeros<'a, R: Rules<'a>>(&self, instruction: &ir::Instruction) -> bool {
         match instruction.op {
-            _ if instruction.ty.bits() >= 64 => false,
+            _ if instruction.ty.bits() >= self.register_bits() => false,
             Op::Truncate => {
                 let wide = instruction.operand(0);
                 let fits = instruction.flags.contains(Flags::NO_UNSIGNED_WRAP)
                     || self.significant_bits(wide) <= instruction.ty.bits();
-                fits && (self.type_of(wide).bits() == 64 || self.has_free_zeros(wide))
+                let (bits, register_bits) = (self.type_of(wide).bits(), self.register_bits());
+                fits && (bits == register_bits || bits < register_bits && self.has_free_zeros(wide))
             }
             _ => R::leaves_zeros(instruction, |operand| self.has_free_zeros(operand)),
         }

@@ -54,7 +54,8 @@ pub trait CallRules<'a> {
     /// As `store_register`, for any value.
     fn store_argument(&mut self, value: Value, memory: Memory);
 
-    fn copy_bytes(&mut self, to: Address, from: Memory, size: u32);
+    /// Both places have `alignment`.
+    fn copy_bytes(&mut self, to: Address, from: Memory, size: u32, alignment: Alignment);
 
     /// Defines `into` as the lowest bit of `from`.
     fn mask_boolean(&mut self, into: Virtual, from: Virtual);
@@ -203,7 +204,7 @@ fn pass_arguments<'a>(rules: &mut impl Rules<'a>, plan: &Plan, tail_shift: Optio
     let passing = plan.site.passing.of(&rules.function.passing);
     let described = || plan.arguments.iter().zip(passing).zip(&plan.layout.placements).enumerate();
     let mut operands = OperandList::new();
-    let mut staged = SmallVec::<[(Address, Address, u32); 2]>::new();
+    let mut staged = SmallVec::<[(Address, Address, &Passing); 2]>::new();
     let mut area = None;
     let mut stack = |rules: &mut Selection, offset: u32| {
         let kind = tail_shift.map_or(SlotKind::Outgoing, SlotKind::Incoming);
@@ -219,12 +220,12 @@ fn pass_arguments<'a>(rules: &mut impl Rules<'a>, plan: &Plan, tail_shift: Optio
         {
             let (from, to) = (Memory::based(rules.register(argument), 0), stack(rules, offset));
             let first = tail_shift.map_or(to, |_| rules.scratch_slot(passing.size.into(), passing.alignment));
-            rules.copy_bytes(first, from, passing.size);
-            staged.extend(tail_shift.map(|_| (to, first, passing.size)));
+            rules.copy_bytes(first, from, passing.size, passing.alignment);
+            staged.extend(tail_shift.map(|_| (to, first, passing)));
         }
     }
-    for (to, from, size) in staged {
-        rules.copy_bytes(to, Memory::at(from), size);
+    for (to, from, passing) in staged {
+        rules.copy_bytes(to, Memory::at(from), passing.size, passing.alignment);
     }
 
     for (position, ((&argument, passing), placement)) in described() {
@@ -292,7 +293,7 @@ pub fn copy_in_pieces<'a>(rules: &mut impl Rules<'a>, to: Address, from: Memory,
 fn copy_for_reference<'a>(rules: &mut impl Rules<'a>, argument: Value, passing: &Passing) -> Address {
     if passing.flags.contains(PassingFlags::BY_VALUE) {
         let (from, copy) = (rules.register(argument), rules.scratch_slot(passing.size.into(), passing.alignment));
-        rules.copy_bytes(copy, Memory::based(from, 0), passing.size);
+        rules.copy_bytes(copy, Memory::based(from, 0), passing.size, passing.alignment);
         return copy;
     }
     let size = u64::from(rules.type_of(argument).bytes().next_power_of_two());
@@ -546,6 +547,16 @@ impl Selection<'_> {
     /// A slot that names a place in the frame and takes no space of its own.
     pub fn area(&mut self, kind: SlotKind) -> SlotId {
         self.machine.frame.add_slot(kind, 0, Alignment::BYTE)
+    }
+
+    /// The address of a function of the run-time library that the IR does not name.
+    pub fn helper(&mut self, name: &'static str) -> Address {
+        let helpers = &mut self.machine.helpers;
+        let position = helpers.iter().position(|&known| known == name).unwrap_or_else(|| {
+            helpers.push(name);
+            helpers.len() - 1
+        });
+        Address::anchored(Anchor::External, (self.function.externals.len() + position) as u32)
     }
 
     pub fn scratch_slot(&mut self, size: u64, alignment: Alignment) -> Address {

@@ -3,10 +3,9 @@
 use skelp_ir::{Flags, Op, Sign, Type, Value};
 
 use super::bits::Marks;
-use super::selection::class_of;
 use super::{Rules, Selection};
 use crate::Mechanism;
-use crate::machine::{Opcode, Virtual, Width};
+use crate::machine::{Class, Opcode, Virtual, Width};
 
 /// How many casts in a row one use looks through. The rest become copies.
 const CAST_DEPTH: usize = 4;
@@ -64,7 +63,10 @@ fn find_register<'a>(rules: &mut (impl Rules<'a> + ?Sized), mut value: Value, co
         let instruction = rules.definition(value);
         match instruction.op {
             Op::Truncate | Op::Freeze | Op::Bitcast if rules.is_free_cast(value) => value = instruction.operand(0),
-            Op::Extend(sign) if instruction.ty.is_integer() && rules.extends_for_free(instruction.operand(0), sign) => {
+            Op::Extend(sign)
+                if rules.extends_for_free(instruction.operand(0), sign)
+                    && rules.class_of(instruction.ty) == Class::General =>
+            {
                 let width = Width::holding(instruction.ty.bits().max(32));
                 return extend(rules, instruction.operand(0), Sign::Unsigned, width, copied);
             }
@@ -141,6 +143,7 @@ impl Selection<'_> {
         let instruction = self.definition(value);
         let (ty, operand) = (instruction.ty, instruction.operand(0));
         match instruction.op {
+            Op::Truncate if self.has_pairs && self.type_of(operand) == Type::I64 => false,
             Op::Truncate if ty == Type::I1 => {
                 instruction.flags.contains(Flags::NO_UNSIGNED_WRAP) || self.significant_bits(operand) <= 1
             }
@@ -148,7 +151,7 @@ impl Selection<'_> {
             Op::Freeze if ty == Type::I1 => matches!(self.definition(operand).op, Op::Compare(_) | Op::FloatCompare(_)),
             // Each use of a constant makes it afresh, which must not be done with an undefined one.
             Op::Freeze => self.definition(operand).op != Op::Undefined,
-            Op::Bitcast => class_of(ty) == class_of(self.type_of(operand)),
+            Op::Bitcast => self.class_of(ty) == self.class_of(self.type_of(operand)),
             _ => false,
         }
     }

@@ -63,6 +63,7 @@ impl Selector {
             notes: &mut self.notes,
             hoisted: &mut self.hoisted,
             lifetimes: &mut self.lifetimes,
+            has_pairs: context.target.registers().has_pairs(),
             local_bytes: None,
             argument_alignment: None,
             helpers: Helpers::default(),
@@ -102,6 +103,8 @@ pub struct Selection<'a> {
     /// By position in the block order.
     pub(super) notes: &'a mut Vec<BlockNotes>,
     pub(super) hoisted: &'a mut Vec<Hoisted>,
+    /// Whether floats are in general registers, and 64 bits in two of those.
+    pub(super) has_pairs: bool,
     /// The size of all the locals, once that has been asked.
     pub(super) local_bytes: Option<u64>,
     /// Likewise, the greatest alignment of the stack arguments of calls.
@@ -292,18 +295,30 @@ impl<'a> Selection<'a> {
 
     #[inline(always)]
     pub fn temporary(&mut self, ty: Type) -> Virtual {
-        if !ty.is_integer() {
-            return self.vector_temporary(ty);
+        if !ty.is_integer() | self.has_pairs {
+            return self.other_temporary(ty);
         }
         self.machine.new_virtual(Class::General, working_width(ty))
     }
 
-    fn vector_temporary(&mut self, ty: Type) -> Virtual {
+    fn other_temporary(&mut self, ty: Type) -> Virtual {
         let width = Width::holding(ty.bits());
         if width > Width::Bits128 {
             self.machine.frame.needs |= machine::FrameNeeds::WIDE_VECTORS;
         }
-        self.machine.new_virtual(Class::Vector, width)
+        self.machine.new_virtual(self.class_of(ty), width)
+    }
+
+    #[inline]
+    pub fn class_of(&self, ty: Type) -> Class {
+        let is_general = if self.has_pairs { ty.bits() <= 32 } else { ty.is_integer() };
+        if is_general { Class::General } else { Class::Vector }
+    }
+
+    /// The size of a general register, which is that of a pointer.
+    #[inline]
+    pub fn register_bits(&self) -> u32 {
+        self.function.pointer.bits()
     }
 
     #[inline]
@@ -365,11 +380,6 @@ impl<'a> Selection<'a> {
             instruction.op, instruction.ty
         )));
     }
-}
-
-#[inline]
-pub(super) fn class_of(ty: Type) -> Class {
-    if ty.is_integer() { Class::General } else { Class::Vector }
 }
 
 /// The width of a type in memory.

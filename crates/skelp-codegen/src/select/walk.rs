@@ -220,7 +220,7 @@ impl Selection<'_> {
         }
         if self.is_marked(parameter, Marks::EXTENDED | Marks::OWES_ZEROS) {
             self.bits[parameter].marks |= Marks::OWES_ZEROS;
-            self.machine.virtuals[register].width = Width::Bits64;
+            self.machine.virtuals[register].width = Width::holding(self.register_bits());
         } else {
             self.bits[parameter].marks -= Marks::FREE_ZEROS;
         }

@@ -146,6 +146,12 @@ impl Row {
         self.at(Width::Bits32)
     }
 
+    /// The row `count` further down the table, where related rows are in order.
+    #[inline]
+    pub fn plus(self, count: usize) -> Self {
+        Self::ALL[self as usize + count]
+    }
+
     /// An instruction whose `Field::Second` is `immediate`.
     #[inline]
     pub fn with(self, immediate: i32) -> Instruction {
@@ -177,6 +183,14 @@ pub trait Details: Sized {
 
     fn with_second(self, immediate: i32) -> Self;
 
+    /// Until the frame is finished: that only the lower (0) or upper (1) half of the pair at `position` is meant.
+    fn with_half(self, position: usize, half: usize) -> Self;
+
+    fn half_at(&self, position: usize) -> Option<usize>;
+
+    /// It stays where it is, even if nothing uses its result.
+    fn volatile(self) -> Self;
+
     /// The same operands and details for another row.
     fn as_row(&self, row: Row) -> Self;
 }
@@ -205,6 +219,23 @@ impl Details for Instruction {
     #[inline]
     fn with_second(self, immediate: i32) -> Self {
         Self { immediate, ..self }
+    }
+
+    #[inline]
+    fn with_half(mut self, position: usize, half: usize) -> Self {
+        self.address.modifier |= 1 << position;
+        self.form |= (half as u8) << (2 + position);
+        self
+    }
+
+    #[inline]
+    fn half_at(&self, position: usize) -> Option<usize> {
+        (self.address.modifier >> position & 1 != 0).then(|| usize::from(self.form >> (2 + position) & 1))
+    }
+
+    #[inline]
+    fn volatile(self) -> Self {
+        Self { traits: self.traits | Traits::EFFECT | Traits::UNIQUE, ..self }
     }
 
     #[inline]

@@ -366,5 +366,6 @@ rows! {
     StoreLockedPair = system("memd_locked(Rb,Pd) = Rss", "10100000111bbbbb--0ssss0000000dd"),
     Barrier = system("barrier", "1010100000000000--00000000000000"),
     Prefetch = system("dcfetch(Rb+#u11:3)", "10010100000bbbbb--000iiiiiiiiiii"),
+    Fault = system("r1:0 = memd(##u16)", "0100100111000000--000iiiiii00000").extended(),
     Breakpoint = system("brkpt", "0110110000100000--00000000000000").in_slots(&[3]),
 }

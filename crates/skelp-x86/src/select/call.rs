@@ -7,7 +7,7 @@ use skelp_codegen::select::{
     ArgumentLayout, AssemblyRules, CallRules, Operands, ResultPlaces, Transfer, Unnamed, copy_in_pieces,
     forward_unnamed,
 };
-use skelp_ir::{Access, CallFlags, Convention, Error, FunctionFlags, Passing, Type, Value};
+use skelp_ir::{Access, Alignment, CallFlags, Convention, Error, FunctionFlags, Passing, Type, Value};
 
 use super::memory::{load_row, store_row};
 use super::{X86Rules, width_of};
@@ -75,7 +75,7 @@ impl<'a> CallRules<'a> for X86Rules<'a> {
         self.store_value(value, memory);
     }
 
-    fn copy_bytes(&mut self, to: Address, from: Memory, size: u32) {
+    fn copy_bytes(&mut self, to: Address, from: Memory, size: u32, _: Alignment) {
         if size <= UNROLLED_COPY_BYTES {
             let widest = if self.has(Features::SSE2) { Type::I64.vector(2) } else { Type::I64 };
             return copy_in_pieces(self, to, from, size, widest);

@@ -113,7 +113,7 @@ impl Scan<'_> {
         for index in self.function.edges[edge].arguments.range() {
             let Argument::Value(value) = self.function.arguments[index] else { continue };
             let (data, mut register) = (self.function.virtuals[value], self.demands[value].register);
-            let free = self.cheap[data.class as usize] - self.held;
+            let free = self.free(data.class, RegisterSet::EMPTY);
             if register == Register::NONE && is_jump && free.len() > 1 && !data.floating {
                 register = free.first().unwrap_or(register);
                 self.hold(register, value);
@@ -193,8 +193,8 @@ impl Scan<'_> {
                 self.copy_out(value, register, wanted);
             }
         }
-        let taken = reading | writing;
-        self.written |= taken;
+        self.written |= reading | writing;
+        let taken = self.bank.overlapping(reading | writing);
         for register in (self.held & taken).iter() {
             self.displace(register, taken | wanted, operands.len());
         }
@@ -321,11 +321,16 @@ impl Scan<'_> {
         self.written = self.written.with(register);
     }
 
+    #[inline(always)]
+    fn free(&self, class: Class, locked: RegisterSet) -> RegisterSet {
+        self.cheap[class as usize] - self.bank.overlapping(self.held | locked)
+    }
+
     /// A register for `value` that holds nothing and is not `locked`.
     #[inline]
     fn choose(&mut self, value: Virtual, locked: RegisterSet) -> Register {
         let (class, hint) = (self.function.virtuals[value].class, self.demands[value].hint);
-        let free = self.cheap[class as usize] - self.held - locked;
+        let free = self.free(class, locked);
         let register = match free.first() {
             Some(_) if hint != Register::NONE && free.contains(hint) => hint,
             Some(first) => first,
@@ -337,15 +342,15 @@ impl Scan<'_> {
 
     #[cold]
     fn choose_under_pressure(&mut self, class: Class, locked: RegisterSet) -> Register {
-        let locked = locked | self.bank.half_preserved;
+        let locked = self.bank.overlapping(locked) | self.bank.half_preserved;
         let (offered, all) = (self.bank.offered(class) - locked, self.bank.allocatable(class) - locked);
         // Registers are handed out from the lowest, so the highest has been held longest.
-        let register = (offered - self.held).first().or(offered.iter().last()).or(all.first());
+        let register = (offered - self.bank.overlapping(self.held)).first().or(offered.iter().last()).or(all.first());
         self.has_run_out |= register.is_none();
         let register = register.unwrap_or(Register(0));
-        if self.held.contains(register) {
-            self.held = self.held.without(register);
-            self.reload(register, self.after);
+        for evicted in (self.held & self.bank.overlapping(RegisterSet::of(&[register]))).iter() {
+            self.held = self.held.without(evicted);
+            self.reload(evicted, self.after);
         }
         register
     }
@@ -354,7 +359,7 @@ impl Scan<'_> {
     /// its `operands` that it will not have to move again.
     fn displace(&mut self, register: Register, locked: RegisterSet, operands: usize) {
         let value = self.holders[register.index()];
-        let free = self.cheap[self.function.virtuals[value].class as usize] - self.held - locked;
+        let free = self.free(self.function.virtuals[value].class, locked);
         self.held = self.held.without(register);
         let Some(refuge) = free.first().filter(|_| free.len() > operands) else {
             return self.reload(register, self.after);

@@ -79,7 +79,8 @@ impl Lowering<'_> {
     /// signed, which targets are likelier to have, if there is room.
     fn conversion_type(&self, integer: Type, sign: Sign) -> (Type, Sign) {
         let bits = integer.lane_bits();
-        let can_grow = bits == 32 && sign == Sign::Unsigned && integer.is_integer() && self.types.word == Type::I64;
+        let can_grow =
+            bits == 32 && sign == Sign::Unsigned && integer.is_integer() && self.function.pointer == Type::I64;
         let wide = if can_grow { 64 } else { bits.next_power_of_two().max(32) };
         (integer.with_lane(Type::integer(wide)), if wide > bits { Sign::Signed } else { sign })
     }

@@ -33,7 +33,18 @@ impl Lowering<'_> {
                 let order = self.binary(Subtract, above, below);
                 self.resize(order, Sign::Signed, ty)
             }
-            MultiplyHigh(_) if ty.is_vector() && bits == 64 || ty == self.types.word => return None,
+            MultiplyHigh(_) if ty.is_vector() && bits == 64 => return None,
+            MultiplyHigh(Sign::Signed) if bits >= self.types.word.bits() => {
+                // Read as unsigned, a negative factor adds the other factor to the upper half.
+                let mut high = self.binary(MultiplyHigh(Sign::Unsigned), left, right);
+                for (factor, other) in [(left, right), (right, left)] {
+                    let negative = self.sign_fill(factor);
+                    let excess = self.binary(And, negative, other);
+                    high = self.binary(Subtract, high, excess);
+                }
+                high
+            }
+            MultiplyHigh(_) if ty == self.types.word => self.high_product_by_halves(left, right),
             MultiplyHigh(sign) => {
                 let wide = ty.with_lane(Type::integer(2 * bits));
                 let [left, right] = [left, right].map(|factor| self.resize(factor, sign, wide));
@@ -82,6 +93,26 @@ impl Lowering<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// Each partial product of two halves, plus a half carried from below, fits in the type.
+    fn high_product_by_halves(&mut self, left: Value, right: Value) -> Value {
+        let half = self.type_of(left).bits() / 2;
+        let [(left_low, left_high), (right_low, right_high)] = [left, right].map(|factor| self.halves(factor, half));
+        let mut add_product = |addend: Option<Value>, left, right| {
+            let product = self.binary(Op::Multiply, left, right);
+            let sum = addend.map_or(product, |addend| self.binary(Op::Add, addend, product));
+            (sum, self.halves(sum, half))
+        };
+        let (_, (_, carry)) = add_product(None, left_low, right_low);
+        let (_, (middle, first_carry)) = add_product(Some(carry), left_high, right_low);
+        let (_, (_, second_carry)) = add_product(Some(middle), left_low, right_high);
+        let (high, _) = add_product(Some(first_carry), left_high, right_high);
+        self.binary(Op::Add, high, second_carry)
+    }
+
+    fn halves(&mut self, value: Value, half: u32) -> (Value, Value) {
+        (self.binary_with(Op::And, value, (1 << half) - 1), self.shift_right(Sign::Unsigned, value, half))
     }
 
     /// The result of `op`, taken from the instruction before if that computes it.

@@ -27,16 +27,6 @@ impl Lowering<'_> {
                 let count = self.count_bits(instruction, left);
                 return Some(self.resize(count, Sign::Unsigned, ty));
             }
-            MultiplyHigh(Sign::Signed) => {
-                // Read as unsigned, a negative factor adds the other factor to the upper half.
-                let mut high = self.binary(MultiplyHigh(Sign::Unsigned), first, last);
-                for (factor, other) in [(first, last), (last, first)] {
-                    let negative = self.sign_fill(factor);
-                    let excess = self.binary(And, negative, other);
-                    high = self.binary(Subtract, high, excess);
-                }
-                return Some(high);
-            }
             _ => return None,
         };
         Some(self.joined(ty, &words))

@@ -72,6 +72,7 @@ pub fn merge(
         && bits.is_power_of_two()
         && u64::from(bits) + shift <= ty.bits().into()
         && unchanged.filter(|&&value| pieces.iter().any(|piece| piece.load == value)).count() == pieces.len()
+        && context.target.legality().types().allows_access(bits / 8, target_of(function, first.load).1.alignment)
         && context.apply(Mechanism::LoadMerging))
     {
         return;

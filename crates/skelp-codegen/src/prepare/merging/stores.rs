@@ -77,7 +77,9 @@ impl StoreRun {
         self.stores.sort_unstable_by_key(|store| store.offset);
         let mut rest = &self.stores[..];
         while rest.len() > 1 {
-            let (group, others) = rest.split_at(longest_group(function.pointer, rest));
+            let alignment = target_of(function, function.order[rest[0].position]).1.alignment;
+            let widest = context.target.legality().types().widest_access(function.pointer.bytes(), alignment);
+            let (group, others) = rest.split_at(longest_group(widest, rest));
             rest = others;
             if group.len() > 1 && context.apply(Mechanism::StoreMerging) {
                 let last = group.iter().fold(0, |last, store| last.max(store.position));
@@ -106,8 +108,8 @@ fn content_of(function: &Function, value: Value) -> Content {
     }
 }
 
-/// How many of `stores`, which are in order of place, can be done with the first as one.
-fn longest_group(word: Type, stores: &[Store]) -> usize {
+/// How many of `stores`, which are in order of place, can be done with the first as one of up to `widest` bytes.
+fn longest_group(widest: u32, stores: &[Store]) -> usize {
     let (mut longest, mut bytes, mut is_zero) = (1, stores[0].bytes, true);
     let descends = is_swapped(stores);
     for (index, pair) in stores.windows(2).enumerate() {
@@ -124,7 +126,7 @@ fn longest_group(word: Type, stores: &[Store]) -> usize {
             _ => false,
         };
         bytes += high.bytes;
-        let most = if is_zero { LONGEST_FILL } else { word.bytes().into() };
+        let most = if is_zero { LONGEST_FILL } else { widest.into() };
         if !follows || low.offset.wrapping_add_unsigned(low.bytes) != high.offset || bytes > most {
             break;
         }

@@ -6,7 +6,6 @@ use super::syntax::Purpose;
 use super::{Choice, Entry, Statement};
 use crate::machine::{Address, Class, Instruction, Memory, Operand, Piece, Role, Virtual, Width};
 use crate::select::calls::address_register;
-use crate::select::selection::class_of;
 use crate::select::{Operands, Rules, Selection};
 
 impl Statement<'_> {
@@ -138,12 +137,14 @@ impl Entry<'_> {
             Choice::Fixed(register) if register == R::STACK_POINTER => return operands.push(register.into()),
             Choice::Fixed(register) => (vec![register], rules.context.target.registers().class_of(register)),
             Choice::Pair(low, high) => (vec![low, high], Class::General),
+            Choice::Class(_) if rules.has_pairs => (vec![], rules.class_of(self.ty)),
             Choice::Class(class) => (vec![], class),
             _ => (vec![], Class::General),
         };
         if is_output {
-            let is_plain =
-                !self.constraint.is_indirect && class_of(rules.type_of(self.values[0])) == class && self.ty != Type::I1;
+            let is_plain = !self.constraint.is_indirect
+                && rules.class_of(rules.type_of(self.values[0])) == class
+                && self.ty != Type::I1;
             self.output = if is_plain {
                 rules.result(self.values[0])
             } else {

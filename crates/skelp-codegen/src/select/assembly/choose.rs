@@ -5,7 +5,6 @@ use skelp_ir::{self as ir, Error, Op, Passing, PassingFlags, Result, Type, Value
 use super::syntax::{Constraint, Purpose};
 use super::{AssemblyRules, Choice, Entry, Statement};
 use crate::machine::{Address, Class, Piece, RegisterSet, Virtual};
-use crate::select::selection::class_of;
 use crate::select::{Rules, Selection};
 
 /// Operands are counted in a byte, and each constraint takes at most three.
@@ -138,7 +137,7 @@ fn choices_of<R: AssemblyRules>(code: &str, ty: Type) -> Vec<Choice> {
         "i" | "s" => vec![Choice::Immediate],
         "n" => vec![Choice::Number],
         "g" | "X" if ty.is_integer() => vec![Choice::Immediate, Choice::Class(Class::General), Choice::Memory],
-        "g" | "X" => vec![Choice::Class(class_of(ty)), Choice::Memory],
+        "g" | "X" => vec![Choice::Class(Class::Vector), Choice::Memory],
         _ => Vec::from_iter(match code.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
             Some(name) => R::named(&name.to_ascii_lowercase()),
             None => R::choice(code),

@@ -165,6 +165,7 @@ const FLAGS: &[(&str, &str, Effect)] = &[
     ("disable-verify", "", Switch(|_, _| {})),
     ("enable-tbaa", "", Switch(|_, _| {})),
     ("generate-arange-section", "", Switch(|_, _| {})),
+    ("hexagon-small-data-threshold", "", Value("0", |_, value| choose(value, &[("0", ())]))),
     ("x86-asm-syntax", "", Value("att", |_, value| choose(value, &[("att", ())]))),
 ];
 

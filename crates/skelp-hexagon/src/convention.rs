@@ -1,0 +1,50 @@
+//! The calling convention. Arguments take `r0` to `r5` in order, and 64 bits an aligned pair, which may skip a register.
+//! The rest go on the stack, as do all variable arguments and structures passed by value.
+
+use skelp_codegen::machine::Register;
+use skelp_codegen::select::{ArgumentLayout, Place, ResultPlaces};
+use skelp_ir::{Alignment, Passing, PassingFlags, Type};
+
+use crate::registers::r;
+
+const ARGUMENT_REGISTERS: u8 = 6;
+const RESULT_REGISTERS: u8 = 2;
+const WORD: Alignment = Alignment::at_least(4);
+
+/// The next register or pair for `ty`, if there is one among the first `count`.
+#[inline]
+fn take_register(taken: &mut u8, count: u8, ty: Type) -> Option<Register> {
+    let words = if ty.bits() > 32 { 2 } else { 1 };
+    let first = taken.next_multiple_of(words);
+    *taken = (first + words).min(count);
+    (first < count).then(|| if words == 2 { Register::pair(r(first)) } else { r(first) })
+}
+
+#[inline]
+pub fn lay_out_arguments(result_address: bool, arguments: impl Iterator<Item = (Type, Passing)>) -> ArgumentLayout {
+    let mut layout = ArgumentLayout {
+        result_address: result_address.then_some(r(0)),
+        general_registers: result_address.into(),
+        ..Default::default()
+    };
+    for (ty, passing) in arguments {
+        let place = if passing.flags.contains(PassingFlags::BY_VALUE) {
+            layout.take_stack(WORD.round_up(passing.size.into()), passing.alignment.max(WORD))
+        } else if !passing.flags.contains(PassingFlags::VARIADIC)
+            && let Some(register) = take_register(&mut layout.general_registers, ARGUMENT_REGISTERS, ty)
+        {
+            Place::Register(register)
+        } else {
+            let size = WORD.round_up(ty.bytes().into());
+            layout.take_stack(size, Alignment::at_least(size))
+        };
+        layout.placements.push(place.into());
+    }
+    layout
+}
+
+#[inline]
+pub fn lay_out_results(types: impl Iterator<Item = Type>) -> Option<ResultPlaces> {
+    let mut taken = 0;
+    types.map(|ty| take_register(&mut taken, RESULT_REGISTERS, ty).map(Place::Register)).collect()
+}
