@@ -28,6 +28,10 @@ impl Registers for AArch64 {
         if function.frame.needs.contains(FrameNeeds::CALLS) { HALF_PRESERVED } else { RegisterSet::EMPTY }
     }
 
+    fn for_roots(&self) -> RegisterSet {
+        crate::registers::range(20..29)
+    }
+
     fn dwarf_number(&self, register: Register) -> u16 {
         crate::registers::dwarf_number(register)
     }

@@ -26,6 +26,8 @@ pub struct Options {
     pub assembly: bool,
     pub trap_unreachable: bool,
     pub no_trap_after_no_return: bool,
+    /// The most roots of one statepoint that may stay in callee-saved registers.
+    pub root_registers: u32,
     /// Whether to run the IR verifier, the machine verifier and the allocation checker.
     pub verify: bool,
     /// Whether to allocate from very few registers, so that small tests spill.

@@ -23,6 +23,7 @@ catalogue! {
         Read "read" "decode the function's body",
 
         PadStacks "pad-stacks" "restore the stack pointer where a tailcc function may unwind to",
+        ShadowStack "shadow-stack" "link the roots of `llvm.gcroot` into the shadow stack",
         IndirectJumps "indirect-jumps" "leave each label reachable from one jump",
         Promote "promote" "turn locals into values",
         Simplify "simplify" "fold and reuse what promotion uncovered",

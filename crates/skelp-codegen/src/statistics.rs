@@ -78,6 +78,7 @@ catalogue! {
         AccessPairs "access-pairs" "neighbouring loads or stores made one instruction",
         IndexedAccesses "indexed-accesses" "additions done by the load or store that uses their address",
         Sharing "sharing" "constants, extensions and scaled indices made once for several uses",
+        RootKeeping "root-keeping" "values of a stack map left in the slot that the safepoint before gave them",
         SiblingCalls "sibling-calls" "calls before a return made jumps",
 
         // Register allocation.
@@ -144,6 +145,11 @@ catalogue! {
 
         // Legalisation.
         Scalarized "scalarized" "vector operations done lane by lane",
+
+        // Selection.
+        Safepoints "safepoints" "statepoints and stack maps",
+        Roots "roots" "pointers reported to the collector, at statepoints and in the shadow stack",
+        RegisterRoots "register-roots" "those of them that are in callee-saved registers",
 
         // Register allocation.
         Spills "spills" "stores to spill slots",

@@ -77,6 +77,11 @@ pub trait Registers {
         false
     }
 
+    /// The callee-saved registers that a collector's roots may have. They leave the frame what it may need.
+    fn for_roots(&self) -> RegisterSet {
+        RegisterSet::EMPTY
+    }
+
     /// The name in dumps.
     fn register_name(&self, register: Register) -> &'static str;
 

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use crate::{
-    Access, Alignment, Block, BlockData, Condition, Edge, Function, Instruction, Local, LocalContents, Op, Sign, Span,
-    Type, Value,
+    Access, Alignment, Block, BlockData, CallFlags, CallSite, Condition, Edge, Function, Instruction, Local,
+    LocalContents, Op, Passing, Sign, Span, Type, Value,
 };
 
 impl Function {
@@ -90,6 +90,19 @@ impl Function {
             self.externals.len() - 1
         });
         self.add(Instruction::new(Op::External, self.pointer, []).with_index(index as u32))
+    }
+
+    /// The last two arguments of an unwind edge.
+    pub fn exception(&mut self) -> [Value; 2] {
+        [(0, self.pointer), (1, Type::I32)].map(|(part, ty)| self.add(Instruction::new(Op::Exception(part), ty, [])))
+    }
+
+    /// Appends the call that lets `exception` go on to the callers.
+    pub fn resume(&mut self, exception: Value) {
+        let operands = [exception, self.external("_Unwind_Resume")];
+        let (operands, passing) = (self.list(&operands), Span::append(&mut self.passing, [Passing::default()]));
+        self.calls.push(CallSite { flags: CallFlags::NO_RETURN, passing, ..CallSite::default() });
+        self.append(Instruction::listed(Op::Call, Type::VOID, operands).with_index(self.calls.len() as u32 - 1));
     }
 
     /// The address of new fixed stack space.

@@ -76,6 +76,8 @@ bitflags::bitflags! {
         /// `nocf_check`.
         const NO_CONTROL_FLOW_CHECK = 1 << 8;
         const NO_MERGE = 1 << 9;
+        /// It is in `Function::safepoints`.
+        const SAFEPOINT = 1 << 10;
     }
 }
 
@@ -94,6 +96,8 @@ pub enum Callee {
     /// An access of structures that has a vector for each field, which legalisation makes: (address) to the vectors,
     /// or (vectors, address) to nothing.
     Interleaved,
+    /// Nothing is called: it is only a safepoint.
+    StackMap,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

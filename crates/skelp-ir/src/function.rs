@@ -110,6 +110,7 @@ pub struct Function {
     pub assemblies: Vec<Assembly>,
     /// The names of run-time helpers, which the module need not declare.
     pub externals: Vec<Cow<'static, str>>,
+    pub safepoints: crate::Safepoints,
     /// Given to each instruction that is added.
     pub location: Location,
     pub debug: crate::debug::Body,
@@ -135,6 +136,7 @@ impl Function {
         self.pads.clear();
         self.assemblies.clear();
         self.externals.clear();
+        self.safepoints.clear();
         self.debug.clear();
     }
 

@@ -180,6 +180,11 @@ pub enum Op {
     /// The operands of the LLVM intrinsic of that name.
     System(System),
 
+    /// (scalar), which the safepoint that follows reports as `Safepoints::records[index]`.
+    Record,
+    /// What the root of the record `index` has become. No other effect comes between it and that safepoint.
+    Relocated,
+
     /// (arguments..., callee), described by `Function::calls[index]`. Its values are `Result`s.
     Call,
 
@@ -223,6 +228,7 @@ impl Op {
             AddressOfReturnAddress | CallFrameAddress | StackGuard | ThreadPointer | ThreadLocal | VariadicStart => 0,
             VariadicCopy | VariadicArgument | TypeSelector | Call | Jump | Branch | Switch | JumpTable => 0,
             IndirectJump | Invoke | Return | Unreachable | Average | SumProducts | SumDistances => 0,
+            Record | Relocated => 0,
             Exception(byte) | Prefetch(byte) => byte,
             MultiplyHigh(sign) | Divide(sign) | Remainder(sign) | ShiftRight(sign) | Minimum(sign) => sign as u8,
             Maximum(sign) | AddSaturating(sign) | SubtractSaturating(sign) | ShiftLeftSaturating(sign) => sign as u8,
@@ -277,7 +283,7 @@ impl Op {
             Masked(access) => access.writes(),
             Store | Atomic(_) | CompareExchange(_) | Fence(_) | MemoryCopy(_) | MemoryMove(_) | MemorySet(_) => true,
             Prefetch(_) | Allocate(_) | StackSave | StackRestore | LifetimeStart | LifetimeEnd => true,
-            VariadicStart | VariadicCopy | VariadicArgument | System(_) | Call => true,
+            VariadicStart | VariadicCopy | VariadicArgument | System(_) | Record | Call => true,
             _ => self.is_terminator(),
         }
     }

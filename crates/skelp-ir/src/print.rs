@@ -93,7 +93,9 @@ impl Printer<'_> {
         match instruction.op {
             Op::Offset => write!(out, " {:+}", instruction.immediate() as i64),
             Op::Index => write!(out, " * {}", instruction.index()),
-            Op::FloatClass | Op::FrameAddress | Op::ReturnAddress => write!(out, " #{}", instruction.index()),
+            Op::FloatClass | Op::FrameAddress | Op::ReturnAddress | Op::Record | Op::Relocated => {
+                write!(out, " #{}", instruction.index())
+            }
             Op::LifetimeStart | Op::LifetimeEnd => write!(out, " local{}", instruction.index()),
             Op::ThreadLocal => write!(out, " {}", self.global(GlobalId::from_raw(instruction.index()))),
             Op::Shuffle => {
@@ -121,6 +123,7 @@ impl Printer<'_> {
         match site.callee {
             Callee::Operand => {}
             Callee::Interleaved => out.write_str(" interleaved")?,
+            Callee::StackMap => out.write_str(" stack-map")?,
             Callee::CompareExchangePair => out.write_str(" compare-exchange-pair")?,
             Callee::Intrinsic(global) => write!(out, " intrinsic {}", self.global(global))?,
             Callee::Assembly(index) => {

@@ -288,9 +288,12 @@ fn is_well_typed(function: &Function, value: Value, types: &[Type]) -> bool {
                 Callee::Assembly(index) => (index as usize) < function.assemblies.len(),
                 Callee::Intrinsic(_) => true,
                 Callee::Interleaved => types.last() == Some(&pointer) && (types.len() == 1) != site.results.is_empty(),
+                Callee::StackMap => types.is_empty(),
                 Callee::CompareExchangePair => types.len() == 5 && site.results.len() == 2,
             }
         }
+        (Record, _) => matches!(*types, [a] if !a.is_vector()) && index < function.safepoints.records.len(),
+        (Relocated, _) => ty == pointer && same(0) && index < function.safepoints.records.len(),
         (Fence(_) | Jump | Unreachable, _) => types.is_empty(),
         (Branch, _) => *types == [Type::I1],
         (Switch, _) => matches!(*types, [a] if a.is_integer() && a.bits() <= 64),

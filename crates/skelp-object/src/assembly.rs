@@ -37,14 +37,14 @@ impl Writer<'_> {
         }
         [&data.prefix, &data.prologue].into_iter().for_each(|data| note_references(shard, data));
         shard.labels.extend(fragment.labels.iter().map(|&(label, _)| ((function, label), 0)));
-        shard.renames_symbols |= !self.settings.assembly && renames_symbols(&fragment.code);
+        shard.needs_whole_module |= !self.settings.assembly && renames_symbols(&fragment.code);
 
         let out = &mut Lines::new(&mut shard.bytes, self.module);
         self.print_section(out, section, fragment.alignment.max(self.module.globals[function].alignment));
         print_attributes(out, Name::Global(function), Attributes::of_global(self.module, function));
         self.print_contents(out, &data.prefix)?;
         self.print_labels(out, function);
-        if personality.is_some() {
+        if personality.is_some() || !fragment.stack_map.records.is_empty() {
             out.label(Name::start_of(function));
         }
         if fragment.has_unwind_entry {

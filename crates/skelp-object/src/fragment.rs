@@ -38,6 +38,7 @@ pub struct Fragment {
     pub pads: IndexVec<PadId, LandingPad>,
     /// The type information whose selectors are 1, 2 and so on. It holds every type that `pads` names.
     pub selectors: Vec<Option<GlobalId>>,
+    pub stack_map: crate::stack_map::StackMap,
     pub debug: crate::dwarf::Description,
 }
 
@@ -61,6 +62,8 @@ impl Fragment {
         self.throwing_calls.clear();
         self.pads.clear();
         self.selectors.clear();
+        self.stack_map.records.clear();
+        self.stack_map.locations.clear();
         self.debug.clear();
     }
 }

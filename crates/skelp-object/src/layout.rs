@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 use skelp_ir::index_vec::IndexVec;
 use skelp_ir::{Alignment, Error, GlobalId, Linkage, Result, index_type};
 
-use crate::Writer;
 use crate::section::{Group, Scope, Section};
 use crate::shard::{Label, PieceId, Placed, Role, Shard, gather};
 use crate::symbol::{Alias, Attributes, Home, Symbol, SymbolId, common_block};
 use crate::text::Name;
+use crate::{Writer, stack_map};
 
 /// Stands before each section's name in the string table, so that the section of its relocations can share the name.
 pub(crate) const RELOCATIONS_PREFIX: &[u8] = b".rela";
@@ -168,6 +168,15 @@ impl<'a> Layout<'a> {
                 }
                 Role::CommonEntry(personality) => {
                     self.common_entries.insert(personality.unwrap_or(GlobalId::NONE), offset);
+                }
+                Role::StackMaps => {
+                    let mut symbol = Symbol::new(self.add_string(stack_map::SYMBOL), Attributes::LOCAL);
+                    symbol.temporary = false;
+                    symbol.define(home, offset, size);
+                    match stack_map::declaration(self.writer.module) {
+                        Some(global) => self.symbols[SymbolId::of(global)] = symbol,
+                        None => _ = self.symbols.push(symbol),
+                    }
                 }
                 Role::Anonymous | Role::Text => {}
             }

@@ -18,6 +18,7 @@ mod listing;
 mod relocate;
 mod section;
 mod shard;
+pub mod stack_map;
 mod symbol;
 pub mod text;
 mod trailer;
@@ -69,6 +70,12 @@ impl Writer<'_> {
         if let Some(personality) = personality {
             shard.slots.push(personality);
             shard.slots.extend(fragment.selectors.iter().flatten());
+        }
+        if !fragment.stack_map.records.is_empty() {
+            let (prologue, map) = (entry.prologue.size as u32, fragment.stack_map.clone());
+            shard.stack_maps.push(stack_map::Described { function: fragment.global, prologue, map });
+            // Only the assembler knows the offsets, and there is one table for all functions.
+            shard.needs_whole_module |= fragment.is_text;
         }
         if fragment.is_text {
             self.print_function(shard, fragment, entry, personality)

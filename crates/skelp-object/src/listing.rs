@@ -148,7 +148,7 @@ const UNSPELLABLE: &[u8] = b"\"\\\n\r\0";
 impl Shard {
     /// Whether its inline assembly may need the assembler to see the whole module.
     pub fn needs_whole_module(&self) -> bool {
-        self.renames_symbols
+        self.needs_whole_module
     }
 }
 

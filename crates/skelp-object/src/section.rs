@@ -34,6 +34,7 @@ pub(crate) enum Contents {
     Constants(u8),
     Exceptions,
     Unwind,
+    StackMaps,
     /// With their priority.
     Constructors(u32),
     Destructors(u32),
@@ -233,6 +234,9 @@ impl Writer<'_> {
         let (kind, flags, entry_size) = match contents {
             Contents::Code | Contents::ColdCode | Contents::HotCode => (SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR, 0),
             Contents::ReadOnly | Contents::Exceptions => (SHT_PROGBITS, SHF_ALLOC, 0),
+            // The dynamic linker fills in the addresses of the functions.
+            Contents::StackMaps if self.settings.position_independent => (SHT_PROGBITS, writable, 0),
+            Contents::StackMaps => (SHT_PROGBITS, SHF_ALLOC, 0),
             Contents::Relocated | Contents::Data => (SHT_PROGBITS, writable, 0),
             Contents::Zero => (SHT_NOBITS, writable, 0),
             Contents::ThreadData => (SHT_PROGBITS, writable | SHF_TLS, 0),
@@ -266,6 +270,7 @@ fn write_standard_name(name: &mut Vec<u8>, contents: Contents, large: bool) {
         Contents::Constants(_) => b"rodata.cst",
         Contents::Exceptions => b"gcc_except_table",
         Contents::Unwind => b"eh_frame",
+        Contents::StackMaps => b"llvm_stackmaps",
         Contents::Constructors(_) => b"init_array",
         Contents::Destructors(_) => b"fini_array",
         Contents::Debug(section) => section.name().as_bytes(),

@@ -31,8 +31,9 @@ pub struct Shard {
     pub(crate) personalities: Vec<Option<GlobalId>>,
     /// The globals that text names.
     pub(crate) mentions: Vec<GlobalId>,
-    /// Whether inline assembly may give a symbol a second name.
-    pub(crate) renames_symbols: bool,
+    /// Whether its text cannot be assembled apart, as when that gives a symbol a second name.
+    pub(crate) needs_whole_module: bool,
+    pub(crate) stack_maps: Vec<crate::stack_map::Described>,
     pub(crate) exceptions: ExceptionTable,
     pub(crate) debug: crate::dwarf::Store,
 }
@@ -50,6 +51,7 @@ pub(crate) enum Role {
     CommonEntry(Option<GlobalId>),
     /// A constant of a function. Equal ones are placed once.
     Constant,
+    StackMaps,
     Anonymous,
     /// Lines of assembly, which name their own sections.
     Text,

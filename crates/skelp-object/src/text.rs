@@ -203,6 +203,11 @@ impl Fragment {
         self.code.extend_from_slice(b":\n");
     }
 
+    /// Writes machine code that is already encoded, whether or not the fragment is text.
+    pub fn write_code(&mut self, module: &Module, code: &[u8]) {
+        if self.is_text { Lines::new(&mut self.code, module).bytes(code) } else { self.code.extend_from_slice(code) }
+    }
+
     /// Writes the name of `referent`, and notes it in `mentions`.
     pub fn write_referent(&mut self, module: &Module, referent: Referent) {
         let out = &mut self.code;

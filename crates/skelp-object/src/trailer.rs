@@ -56,6 +56,7 @@ impl Writer<'_> {
             add(Role::Anonymous, Section::shared(Contents::Comment), Alignment::BYTE, plain(names))?;
         }
         add(Role::Anonymous, Section::shared(Contents::Stack), Alignment::BYTE, Data::default())?;
+        self.add_stack_maps(shards, &mut trailer);
         Ok(trailer)
     }
 

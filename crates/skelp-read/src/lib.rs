@@ -40,6 +40,7 @@ mod text;
 use skelp_ir::{Data, Error, Function, GlobalId, Module, Result};
 
 use crate::lower::Builder;
+use crate::program::collectors::Added;
 use crate::program::data::DataWriter;
 pub use crate::program::layout::usual_layout;
 use crate::program::{Pool, Program, SymbolKind};
@@ -83,13 +84,15 @@ pub struct Scratch {
 /// Reads the top level of a module in either format.
 pub fn read(input: &[u8], options: ReadOptions) -> Result<Source<'_>> {
     refuse!(input.len() > limits::INPUT_BYTES, "a module of more than {} bytes", limits::INPUT_BYTES);
-    Ok(if bitcode::has_magic(input) {
+    let mut source = if bitcode::has_magic(input) {
         let (program, index) = bitcode::read(input, options)?;
         Source { program, format: Format::Bitcode(Box::new(index)) }
     } else {
         let (program, index) = text::read(input, options)?;
         Source { program, format: Format::Text(Box::new(index)) }
-    })
+    };
+    source.program.add_shadow_stack()?;
+    Ok(source)
 }
 
 impl Source<'_> {
@@ -129,7 +132,16 @@ impl Source<'_> {
 
     /// Replaces the contents of `out` by a defined variable's initialiser, or by data that a function has.
     pub fn read_data(&self, global: GlobalId, which: DataKind, scratch: &mut Scratch, out: &mut Data) -> Result<()> {
-        self.decode_data(global, which, scratch, out).map_err(|error| self.blame(error, global))
+        let pointer_size = self.module().pointer.bytes() as u8;
+        match self.program.collectors.added(global) {
+            None => return self.decode_data(global, which, scratch, out).map_err(|error| self.blame(error, global)),
+            Some(Added::Chain) => *out = Data { size: pointer_size.into(), ..Data::default() },
+            Some(Added::MapOf(function)) => {
+                self.read_body(function, scratch, &mut Function::default())?;
+                scratch.builder.write_frame_map(pointer_size, out);
+            }
+        }
+        Ok(())
     }
 
     fn decode_data(&self, global: GlobalId, which: DataKind, scratch: &mut Scratch, out: &mut Data) -> Result<()> {

@@ -23,6 +23,10 @@ impl Registers for X86 {
         crate::frame::anchors(context, function).reserved(context).with(RSP)
     }
 
+    fn for_roots(&self) -> RegisterSet {
+        RegisterSet::of(&[registers::RBX, registers::R12, registers::R13, registers::R14])
+    }
+
     fn dwarf_number(&self, register: Register) -> u16 {
         registers::dwarf_number(register)
     }

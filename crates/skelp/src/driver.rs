@@ -98,6 +98,7 @@ fn codegen_options(options: &Options) -> skelp_codegen::Options {
         position_independent: options.position_independent,
         trap_unreachable: options.trap_unreachable,
         no_trap_after_no_return: options.no_trap_after_no_return,
+        root_registers: options.root_registers,
         verify: options.verify,
         few_registers: options.few_registers,
         disabled: options.disabled,

@@ -42,6 +42,8 @@ pub struct Options {
     /// Whether `unreachable` traps, and whether it is spared that after a call that does not return.
     pub trap_unreachable: bool,
     pub no_trap_after_no_return: bool,
+    /// The most roots of one statepoint that may stay in callee-saved registers rather than in stack slots.
+    pub root_registers: u32,
 
     /// Whether each function, or each variable, has a section of its own that the linker can drop.
     pub function_sections: bool,

@@ -1,6 +1,7 @@
 //! `cargo xtask conformance`: suites of programs that are compiled, linked, run and checked.
 
 mod clients;
+mod collector;
 mod debugging;
 mod encodings;
 mod intrinsics;
@@ -109,7 +110,7 @@ impl Setting {
 type Suite = for<'a> fn(&'a Setting) -> Result<Vec<Test<'a>>>;
 
 /// The suites beside those of `corpus.toml`.
-const SUITES: [(&str, Suite); 12] = [
+const SUITES: [(&str, Suite); 13] = [
     ("cases", programs::cases),
     ("csmith", programs::csmith),
     ("programs", programs::whole),
@@ -120,6 +121,7 @@ const SUITES: [(&str, Suite); 12] = [
     ("intrinsics", intrinsics::tests),
     ("instrumented", clients::instrumented),
     ("haskell", clients::haskell),
+    ("collector", collector::tests),
     ("debugger", debugging::debugger),
     ("dwarf", debugging::dwarf),
 ];

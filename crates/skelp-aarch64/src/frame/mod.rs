@@ -122,6 +122,7 @@ impl Framing for AArch64 {
         if depth != 0 || allocated != 0 || signs {
             Sequence::new(context, function, &shape).write();
         }
+        function.frame.depth = (!anchors.is_adrift()).then_some(depth as u32 + allocated);
         Ok(Places {
             area: match is_addressed_from_top(anchors) {
                 true => (FP, start as i32 - allocated as i32),

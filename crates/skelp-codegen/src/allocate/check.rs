@@ -13,6 +13,8 @@
 //! The checker reads only the function before and after allocation, and none of the allocator's own records of
 //! liveness or places.
 
+mod safepoints;
+
 use std::collections::BTreeSet;
 
 use skelp_ir::index_vec::IndexVec;
@@ -22,8 +24,8 @@ use super::insert::Fold;
 use super::places::Place;
 use crate::Context;
 use crate::machine::{
-    Argument, Block, Edge, Function, Instruction, Opcode, Operand, RecipeId, Register, Role, SlotKind, Virtual, Width,
-    print_instruction,
+    Argument, Block, Edge, Function, Instruction, Opcode, Operand, RecipeId, Register, Role, SlotKind, Traits, Virtual,
+    Width, print_instruction,
 };
 
 /// `Place::Recipe` holds the values that equal what it makes, and `Place::Nowhere` those that are undefined, for which
@@ -94,6 +96,7 @@ struct Checker<'a> {
 
 pub fn check(context: &Context, original: &Function, function: &Function, folds: &[Fold]) -> Result<()> {
     let mut names: IndexVec<Virtual, Virtual> = original.virtuals.indices().collect();
+    original.safepoints.reloaded.iter().for_each(|&(value, relocated)| names[value] = relocated);
     for instruction in original.instructions.iter().filter(|instruction| instruction.opcode == Opcode::COPY) {
         if let [copy, source] = original.operands_of(instruction)
             && copy.value != Virtual::NONE
@@ -112,9 +115,20 @@ pub fn check(context: &Context, original: &Function, function: &Function, folds:
     while let Some(block) = next_block(&pending, &mut sweep, original.blocks.next_idx()) {
         pending.remove(&block);
         let mut state = entries[block].clone().unwrap_or_default();
+        let mut marked = None;
         for index in function.blocks[block].instructions.range() {
-            checker.instruction(index, &mut state).map_err(|rule| {
-                let instruction = print_instruction(context, function, &function.instructions[index]);
+            let instruction = &function.instructions[index];
+            let is_mark = instruction.opcode == Opcode::SAFEPOINT;
+            if is_mark {
+                marked = function.safepoints.list.get(instruction.immediate as usize).copied();
+            }
+            let outcome = match marked.take_if(|it| instruction.traits.contains(Traits::CALL) && it.is_call != is_mark)
+            {
+                Some(safepoint) => checker.safepoint(index, safepoint, &mut state),
+                None => checker.instruction(index, &mut state),
+            };
+            outcome.map_err(|rule| {
+                let instruction = print_instruction(context, function, instruction);
                 Error::internal(format_args!("bad register allocation in {block}: `{instruction}`: {rule}"))
             })?;
         }

@@ -1,6 +1,4 @@
 //! Where each value is at each position, once every range has been assigned.
-//!
-//! This is what the rewriter reads, and what will locate a variable or a collector's root at a given instruction.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

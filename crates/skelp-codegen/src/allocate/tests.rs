@@ -406,6 +406,51 @@ fn the_checker_rejects_a_wrong_register_and_a_missing_store() {
 }
 
 #[test]
+fn the_checker_rejects_a_root_that_is_not_in_its_slot_and_a_stale_copy() {
+    let mut original = Function::default();
+    original.reset(GlobalId::from_raw(0));
+    original.clobbers.push(RegisterSet(0xffff) - CALLEE_SAVED);
+    let [old, after, new] = [(); 3].map(|()| original.new_virtual(Class::General, Width::Bits64));
+    let slot = super::places::add_spill_slot(&mut original.frame, Width::Bits64);
+    original.safepoints = Safepoints {
+        list: vec![Safepoint { recorded: Span::new(0, 1), is_call: true, patch_bytes: 0 }],
+        recorded: vec![Recorded { berth: Berth::Slot(slot), moves: true, before: old, after }],
+        reloaded: vec![(new, after)],
+    };
+    let plain = |opcode| Instruction::new(opcode, Width::Bits64);
+    let access = |opcode| Instruction { address: Address::of_slot(slot), ..plain(opcode) };
+    let code: [(_, &[Operand]); 7] = [
+        (plain(OPERATION), &[Operand::defined(old)]),
+        (access(Opcode::SPILL), &[Operand::used(old)]),
+        (Instruction { traits: Traits::CALL, ..plain(Opcode::SAFEPOINT) }, &[]),
+        (Instruction { traits: Traits::CALL, clobbers: 1, ..plain(OPERATION) }, &[]),
+        (access(Opcode::RELOAD), &[Operand::defined(new)]),
+        (plain(OPERATION), &[Operand::used(new), Operand::used(old)]),
+        (plain(OPERATION), &[]),
+    ];
+    let code = code.map(|(instruction, operands)| original.with_operands(instruction, operands));
+    let instructions = Span::append(&mut original.instructions, code);
+    original.blocks.push(BlockData { instructions, exit: Exit::Return, frequency: 1.0, ..BlockData::default() });
+
+    let (mut bench, mut allocated) = (Bench::default(), original.clone());
+    bench.allocate(Level::Full, &mut allocated).unwrap();
+    let mut verdict = |function: &Function| {
+        let outcome =
+            bench.with_context(Level::Full, |context, _| super::check::check(context, &original, function, &[]));
+        outcome.map_or_else(|error| error.to_string(), |()| "right".into())
+    };
+    assert_eq!(verdict(&allocated), "right");
+    let mut unstored = allocated.clone();
+    unstored.retain_instructions(|instruction| instruction.opcode != Opcode::SPILL);
+    assert!(verdict(&unstored).contains("not where the stack map reports it"));
+    // The slot is not written between the store and the reload, so without a collector this would do.
+    let reload = code[4].first_operand as usize;
+    let stale = allocated.operands[reload + 2].register;
+    allocated.operands[reload + 1].register = stale;
+    assert!(verdict(&allocated).contains("not where it is read"));
+}
+
+#[test]
 fn a_use_that_its_definition_does_not_dominate_is_malformed() {
     // For each block of a diamond, whether a use there of a value that block 1 defines is sound.
     for (user, is_sound) in [(0, false), (1, true), (2, false), (3, false)] {

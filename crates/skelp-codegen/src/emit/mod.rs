@@ -7,6 +7,7 @@
 mod output;
 mod packets;
 mod relax;
+mod safepoints;
 mod spans;
 mod trace;
 mod unwind;
@@ -63,6 +64,9 @@ impl Emitter {
             protects,
             marks_returns: protects && function.frame.needs.contains(FrameNeeds::RETURNS_TWICE),
             has_code: false,
+            safepoints: &source.safepoints,
+            statepoint: None,
+            shadow_end: 0,
         };
         for position in 0..function.layout.len() {
             let is_entered = self.entered.get(function.layout[position]) == Some(&true);
@@ -154,6 +158,11 @@ struct Walk<'a> {
     marks_returns: bool,
     /// Whether the code so far is known not to be empty.
     has_code: bool,
+    safepoints: &'a ir::Safepoints,
+    /// The one that the next call is.
+    statepoint: Option<usize>,
+    /// Where the bytes end that may be patched after the last stack map, or zero.
+    shadow_end: usize,
 }
 
 impl Walk<'_> {
@@ -186,6 +195,7 @@ impl Walk<'_> {
             return Err(ir::Error::internal(format_args!("{block} has no terminator")));
         };
         self.first(instructions, instructions.len() - 1)?;
+        self.end_shadow();
         self.trace.exit = terminator.location;
         self.exit(position, terminator)
     }
@@ -298,7 +308,7 @@ impl Walk<'_> {
     fn first(&mut self, mut instructions: &[Instruction], mut count: usize) -> Result<()> {
         let mut noted = Traits::empty();
         noted.set(Traits::MAY_THROW, self.catches);
-        noted.set(Traits::CALL, self.marks_returns);
+        noted.set(Traits::CALL, self.marks_returns || !self.safepoints.list.is_empty());
         let is_noted = |next: &Instruction| next.opcode == Opcode::UNWIND || next.traits.intersects(noted);
         loop {
             let run = instructions[..count].iter().position(is_noted).unwrap_or(count);
@@ -341,13 +351,18 @@ impl Walk<'_> {
     }
 
     fn call(&mut self, call: &Instruction, landing: Option<(Position, PadId)>) -> Result<()> {
-        if landing.is_some() || self.catches && call.traits.contains(Traits::MAY_THROW) {
-            let start = self.output.here();
-            self.one(call)?;
+        if !self.safepoints.list.is_empty() && self.approach(call)? {
+            return Ok(());
+        }
+        let is_listed = landing.is_some() || self.catches && call.traits.contains(Traits::MAY_THROW);
+        let start = is_listed.then(|| self.output.here());
+        match self.statepoint.take() {
+            Some(number) => self.statepoint(number, call)?,
+            None => self.one(call)?,
+        }
+        if let Some(start) = start {
             let end = self.output.here();
             self.output.fragment.throwing_calls.push(ThrowingCall { start, end, landing });
-        } else {
-            self.one(call)?;
         }
         if self.marks_returns { self.marker(Marker::JumpTarget) } else { Ok(()) }
     }

@@ -116,6 +116,7 @@ impl Relaxation {
             self.fill(context, function, &mut fragment.code, size as usize)?;
             self.shift(fragment.relocations.iter_mut().map(|relocation| &mut relocation.offset));
             self.shift(fragment.unwind.iter_mut().map(|(position, _)| position));
+            self.shift(fragment.stack_map.records.iter_mut().map(|record| &mut record.position));
             self.shift(fragment.throwing_calls.iter_mut().flat_map(|call| [&mut call.start, &mut call.end]));
         }
         let resolve = |block: &mut Position| *block = self.blocks[*block as usize].shifted(&self.shifts) as Position;

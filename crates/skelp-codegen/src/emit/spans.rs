@@ -9,7 +9,7 @@ use skelp_ir::Span;
 use skelp_ir::index_vec::IndexVec;
 
 use super::{BranchForm, Emitting};
-use crate::machine::{Block, BlockFlags, Exit, Function};
+use crate::machine::{Block, BlockFlags, Exit, Function, Instruction, Opcode};
 
 /// Room in each block for what emission adds: jumps and markers.
 const ADDED_BYTES: u64 = 32;
@@ -29,7 +29,11 @@ impl Spans {
         self.blocks.resize(function.blocks.len(), 0..0);
         let size = |instructions: Span| {
             let instructions = instructions.of(&function.instructions).iter();
-            instructions.map(|instruction| target.most_bytes(function, instruction)).sum::<u64>()
+            let patched = |mark: &Instruction| match mark.opcode {
+                Opcode::SAFEPOINT => function.safepoints.list[mark.immediate as usize].patch_bytes.into(),
+                _ => 0,
+            };
+            instructions.map(|instruction| target.most_bytes(function, instruction) + patched(instruction)).sum::<u64>()
         };
         let (prologue, epilogue, mut end) = (size(function.frame.prologue), size(function.frame.epilogue), 0);
         for &block in &function.layout {

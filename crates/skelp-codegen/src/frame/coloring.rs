@@ -11,7 +11,7 @@ use skelp_ir::index_vec::IndexVec;
 
 use super::lifetimes::{EventKind, Lifetimes};
 use super::{contents, is_protected};
-use crate::machine::{Frame, FrameNeeds, Function, Instruction, Opcode, Piece, SlotId};
+use crate::machine::{Berth, Frame, FrameNeeds, Function, Instruction, Opcode, Piece, SlotId};
 use crate::{Context, Mechanism};
 
 /// How many of the spaces that fell free last are considered for a local.
@@ -92,6 +92,11 @@ impl SlotColoring {
                 self.lifetimes.note(slot, block, kind);
             }
             self.lifetimes.end_block();
+        }
+        for recorded in &function.safepoints.recorded {
+            if let Berth::Local(address) = recorded.berth {
+                self.uses[SlotId::from_raw(address.id)] += 1.0;
+            }
         }
         for piece in function.templates.iter().flat_map(|template| &template.pieces) {
             if let Piece::Memory { address, .. } = piece

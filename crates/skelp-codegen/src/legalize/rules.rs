@@ -50,6 +50,7 @@ fn demand(op: Op) -> Demand {
         FrameAddress | ReturnAddress | AddressOfReturnAddress | CallFrameAddress | StackGuard => Demand::Nothing,
         ThreadPointer | ThreadLocal | VariadicStart | TypeSelector | System(_) => Demand::Nothing,
         Jump | Branch | JumpTable | IndirectJump | Invoke | Return | Unreachable => Demand::Nothing,
+        Record | Relocated => Demand::Nothing,
         Add | Subtract | Multiply | ShiftLeft | ShiftRight(_) => Demand::Bytes,
         Call => Demand::Opaque,
         _ => Demand::CloserLook,

@@ -83,6 +83,8 @@ pub struct Frame {
     pub unwind: Vec<UnwindStep>,
     /// How the body addresses the first stack argument, which is at the call frame address.
     pub incoming: Option<(Register, i32)>,
+    /// The distance from there down to the stack pointer, unless that varies.
+    pub depth: Option<u32>,
 }
 
 impl Frame {

@@ -166,6 +166,7 @@ pub struct Function {
     pub helpers: Vec<&'static str>,
     /// The type information whose selectors are 1, 2 and so on.
     pub selectors: Vec<Option<GlobalId>>,
+    pub safepoints: super::Safepoints,
     /// Set by layout: the blocks to emit, the entry first.
     pub layout: Vec<Block>,
     /// Set by scheduling, on a target with packets. Emission then goes by this.
@@ -198,6 +199,7 @@ impl Function {
         self.templates.clear();
         self.helpers.clear();
         self.selectors.clear();
+        self.safepoints.clear();
         self.layout.clear();
         self.schedule.clear();
     }

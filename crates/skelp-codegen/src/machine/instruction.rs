@@ -31,6 +31,8 @@ impl Opcode {
     pub const LOOP_START: Self = Self(9);
     /// (use of the loop counter). The terminator of such a block, whose first edge goes round again.
     pub const LOOP_END: Self = Self(10);
+    /// Marks `Function::safepoints.list[immediate]`. It counts as a call, and a stack map has its values as uses.
+    pub const SAFEPOINT: Self = Self(11);
     /// The first row of a target's table.
     pub const FIRST_OF_TARGET: u16 = 16;
 }

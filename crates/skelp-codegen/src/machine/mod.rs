@@ -9,6 +9,7 @@ mod function;
 mod instruction;
 mod print;
 mod register;
+mod safepoint;
 mod verify;
 
 pub use frame::*;
@@ -16,4 +17,5 @@ pub use function::*;
 pub use instruction::*;
 pub use print::*;
 pub use register::*;
+pub use safepoint::*;
 pub use verify::*;

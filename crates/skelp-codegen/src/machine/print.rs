@@ -142,6 +142,7 @@ impl Printer<'_> {
             Opcode::LIFETIME_START => "lifetime_start",
             Opcode::LIFETIME_END => "lifetime_end",
             Opcode::UNWIND => "unwind",
+            Opcode::SAFEPOINT => "safepoint",
             Opcode::JUMP => "jump",
             Opcode::LOOP_START => "loop_start",
             Opcode::LOOP_END => "loop_end",

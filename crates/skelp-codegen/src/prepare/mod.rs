@@ -15,6 +15,7 @@ mod merging;
 mod pad_stacks;
 mod promotion;
 mod replacements;
+mod shadow_stack;
 mod simplification;
 mod sinking;
 mod splices;
@@ -35,6 +36,7 @@ use self::large_locals::allocate_large_locals;
 use self::merging::Merging;
 use self::pad_stacks::restore_stacks_at_pads;
 use self::promotion::Promotion;
+use self::shadow_stack::keep_shadow_stack;
 use self::simplification::Simplification;
 use self::sinking::Sinking;
 use self::splices::Splices;
@@ -71,6 +73,9 @@ impl Preparation {
 
         // So far, only unwind edges lead to a landing pad.
         pass!(PadStacks, |function| restore_stacks_at_pads(function));
+
+        // Until then, a root looks like a local that nothing else can reach.
+        pass!(ShadowStack, |function| keep_shadow_stack(context, function));
 
         // This may move values to locals, so promotion follows it.
         pass!(IndirectJumps, |function| self.indirect_jumps.run(function));

@@ -125,7 +125,7 @@ impl Sinking {
         // A load must not pass a store, and two registers should not be kept over a call in place of one.
         let needs_quiet = match instruction.op {
             Overflows(_) | FrameAddress | ReturnAddress | AddressOfReturnAddress | CallFrameAddress => return None,
-            Load | Masked(_) | StackGuard => true,
+            Load | Masked(_) | StackGuard | Relocated => true,
             _ => function.operands(value).iter().filter(is_last_use).count() > 1,
         };
         if needs_quiet && !is_quiet {

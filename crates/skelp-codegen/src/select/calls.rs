@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::assembly::select_assembly;
 use super::tail_calls::tail_shift;
-use super::{ArgumentLayout, Operands, Place, ResultPlaces, Rules, Selection, Unnamed, variadic};
+use super::{ArgumentLayout, Operands, Place, ResultPlaces, Rules, Selection, Unnamed, safepoints, variadic};
 use crate::machine::{
     Address, Anchor, Argument, Exit, FrameNeeds, Instruction, Memory, Opcode, Operand, Recipe, Register, RegisterSet,
     SlotId, SlotKind, Traits, Virtual, Width,
@@ -108,7 +108,7 @@ pub(super) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     #[inline]
-    fn new(rules: &impl Rules<'a>, call: Value) -> Self {
+    pub fn new(rules: &impl Rules<'a>, call: Value) -> Self {
         let function = rules.function;
         let (site, operands) = (function.call_site(call), function.operands(call));
         let (arguments, callee) = (&operands[..operands.len() - 1], operands[operands.len() - 1]);
@@ -166,6 +166,7 @@ pub(super) fn call<'a>(rules: &mut impl Rules<'a>, call: Value) {
             let selected = select_assembly(rules, call, &function.assemblies[index as usize]);
             return selected.unwrap_or_else(|error| rules.refuse(error));
         }
+        Callee::StackMap => return safepoints::stack_map(rules, call),
         _ => return rules.instruction(call),
     }
     let plan = Plan::new(rules, call);
@@ -184,6 +185,10 @@ pub(super) fn call<'a>(rules: &mut impl Rules<'a>, call: Value) {
     let returns_here = rules.definition(call).op == Op::Call;
     let received = if returns_here { result_operands(rules, &plan) } else { SmallVec::new() };
     operands.extend_from_slice(&received);
+    let is_safepoint = plan.site.flags.contains(CallFlags::SAFEPOINT);
+    if is_safepoint {
+        safepoints::fill_berths(rules, call, &mut operands);
+    }
     let mut traits = Traits::empty();
     traits.set(Traits::MAY_THROW, !plan.site.flags.contains(CallFlags::NO_UNWIND) || !returns_here);
     traits.set(Traits::UNIQUE, plan.site.flags.intersects(CallFlags::NO_MERGE | CallFlags::RETURNS_TWICE));
@@ -194,6 +199,9 @@ pub(super) fn call<'a>(rules: &mut impl Rules<'a>, call: Value) {
     }
     let Plan { site, callee, ref layout, .. } = plan;
     rules.transfer(Transfer { site, callee, layout, operands, traits, preserved, tail_shift: None });
+    if is_safepoint {
+        rules.mark_statepoint(call);
+    }
     if returns_here {
         finish_results(rules, &plan, &received);
     }

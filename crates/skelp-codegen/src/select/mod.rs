@@ -29,6 +29,7 @@ mod frame_bases;
 mod lanes;
 mod lifetimes;
 mod operands;
+mod safepoints;
 mod selection;
 mod sharing;
 mod stack;

@@ -9,6 +9,7 @@ use super::constants::Hoisted;
 use super::convention::{ArgumentLayout, ResultPlaces};
 use super::facts::{BlockNotes, Facts};
 use super::lifetimes::Lifetimes;
+use super::safepoints::Berths;
 use super::sharing::Helpers;
 use crate::control_flow::ControlFlow;
 use crate::machine::{self, Address, Class, Instruction, Opcode, Operand, RegisterSet, SlotId, Traits, Virtual, Width};
@@ -67,6 +68,7 @@ impl Selector {
             local_bytes: None,
             argument_alignment: None,
             helpers: Helpers::default(),
+            berths: None,
             taken_over: Value::NONE,
             result_slots: FxHashMap::default(),
             parameters: ArgumentLayout::default(),
@@ -110,6 +112,8 @@ pub struct Selection<'a> {
     /// Likewise, the greatest alignment of the stack arguments of calls.
     pub(super) argument_alignment: Option<ir::Alignment>,
     pub(super) helpers: Helpers,
+    /// `None` if there are no safepoints.
+    pub(super) berths: Option<Box<Berths>>,
     /// An instruction with an effect that a later one has done, or `NONE`.
     pub(super) taken_over: Value,
     /// For each call whose results do not fit in registers, the memory that they come back in.

@@ -6,7 +6,7 @@
 use skelp_ir::{self as ir, CallFlags, Op, Result, Sign, Span, Type, Value};
 
 use super::bits::Marks;
-use super::{Operands, Rules, Selection, calls};
+use super::{Operands, Rules, Selection, calls, safepoints};
 use crate::machine::{
     self, Address, Argument, BlockData, Edge, Exit, FrameNeeds, Instruction, Opcode, SlotId, SlotKind, Virtual, Width,
 };
@@ -16,6 +16,9 @@ pub fn select_function<'a, R: Rules<'a>>(rules: &mut R) -> Result<()> {
     rules.gather_bits::<R>();
     rules.begin_function();
     calls::lay_out_parameters(rules);
+    if !rules.function.safepoints.list.is_empty() {
+        safepoints::choose_berths(rules);
+    }
     for position in (0..rules.flow.order.len()).rev() {
         select_block(rules, position);
     }
@@ -51,6 +54,8 @@ fn select_block<'a>(rules: &mut impl Rules<'a>, position: usize) {
             Op::Truncate | Op::Freeze | Op::Bitcast if rules.is_free_cast(value) => {
                 rules.forward(value, instruction.operand(0));
             }
+            Op::Record => {}
+            Op::Relocated => rules.relocated(value),
             _ => rules.instruction(value),
         }
         rules.end_group();

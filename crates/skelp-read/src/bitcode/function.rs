@@ -34,6 +34,8 @@ struct Lists {
     cases: Vec<(ConstantId, Label)>,
     attachments: Attachments,
     nodes: BodyNodes,
+    /// The records of the next call's operand bundles, each after its length.
+    bundles: Vec<u64>,
 }
 
 /// The number of a value is its slot in the builder.
@@ -46,8 +48,6 @@ struct BodyReader<'r, 'a> {
     next: u32,
     blocks: u32,
     instructions: u32,
-    /// The tag of an operand bundle of the next call.
-    bundle: Option<u64>,
     metadata: BodyMetadata<'r, 'a>,
     names: Option<Block<'a>>,
 }
@@ -61,6 +61,7 @@ impl<'a> Index<'a> {
     pub fn read_body<'r>(&'r self, symbol: &Symbol, builder: Builder<'r>, scratch: &'r mut Scratch) -> Result<()> {
         let cursor = self.block_info.enter(self.body(builder.function(), symbol));
         scratch.lists.attachments.clear();
+        scratch.lists.bundles.clear();
         let mut reader = BodyReader {
             index: self,
             types: self.types.borrowed(),
@@ -69,7 +70,6 @@ impl<'a> Index<'a> {
             lists: &mut scratch.lists,
             blocks: 0,
             instructions: 0,
-            bundle: None,
             metadata: BodyMetadata::new(&self.metadata),
             names: None,
         };
@@ -210,7 +210,8 @@ impl<'r, 'a> BodyReader<'r, 'a> {
                 return Ok(());
             }
             code::BUNDLE => {
-                self.bundle = Some(fields.take()?);
+                self.lists.bundles.push(fields.0.len() as u64);
+                self.lists.bundles.extend_from_slice(fields.0);
                 return Ok(());
             }
             _ => {
@@ -432,8 +433,8 @@ impl<'r, 'a> BodyReader<'r, 'a> {
             fields.take()?;
         }
         let (ty, callee) = (program.pool.function_type(ty)?, Reference::Slot(callee));
-        if let Some(tag) = self.bundle.take() {
-            self.builder.check_bundle(callee, || bundle_tag(self.index.bundle_tags, tag).unwrap_or_default())?;
+        if !self.lists.bundles.is_empty() {
+            self.bundles(callee)?;
         }
         if self.builder.ignores(callee) && ty.result == Ty::VOID && matches!(exit, Exit::Next) {
             return Ok(Operand::VOID);
@@ -469,6 +470,24 @@ impl<'r, 'a> BodyReader<'r, 'a> {
             exit: *exit,
             metadata: metadata.unwrap_or_default(),
         })
+    }
+
+    #[inline(never)]
+    fn bundles(&mut self, callee: Reference) -> Result<()> {
+        let mut records = std::mem::take(&mut self.lists.bundles);
+        let mut rest = Fields(&records);
+        while let Some(length) = rest.0.split_off_first() {
+            let mut fields = Fields(rest.take_slice(*length)?);
+            let tag = fields.take()?;
+            let bundle = self.builder.bundle(callee, || bundle_tag(self.index.bundle_tags, tag).unwrap_or_default())?;
+            while let Some(bundle) = bundle.filter(|_| !fields.0.is_empty()) {
+                let operand = self.typed(&mut fields)?;
+                self.builder.bundle_operand(bundle, operand);
+            }
+        }
+        records.clear();
+        self.lists.bundles = records;
+        Ok(())
     }
 
     #[inline(never)]

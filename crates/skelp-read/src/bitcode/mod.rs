@@ -113,7 +113,8 @@ fn read_file<'a>(input: &'a [u8], options: ReadOptions, index: &mut Index<'a>) -
     program.reserve(module.length / BYTES_PER_GLOBAL, strings.len());
     program.module.triple = text(&preamble.triple).into_owned();
     let sections = vec![Name::EMPTY];
-    ModuleReader { index, program, strings, sections, last_body: 0, record }.read(&preamble, first, cursor)
+    ModuleReader { index, program, strings, sections, collectors: Vec::new(), last_body: 0, record }
+        .read(&preamble, first, cursor)
 }
 
 /// Few modules have more globals than this suggests, and room that is not used costs nothing.
@@ -159,6 +160,7 @@ struct ModuleReader<'a, 'i> {
     strings: &'a [u8],
     /// The first stands for no section.
     sections: Vec<Name>,
+    collectors: Vec<Box<[u8]>>,
     /// No global before this one is waiting for its body.
     last_body: usize,
     record: Record,
@@ -255,7 +257,8 @@ impl<'a> ModuleReader<'a, '_> {
                 let mut scope = self.program.scope();
                 scope.add_constant(scope.pointer(address_space)?, Constant::Global(global));
             }
-            module::LIBRARY | module::COLLECTOR | module::SYMBOL_TABLE_OFFSET | module::HASH => {}
+            module::COLLECTOR => self.collectors.push(bytes_of(fields.0).into()),
+            module::LIBRARY | module::SYMBOL_TABLE_OFFSET | module::HASH => {}
             _ => return Err(unknown("module record", code)),
         }
         Ok(())
@@ -302,7 +305,10 @@ impl<'a> ModuleReader<'a, '_> {
         self.place(&mut declaration.global, section, comdat)?;
         declaration.alignment = codes::alignment(alignment)?;
         declaration.has_definition = is_declaration == 0;
-        declaration.has_collector = collector != 0;
+        if let Some(position) = collector.checked_sub(1) {
+            let Some(name) = self.collectors.get(position as usize) else { malformed!("a collector does not exist") };
+            declaration.collector = Some(name.clone());
+        }
         let symbol = &mut declaration.symbol;
         (symbol.kind, symbol.convention, symbol.attributes) = (SymbolKind::Function, id(convention), id(attributes));
         [symbol.prefix, symbol.prologue, symbol.personality] = [prefix, prologue, personality].map(optional);

@@ -53,12 +53,6 @@ impl<'a> Builder<'a> {
         self.state.arguments.push(argument);
     }
 
-    pub fn check_bundle(&self, callee: Reference, tag: impl FnOnce() -> Vec<u8>) -> Result<()> {
-        let is_hint = self.intrinsic(callee).is_some_and(|(_, intrinsic)| intrinsic.is_hint());
-        refuse!(!is_hint, "the operand bundle \"{}\"", text(&tag()));
-        Ok(())
-    }
-
     pub fn wants_metadata(&self, callee: Reference) -> bool {
         self.intrinsic(callee).is_some_and(|(_, intrinsic)| intrinsic.wants_metadata())
     }
@@ -70,7 +64,7 @@ impl<'a> Builder<'a> {
     }
 
     #[inline(always)]
-    fn intrinsic(&self, callee: Reference) -> Option<(GlobalId, &'a Intrinsic)> {
+    pub(super) fn intrinsic(&self, callee: Reference) -> Option<(GlobalId, &'a Intrinsic)> {
         let global = GlobalId::from_raw(self.as_constant(callee)?);
         Some((global, self.program.symbols.get(global)?.intrinsic.as_deref()?))
     }
@@ -159,7 +153,7 @@ impl<'a> Builder<'a> {
     }
 
     #[inline(never)]
-    fn real_call(&mut self, call: &Call<'_>, intrinsic: Option<GlobalId>) -> Result<Operand> {
+    pub(super) fn real_call(&mut self, call: &Call<'_>, intrinsic: Option<GlobalId>) -> Result<Operand> {
         if let Exit::Labels { labels, .. } = call.exit {
             self.drop_label_arguments(call.callee, labels.len());
         }

@@ -1,10 +1,11 @@
 //! Terminators and landing pads. Until the body is finished, the target of an edge is a label.
 
 use skelp_ir::{
-    Block, BlockData, CallFlags, CallSite, Case, Clause, Condition, Edge, Flags, GlobalId, Instruction, LandingPad, Op,
-    PadId, Result, Sign, Span, Type, Value,
+    Block, BlockData, Case, Clause, Condition, Edge, Flags, GlobalId, Instruction, LandingPad, Op, PadId, Result, Sign,
+    Span, Type, Value,
 };
 
+use super::safepoint::Token;
 use super::{Builder, Home, Label, Operand, Reference, expect, expect_pointer, expect_that};
 use crate::program::{Constant, ConstantId, Ty};
 
@@ -153,17 +154,19 @@ impl Builder<'_> {
         require!(is_first && self.pad == PadId::NONE, "a landingpad must be first in a block, after any phis");
         let has_personality = self.program.symbols[self.out.global].personality.is_some();
         require!(has_personality, "a function with a landingpad needs a personality");
+        let clauses = clauses.iter().map(|&clause| self.clause(clause)).collect::<Result<_>>()?;
+        self.pad = self.out.pads.push(LandingPad { cleanup, clauses });
+        let parameters = [self.out.pointer, Type::I32].map(|ty| self.out.add(Instruction::new(Op::Parameter, ty, [])));
+        self.state.parameters.extend(parameters);
+        if ty == Ty::TOKEN {
+            let pad = Token::Pad(self.block());
+            return Ok(self.state.safepoints.token(pad));
+        }
         self.flatten(ty)?;
         let is_pair =
             matches!(self.state.flattened[..], [(first, _), (second, _)] if first.is_integer() && second.is_integer());
         refuse!(!is_pair, "a landingpad whose type is not a pointer and an integer");
-        let clauses = clauses.iter().map(|&clause| self.clause(clause)).collect::<Result<_>>()?;
-        self.pad = self.out.pads.push(LandingPad { cleanup, clauses });
-        self.build(ty, |this, index, ty, _| {
-            let parameter = this.out.add(Instruction::new(Op::Parameter, [this.out.pointer, Type::I32][index], []));
-            this.state.parameters.push(parameter);
-            this.out.resize(parameter, Sign::Unsigned, ty)
-        })
+        self.build(ty, |this, index, ty, _| this.out.resize(parameters[index], Sign::Unsigned, ty))
     }
 
     fn clause(&mut self, clause: ConstantId) -> Result<Clause> {
@@ -186,11 +189,7 @@ impl Builder<'_> {
         let Some(pointer) = pointer.filter(|&pointer| self.out.type_of(pointer) == self.out.pointer) else {
             return Err(exception.ty.unexpected("the value of a landingpad"));
         };
-        let operands = [pointer, self.out.external("_Unwind_Resume")];
-        let operands = self.out.list(&operands);
-        let site = CallSite { flags: CallFlags::NO_RETURN, passing: self.plain_passing(1), ..CallSite::default() };
-        let call = self.call_row(Op::Call, operands, site);
-        self.out.append(call);
+        self.out.resume(pointer);
         self.unreachable()
     }
 

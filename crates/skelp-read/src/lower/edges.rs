@@ -91,6 +91,14 @@ impl Builder<'_> {
         if !(self.out.pads.is_empty() && self.state.edges.invokes.is_empty()) {
             self.finish_invokes()?;
         }
+        if !self.state.safepoints.is_empty() {
+            let ways_in = std::mem::take(&mut self.state.edges.ways_in);
+            self.finish_safepoints(&ways_in)?;
+            self.state.edges.ways_in = ways_in;
+        }
+        if !self.state.roots.is_empty() {
+            self.finish_roots()?;
+        }
         if !self.state.dominance.doubtful.is_empty()
             && let Some(used) = self.undominated_use()
         {
@@ -223,8 +231,7 @@ impl Builder<'_> {
             let normal = out.blocks[block].edges.start as usize;
             let (edge, unwind) = (out.edges[normal], out.edges[normal + 1]);
             require!(is_pad(&out.blocks[unwind.target]), "an invoke unwinds to a block that has no landingpad");
-            let exception = [(0, out.pointer), (1, Type::I32)];
-            let exception = exception.map(|(part, ty)| out.add(Instruction::new(Op::Exception(part), ty, [])));
+            let exception = out.exception();
             out.lists[unwind.arguments.end as usize - 2..][..2].copy_from_slice(&exception);
             let is_private = state.ways_in[edge.target.index()] == 1 && edge.arguments.is_empty();
             if !(is_private || out.call_site(out.terminator(block)).results.is_empty()) {

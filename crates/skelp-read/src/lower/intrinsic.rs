@@ -26,6 +26,7 @@ impl Builder<'_> {
                 self.state.edges.has_lost_edges = true;
                 return self.jump(normal);
             }
+            Exit::Invoke { .. } if intrinsic.is_statepoint() => {}
             _ => return Err(Error::unsupported(format_args!("an invoke of the intrinsic {}", name()))),
         }
         let first = self.state.arguments.first().copied();
@@ -39,6 +40,12 @@ impl Builder<'_> {
             (Lowering::Number(number), _) => self.number(call.result, number),
             (Lowering::IsConstant, Some(first)) => self.number(call.result, self.is_manifest(first.reference).into()),
             (Lowering::ThreadLocal, Some(first)) => Some(self.thread_local(first, call.result)?),
+            (Lowering::Safepoint(which), _) => self.safepoint_call(which, call)?,
+            (Lowering::Root, Some(local))
+                if let (&[_, metadata], Ty::VOID) = (&self.state.arguments[..], call.result) =>
+            {
+                Some(self.root(local, metadata)?)
+            }
             _ => self.lower_checked(intrinsic, call)?,
         };
         result.ok_or_else(|| Error::malformed(format_args!("{} is called with the wrong types", name())))

@@ -16,6 +16,7 @@ use skelp_ir::{Checked, Kind, MaskedAccess, Math, Op, Reduction, Sign, System, T
 
 use super::arithmetic::same_shape;
 use super::rewrite::{self, Rewrite};
+use super::safepoint::SafepointCall;
 
 #[derive(Clone, Copy)]
 pub enum Lowering {
@@ -39,6 +40,9 @@ pub enum Lowering {
     Masked(MaskedAccess),
     Memory(Transfer),
     FixedPoint(Op, Sign, Saturates),
+    Safepoint(SafepointCall),
+    /// `llvm.gcroot`.
+    Root,
     /// Also needs the string in its metadata argument.
     Described(Rewrite),
     Custom(Rewrite),
@@ -83,6 +87,10 @@ impl Intrinsic {
     #[inline]
     pub fn is_ignored(self, optimize: bool) -> bool {
         self.is_hint() || !optimize && matches!(self.lowering, Lowering::Lifetime(_))
+    }
+
+    pub fn is_statepoint(self) -> bool {
+        matches!(self.lowering, Lowering::Safepoint(SafepointCall::Statepoint))
     }
 
     pub fn is_of_target(self) -> bool {
@@ -362,6 +370,14 @@ fn row(name: &str) -> (Lowering, &'static str) {
         "get.rounding" | "flt.rounds" => system(System::GetRounding, "w:"),
         "set.rounding" => system(System::SetRounding, ":w"),
         "clear_cache" => system(System::ClearCache, ":pp"),
+
+        "gc.statepoint" => (Safepoint(SafepointCall::Statepoint), ""),
+        "gc.relocate" => (Safepoint(SafepointCall::Relocate), ""),
+        "gc.result" => (Safepoint(SafepointCall::Result), ""),
+        "stackmap" => (Safepoint(SafepointCall::StackMap), ""),
+        "gcroot" => (Root, ""),
+        "gcread" => (Custom(rewrite::read_field), "p:pp"),
+        "gcwrite" => (Custom(rewrite::write_field), ":ppp"),
 
         _ if ["x86.", "aarch64.", "hexagon."].iter().any(|target| name.starts_with(target)) => (OfTarget, ""),
         _ => math_row(name),

@@ -16,7 +16,10 @@ mod intrinsic;
 mod intrinsic_table;
 mod memory;
 mod rewrite;
+mod safepoint;
+mod shadow_stack;
 mod slots;
+mod stack_map;
 
 use skelp_ir::{Block, Function, GlobalId, Instruction, Op, PadId, Result, Signature, Span, Type, Value};
 
@@ -76,6 +79,8 @@ pub struct State {
     positions: Vec<u32>,
     edges: edges::State,
     dominance: dominance::State,
+    safepoints: safepoint::State,
+    roots: Vec<shadow_stack::Root>,
     pub notes: crate::debug::Notes,
 }
 
@@ -125,6 +130,8 @@ impl<'a> Builder<'a> {
         state.arguments.clear();
         state.edges.clear();
         state.dominance.doubtful.clear();
+        state.safepoints.clear();
+        state.roots.clear();
         if program.module.debug.is_present() {
             state.notes.clear();
         }

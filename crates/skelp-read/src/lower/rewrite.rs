@@ -321,6 +321,15 @@ pub fn store_guard(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<L
     call.emit(builder, Op::Store, 2, Flags::PINNED)
 }
 
+/// No strategy has a barrier, so the object is not needed.
+pub fn read_field(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
+    Ok(smallvec![builder.out.load(call.ty, call.arguments[1], Access::default())])
+}
+
+pub fn write_field(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
+    Ok(smallvec![builder.out.store(call.arguments[0], call.arguments[2], Access::default())])
+}
+
 pub fn start_variadic(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
     require!(builder.out.signature.variadic, "llvm.va_start in a function that is not variadic");
     call.emit(builder, Op::VariadicStart, 1, Flags::empty())

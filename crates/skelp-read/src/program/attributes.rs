@@ -239,6 +239,8 @@ pub struct AttributeList {
     pub parameters: SmallVec<[(u32, Passing); 2]>,
     /// What the first two parameters point to is aligned so; memory intrinsics need to know.
     pub alignments: [Alignment; 2],
+    /// The `elementtype` of the third parameter, which is the target of a statepoint.
+    pub target_type: Option<Ty>,
     /// Reported when the function is defined or the call is read.
     pub refusal: Option<Error>,
 }
@@ -255,6 +257,9 @@ impl AttributeList {
         }
         let is_placed = attributes.pointee.is_some() || attributes.stack_alignment.is_some();
         if !attributes.flags.is_empty() || is_placed || attributes.refused.is_some() {
+            if position == 2 {
+                self.target_type = attributes.pointee;
+            }
             match attributes.passing(scope) {
                 Ok(passing) => self.parameters.push((position, passing)),
                 Err(refusal) => self.refusal = Some(refusal),

@@ -1,6 +1,7 @@
 //! What both readers learn from the top level of a module. It is read-only once the module has been read.
 
 pub mod attributes;
+pub mod collectors;
 mod constants;
 pub mod data;
 pub mod layout;
@@ -33,6 +34,7 @@ pub struct Program {
     pub first_slot: u32,
     /// The prefix data that `!func_sanitize` asks for. It has no number, as bitcode has given all of those out.
     pub signatures: FxHashMap<GlobalId, (Ty, Constant)>,
+    pub collectors: collectors::Collectors,
     processors: FxHashMap<(String, String), u32>,
     /// Stands outside `pool` while that is being filled.
     empty: Pool,
@@ -68,6 +70,7 @@ impl Program {
             lists: vec![AttributeList::default()],
             first_slot: 0,
             signatures: FxHashMap::default(),
+            collectors: Default::default(),
             processors: [(Default::default(), 0)].into_iter().collect(),
             empty: Pool::default(),
         }

@@ -61,7 +61,7 @@ pub struct Declaration<'a> {
     pub name: &'a [u8],
     pub linkage: StatedLinkage,
     pub has_definition: bool,
-    pub has_collector: bool,
+    pub collector: Option<Box<[u8]>>,
     pub alignment: Option<Alignment>,
     /// Its visibility, flags, thread-local model, section and comdat.
     pub global: Global,
@@ -142,8 +142,7 @@ impl Program {
 
     #[inline(always)]
     fn add_global(&mut self, declaration: Declaration<'_>) -> Result<GlobalId> {
-        let Declaration { name, linkage, has_definition, has_collector, alignment, mut global, mut symbol } =
-            declaration;
+        let Declaration { name, linkage, has_definition, collector, alignment, mut global, mut symbol } = declaration;
         require!(memchr::memchr(0, name).is_none(), "a name cannot contain a zero byte");
         global.name = self.module.intern(name.strip_prefix(b"\x01").unwrap_or(name));
         global.linkage = match linkage {
@@ -170,7 +169,9 @@ impl Program {
         let Some(list) = self.lists.get(symbol.attributes as usize) else { malformed!("its attributes do not exist") };
         let set = &self.sets[list.set as usize];
         if is_defined {
-            refuse!(has_collector, "a function with a garbage collector");
+            if let Some(strategy) = collector {
+                self.collectors.add(self.module.globals.next_idx(), &strategy)?;
+            }
             refuse!(linkage == StatedLinkage::Appending, "appending linkage");
             if let Some(attribute) = &set.refused {
                 return Err(Error::unsupported(format_args!("the attribute {attribute}")));

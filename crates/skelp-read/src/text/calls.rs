@@ -122,7 +122,16 @@ impl<'a> BodyParser<'a> {
 
     fn bundle(&mut self, callee: Reference) -> Result<()> {
         let tag = self.text.string()?;
-        self.host.builder.check_bundle(callee, || tag.into_owned())?;
-        self.text.skip_group()
+        let Some(bundle) = self.host.builder.bundle(callee, || tag.into_owned())? else {
+            return self.text.skip_group();
+        };
+        self.text.expect(b'(')?;
+        self.list(b')', |this| {
+            let ty = this.ty()?;
+            let reference = this.reference(ty)?;
+            let operand = this.host.builder.resolve(reference, ty)?;
+            this.host.builder.bundle_operand(bundle, operand);
+            Ok(())
+        })
     }
 }

@@ -417,7 +417,7 @@ impl<'a> TopParser<'a, '_, '_> {
                 _ => {}
             },
             b"no_sanitize_address" | b"no_sanitize_hwaddress" | b"sanitize_address_dyninit" | b"sanitize_memtag" => {}
-            b"gc" if is_function => declaration.has_collector = self.text.string().map(|_| true)?,
+            b"gc" if is_function => declaration.collector = Some(self.text.string()?.into()),
             b"prefix" if is_function => declaration.symbol.prefix = Some(self.typed_constant()?),
             b"prologue" if is_function => declaration.symbol.prologue = Some(self.typed_constant()?),
             b"personality" if is_function => declaration.symbol.personality = Some(self.typed_constant()?),

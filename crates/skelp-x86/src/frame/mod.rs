@@ -149,6 +149,7 @@ impl Framing for X86 {
             shape.place(area_depth)
         };
         let incoming = shape.place(0);
+        function.frame.depth = (!anchors.is_adrift()).then_some(shape.pushed_depth() + shape.allocated);
         if anchors.has_frame_pointer || shape.saved_depth() + shape.allocated > 8 {
             Sequence::new(self, context, function, &shape).write();
         }

@@ -31,6 +31,8 @@ pub struct Request {
     pub input: Option<PathBuf>,
     output: Option<PathBuf>,
     pub statistics: bool,
+    /// As in llc, roots stay in registers only if this is set too.
+    allows_root_registers: bool,
     /// The function that the output is a page about.
     pub explored: Option<String>,
     page: Option<PathBuf>,
@@ -122,6 +124,12 @@ const FLAGS: &[(&str, &str, Effect)] = &[
     ("trap-unreachable", "Trap where the IR says unreachable", Switch(|request, on| request.options.trap_unreachable = on)),
     ("no-trap-after-noreturn", "But not after a call that does not return", Switch(|request, on| {
         request.options.no_trap_after_no_return = on;
+    })),
+    ("max-registers-for-gc-values", "The most roots of a statepoint to keep in registers", Value("N", |request, value| {
+        parsed(value).map(|count| request.options.root_registers = count)
+    })),
+    ("fixup-allow-gcptr-in-csr", "Report those in callee-saved registers; without it, all are in slots", Switch(|request, on| {
+        request.allows_root_registers = on;
     })),
     ("threads", "The most threads to use; by default, one for each core", Value("N", |request, value| {
         parsed(value).map(|threads| request.options.threads = Some(threads))
@@ -221,6 +229,9 @@ pub fn parse(words: impl Iterator<Item = OsString>) -> Outcome<Request> {
         apply(&mut request, effect, attached, &mut words).map_err(|problem| format!("-{name}: {problem}"))?;
     }
     inputs.extend(words);
+    if !request.allows_root_registers {
+        request.options.root_registers = 0;
+    }
     if runs {
         request.run.arguments = inputs.split_off(inputs.len().min(1));
     } else if request.run != Run::default() {

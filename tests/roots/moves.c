@@ -1,0 +1,1 @@
+#include "../../crates/skelp/examples/lisp/runtime.c"
