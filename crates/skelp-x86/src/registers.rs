@@ -73,6 +73,9 @@ static NAMES: [[&str; 4]; 32] = names! {
     0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15
 };
 
+/// The second bytes of the first four registers, which only inline assembly uses.
+pub const HIGH_BYTES: [&str; 4] = ["ah", "ch", "dh", "bh"];
+
 /// The name of the least view of `register` that holds `width`, or of its widest.
 #[inline]
 pub fn name(register: Register, width: Width) -> &'static str {

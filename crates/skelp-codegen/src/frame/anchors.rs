@@ -79,9 +79,10 @@ impl Anchors {
     #[inline]
     pub fn claim(self, function: &Function) -> Result<RegisterSet> {
         let kept = self.registers();
-        // Inline assembly may name one only to read it. But if the convention does not preserve one, it may hold an argument.
-        let is_at_risk = function.clobbers.iter().any(|&set| !(set & kept).is_empty())
-            || !(kept - function.frame.callee_saved).is_empty();
+        // An output of inline assembly may name one, to read it. One that the convention does not preserve may hold an argument.
+        let frame = &function.frame;
+        let is_at_risk = function.clobbers.iter().chain([&frame.assembly_inputs]).any(|&set| !(set & kept).is_empty())
+            || !(kept - frame.callee_saved).is_empty();
         if is_at_risk && !(commandeered(function) & kept).is_empty() {
             return Err(Error::unsupported(
                 "an argument, call or inline assembly that takes the frame or base pointer",

@@ -63,6 +63,8 @@ pub struct Frame {
     pub outgoing_alignment: Alignment,
     /// The registers that this function's convention has it preserve.
     pub callee_saved: RegisterSet,
+    /// The registers that inline assembly names for its inputs.
+    pub assembly_inputs: RegisterSet,
 
     /// Room for the stack arguments of guaranteed tail calls, beyond this function's own; a multiple of 16. The prologue
     /// moves the return address down by this much, so that the room starts at `SlotKind::Incoming` of its negative, and

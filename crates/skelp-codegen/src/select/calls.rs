@@ -460,6 +460,9 @@ pub(super) fn leave<'a>(rules: &mut impl Rules<'a>, value: Value) -> Exit {
         let plan = Plan::new(rules, function.order[cursor]);
         if let Some(shift) = tail_shift(rules, &plan, function.operands(value)) {
             rules.begin_group(cursor);
+            if !rules.keeps_incoming_arguments {
+                rules.stop_folding_loads();
+            }
             let frame = &mut rules.machine.frame;
             frame.extra_incoming_bytes = frame.extra_incoming_bytes.max((-shift).max(0) as u32);
             let operands = pass_arguments(rules, &plan, Some(shift));

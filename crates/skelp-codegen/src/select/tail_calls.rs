@@ -77,6 +77,11 @@ impl Selection<'_> {
         (site.flags.contains(CallFlags::TAIL) && site.callee == Callee::Operand).then_some(cursor)
     }
 
+    /// A tail call that stores over by-value parameters must find what was loaded from them in registers already.
+    pub(super) fn stop_folding_loads(&mut self) {
+        self.epoch = u32::MAX;
+    }
+
     fn calls_returns_twice(&mut self) -> bool {
         let calls = &self.function.calls;
         *self

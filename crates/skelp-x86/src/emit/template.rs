@@ -56,7 +56,7 @@ impl OperandPrinter<'_, '_> {
         match (modifier, is_vector(register)) {
             (0 | b'c' | b'n' | b'p' | b'P' | b'X', _) => self.name(at(width)),
             (b'b', false) => self.name(at(Width::Bits8)),
-            (b'h', false) if register.0 < 4 => self.name(["ah", "ch", "dh", "bh"][register.index()]),
+            (b'h', false) if let Some(name) = registers::HIGH_BYTES.get(register.index()) => self.name(name),
             (b'w', false) => self.name(at(Width::Bits16)),
             (b'k', false) => self.name(at(Width::Bits32)),
             (b'q', false) => self.name(at(Width::Bits64)),

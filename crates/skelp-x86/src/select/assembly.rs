@@ -70,9 +70,12 @@ impl AssemblyRules for X86Rules<'_> {
         {
             return (8..16).contains(&number).then_some(Choice::Fixed(Register(number)));
         }
+        if let Some(number) = HIGH_BYTES.iter().position(|&known| known == name) {
+            return Some(Choice::Within(Register(number as u8)));
+        }
         let stem =
             if name.len() == 3 { name.strip_prefix(['r', 'e']).or_else(|| name.strip_suffix('l'))? } else { name };
-        let spellings = ["ax al ah", "cx cl ch", "dx dl dh", "bx bl bh", "sp", "bp", "si", "di"];
+        let spellings = ["ax al", "cx cl", "dx dl", "bx bl", "sp", "bp", "si", "di"];
         spellings
             .iter()
             .position(|names| names.split(' ').any(|known| known == stem))

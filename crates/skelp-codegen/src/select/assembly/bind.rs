@@ -4,7 +4,7 @@ use skelp_ir::{self as ir, Type, Value};
 
 use super::syntax::Purpose;
 use super::{Choice, Entry, Statement};
-use crate::machine::{Address, Class, Instruction, Memory, Operand, Piece, Role, Virtual, Width};
+use crate::machine::{Address, Class, Instruction, Memory, Operand, Piece, RegisterSet, Role, Virtual, Width};
 use crate::select::calls::address_register;
 use crate::select::{Operands, Rules, Selection};
 
@@ -35,7 +35,9 @@ impl Statement<'_> {
         }
         // No input may sit in a register that the statement writes before it has read them all.
         let fixed_uses = self.operands.iter().filter(|operand| operand.role == Role::FixedUse);
-        let unused = fixed_uses.fold(written_early, |unused, operand| unused.without(operand.register));
+        let inputs = fixed_uses.fold(RegisterSet::EMPTY, |inputs, operand| inputs.with(operand.register));
+        rules.machine.frame.assembly_inputs |= inputs;
+        let unused = written_early - inputs;
         self.operands.extend(unused.iter().map(|register| Operand::fixed_use(Virtual::NONE, register)));
     }
 

@@ -108,7 +108,7 @@ impl<'t> Statement<'t> {
 
     fn clobber(&mut self, choice: Choice) {
         match choice {
-            Choice::Fixed(register) => self.clobbered = self.clobbered.with(register),
+            Choice::Fixed(register) | Choice::Within(register) => self.clobbered = self.clobbered.with(register),
             Choice::RegisterStack(Some(depth)) => self.popped |= 1 << depth,
             _ => {}
         }
@@ -180,6 +180,7 @@ fn immediate_for<'a, R: Rules<'a>>(rules: &R, constraint: &Constraint, value: Va
 fn holds(selection: &Selection, choice: Choice, constraint: &Constraint, values: &[Value], ty: Type) -> bool {
     let (is_vector, word) = (is_vector_register(selection, choice), selection.function.pointer);
     match choice {
+        Choice::Within(_) => false,
         Choice::Pair(..) => values.len() <= 2,
         _ if is_vector && ty == word => values.len() <= 2,
         Choice::Class(_) | Choice::Among(_) if !is_vector => values.len() == 1 && ty.bits() <= word.bits(),

@@ -35,6 +35,8 @@ pub enum Choice {
     /// One of a few registers.
     Among(&'static [Register]),
     Memory,
+    /// A part of this register other than its lowest, which can be clobbered but cannot be an operand.
+    Within(Register),
 }
 
 impl Choice {
