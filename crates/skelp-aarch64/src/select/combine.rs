@@ -11,7 +11,7 @@
 use std::ops::Range;
 
 use skelp_codegen::machine::{
-    Address, Anchor, Block, Function, Instruction, Opcode, Operand, RecipeId, Role, SlotKind, Traits, Virtual, Width,
+    Address, Anchor, Block, Function, Instruction, Operand, RecipeId, Role, SlotKind, Traits, Virtual, Width,
 };
 use skelp_codegen::select::{Lifetimes, Selection};
 use skelp_codegen::{Context, Mechanism};
@@ -90,7 +90,7 @@ impl Combiner<'_> {
     }
 
     fn remove(&mut self, position: usize) {
-        self.function.instructions[position] = Instruction::new(Opcode::NOTHING, Width::default());
+        self.function.instructions[position] = Instruction::nothing();
     }
 
     #[inline]

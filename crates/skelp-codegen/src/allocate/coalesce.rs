@@ -19,7 +19,7 @@ use skelp_ir::index_vec::IndexVec;
 use super::commute::Commuter;
 use super::graph::{Graph, JUMP_COST};
 use super::intervals::Findings;
-use super::position::{BEFORE, READ, Segment, at, ending_after};
+use super::position::{BEFORE, READ, Segment, at, ending_after, step_at};
 use super::ranges::{Affinity, END, RangeId, Ranges, Stage};
 use crate::machine::{FrameNeeds, Function};
 use crate::{Context, Mechanism};
@@ -170,7 +170,7 @@ impl Coalescer {
         range.hull = range.hull.hull(absorbed.hull);
         range.cost += absorbed.cost;
         range.width = range.width.max(absorbed.width);
-        range.is_global |= absorbed.is_global || end != start || start % super::position::STEPS == BEFORE;
+        range.is_global |= absorbed.is_global || end != start || step_at(start) == BEFORE;
         // A list of mentions ends with the definition of the range that heads it.
         ranges.mentions[other.index()].previous = std::mem::replace(&mut range.mentions, absorbed.mentions);
         (ranges.all[other].web, ranges.all[other].stage) = (web, Stage::Absent);

@@ -12,7 +12,7 @@
 use skelp_ir::index_vec::IndexVec;
 
 use super::intervals::{Findings, Tie};
-use super::position::{AFTER, BEFORE, Position, READ, Segment, WRITE, at, step_at};
+use super::position::{AFTER, BEFORE, Position, READ, Segment, WRITE, at, covers, step_at};
 use super::ranges::{END, Partner, RangeId, Ranges};
 use crate::machine::Function;
 use crate::{Context, Mechanism};
@@ -111,7 +111,7 @@ fn operand(function: &Function, tie: &Tie, position: usize) -> RangeId {
 
 #[inline]
 fn is_live(ranges: &Ranges, id: RangeId, position: Position) -> bool {
-    super::position::covers(ranges.segments_of(id), position)
+    covers(ranges.segments_of(id), position)
 }
 
 /// Exchanges the two uses, and returns the one that is now tied.

@@ -209,7 +209,7 @@ pub fn width_in_memory(function: &Function, ranges: &Ranges, web: RangeId) -> Op
 }
 
 /// What `instruction` would read or write with memory for the operand at `position`, if it can do that.
-pub fn memory_form(job: &Job, instruction: &Instruction, position: usize) -> Option<Width> {
+fn memory_form(job: &Job, instruction: &Instruction, position: usize) -> Option<Width> {
     let is_shared = instruction.opcode.0 < Opcode::FIRST_OF_TARGET;
     if is_shared { None } else { job.context.target.rewriting().memory_form(job.function, instruction, position) }
 }

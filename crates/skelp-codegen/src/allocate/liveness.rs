@@ -12,7 +12,7 @@ use skelp_ir::{Result, Span};
 
 use super::graph::Graph;
 use super::intervals::undominated_use;
-use super::position::{Position, Segment, instruction_at};
+use super::position::{Position, Segment, instruction_at, set_bits};
 use super::ranges::{RangeId, Ranges};
 use crate::machine::{Block, Function};
 use crate::{Context, Mechanism};
@@ -42,11 +42,6 @@ pub struct Liveness {
     /// The stretches that backward edges span, merged and in order.
     cycles: Vec<Segment>,
     work: usize,
-}
-
-fn members(set: u64) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 impl Liveness {
@@ -157,16 +152,16 @@ impl Liveness {
                 continue;
             }
             let extent = Segment::of_block(function, block);
-            for member in members(open & !live_out) {
+            for member in set_bits(open & !live_out) {
                 self.found.push((member as u8, Segment::new(extent.end, ends[member])));
             }
-            for member in members(live_out & !open) {
+            for member in set_bits(live_out & !open) {
                 ends[member] = extent.end;
             }
-            for member in members((live_in | defined) & !live_out) {
+            for member in set_bits((live_in | defined) & !live_out) {
                 ends[member] = last_mention_before(ranges, &mut cursors[member], extent.end) + 1;
             }
-            for member in members(defined) {
+            for member in set_bits(defined) {
                 self.found.push((member as u8, Segment::new(ranges.all[group[member]].hull.start, ends[member])));
             }
             open = live_in;

@@ -24,6 +24,7 @@ mod places;
 mod position;
 mod quick;
 mod ranges;
+mod region_costs;
 mod region_split;
 mod rewrite;
 #[cfg(test)]

@@ -14,7 +14,7 @@
 //! Only eviction needs to know who owns a bit. The lists that say so are made when a function first needs them.
 
 use super::bank::Bank;
-use super::position::{Position, Segment};
+use super::position::{Position, Segment, set_bits};
 use super::ranges::{END, RangeId};
 use crate::machine::{Register, RegisterSet};
 
@@ -37,8 +37,7 @@ impl Word {
 
     #[inline]
     pub fn positions(self) -> impl Iterator<Item = Position> {
-        let rests = std::iter::successors(Some(self.bits), |bits| Some(bits & bits.wrapping_sub(1)));
-        rests.take_while(|&bits| bits != 0).map(move |bits| self.row * WORD + bits.trailing_zeros())
+        set_bits(self.bits).map(move |bit| self.row * WORD + bit as u32)
     }
 }
 

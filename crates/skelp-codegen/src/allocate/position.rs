@@ -95,3 +95,10 @@ pub fn clipped(segments: &[Segment], window: Segment) -> impl Iterator<Item = Se
     let overlapping = ending_after(segments, window.start).iter().take_while(move |segment| segment.start < window.end);
     overlapping.map(move |segment| segment.intersection(window))
 }
+
+/// The numbers of the bits that are set in `word`, lowest first.
+#[inline]
+pub fn set_bits(word: u64) -> impl Iterator<Item = usize> {
+    let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}

@@ -22,11 +22,13 @@ use skelp_ir::index_vec::IndexVec;
 use super::Job;
 use super::divide::Part;
 use super::graph::SIZE_COST;
+use super::intervals::COPY_COST;
 use super::local_split::{end_for, start_for};
 use super::min_cut::{Network, NodeId};
 use super::occupancy::{Matrix, Occupancy};
-use super::position::{Position, Segment};
-use super::ranges::{END, RangeId, Ranges, Use};
+use super::position::Segment;
+use super::ranges::{END, RangeId, Ranges};
+use super::region_costs::{Subject, Visit};
 use crate::control_flow::LoopId;
 use crate::machine::{Block, Exit, Register, RegisterSet};
 
@@ -50,20 +52,6 @@ struct Site {
     crossings: Span,
     /// `END` between splits, and if the range is not live in it.
     visit: u32,
-}
-
-/// A block in which the range is live.
-#[derive(Clone, Copy)]
-struct Visit {
-    block: Block,
-    extent: Segment,
-    frequency: f32,
-    /// `END` if the range is not live there.
-    entry: NodeId,
-    exit: NodeId,
-    /// Among the range's own.
-    segments: Span,
-    uses: Span,
 }
 
 /// An edge that belongs to no bundle.
@@ -90,17 +78,6 @@ pub struct Outcome {
     pub register: Register,
     pub chosen: u32,
     pub remainder: u32,
-}
-
-/// The range being split.
-#[derive(Clone, Copy)]
-struct Subject<'a> {
-    ranges: &'a Ranges,
-    id: RangeId,
-    segments: &'a [Segment],
-    uses: &'a [Use],
-    /// What storing it after every definition would cost, which is the most that any store need cost.
-    store_limit: f32,
 }
 
 #[derive(Default)]
@@ -316,7 +293,7 @@ impl RegionSplitter {
         }
         for hint in subject.ranges.hints_of(subject.id).filter(|hint| !hint.is_operand) {
             let visit = &self.visits[self.sites[job.graph.block_at(hint.position)].visit as usize];
-            let gain = hint.frequency * super::intervals::COPY_COST;
+            let gain = hint.frequency * COPY_COST;
             if hint.position == visit.extent.start {
                 self.network.pull(visit.entry, gain);
             } else if hint.position == visit.extent.end - 1 {
@@ -410,82 +387,4 @@ impl RegionSplitter {
 /// A register that stands for the least constrained of its class: one that calls preserve, if there is one.
 fn probe(job: &Job, subject: Subject, registers: RegisterSet) -> Register {
     job.bank.in_order(subject.ranges.all[subject.id].class, registers).last().unwrap_or(Register::NONE)
-}
-
-impl<'a> Subject<'a> {
-    fn new(job: &Job, ranges: &'a Ranges, id: RangeId) -> Self {
-        let (segments, uses) = (ranges.segments_of(id), ranges.uses_of(id));
-        let definitions = uses.iter().filter(|used| used.is_definition);
-        let arrivals = ranges.hints_of(id).filter(|hint| !hint.is_operand && hint.position % 4 < 2);
-        let frequencies = definitions.map(|used| job.graph.frequency_at(job.function, used.extent.start));
-        let store_limit = frequencies.chain(arrivals.map(|hint| hint.frequency)).sum();
-        Self { ranges, id, segments, uses, store_limit: if ranges.all[id].has_recipe { 0.0 } else { store_limit } }
-    }
-
-    /// From the first to the last position in the block where the range is live and `register` is not free.
-    #[inline]
-    fn conflict(&self, visit: &Visit, matrix: &Matrix, register: Register) -> Option<Segment> {
-        let mut conflict = Segment::new(Position::MAX, 0);
-        for segment in visit.segments.of(self.segments) {
-            conflict = matrix
-                .taken_within(segment.intersection(visit.extent), register)
-                .map_or(conflict, |taken| taken.hull(conflict));
-        }
-        (!conflict.is_empty()).then_some(conflict)
-    }
-
-    /// Adds what the block costs, for each choice at its two ends, against having the value in memory at both.
-    #[inline(always)]
-    fn add_block(&self, network: &mut Network, visit: &Visit, conflict: Option<Segment>) {
-        let &Visit { frequency, entry, exit, .. } = visit;
-        if visit.uses.is_empty() && conflict.is_none() && entry != END && exit != END {
-            network.link(
-                entry,
-                exit,
-                if frequency < self.store_limit { frequency } else { self.store_limit },
-                frequency,
-            );
-        } else {
-            self.add_busy_block(network, visit, conflict);
-        }
-    }
-
-    fn add_busy_block(&self, network: &mut Network, visit: &Visit, conflict: Option<Segment>) {
-        let &Visit { extent, frequency, entry, exit, .. } = visit;
-        let uses = visit.uses.of(self.uses);
-        let (load, store) = (frequency, frequency.min(self.store_limit));
-        let defines = |uses: &[Use]| uses.iter().any(|used| used.is_definition);
-        // What these uses save by finding the value in the register, and by leaving it there.
-        let on_arrival = |uses: &[Use]| {
-            let reads = uses.iter().take_while(|used| !used.is_definition);
-            let is_updated = defines(uses) && uses.first().is_some_and(|first| !first.is_definition);
-            if is_updated { load } else { reads.map(|used| used.cost).sum::<f32>().min(load) }
-        };
-        let on_leaving = if self.ranges.all[self.id].has_recipe { -load } else { frequency };
-        let Some(conflict) = conflict else {
-            let saved = if uses.is_empty() { 0.0 } else { on_arrival(uses) };
-            if entry != END {
-                network.pull(entry, saved);
-            }
-            match (entry, exit) {
-                (_, END) => {}
-                _ if defines(uses) => network.pull(exit, on_leaving),
-                (END, _) => {}
-                _ => network.link(entry, exit, store, load - saved),
-            }
-            return;
-        };
-        if entry != END && conflict.start == extent.start {
-            network.forbid(entry);
-        } else if entry != END {
-            let early = &uses[..uses.iter().take_while(|used| end_for(used) <= conflict.start).count()];
-            network.pull(entry, on_arrival(early) - if defines(early) { 0.0 } else { store });
-        }
-        if exit != END && conflict.end > extent.last_move() {
-            network.forbid(exit);
-        } else if exit != END {
-            let late = &uses[uses.iter().take_while(|used| start_for(used) < conflict.end).count()..];
-            network.pull(exit, if defines(late) { on_leaving } else { on_arrival(late) - load });
-        }
-    }
 }

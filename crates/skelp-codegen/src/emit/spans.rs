@@ -9,7 +9,7 @@ use skelp_ir::Span;
 use skelp_ir::index_vec::IndexVec;
 
 use super::{BranchForm, Emitting};
-use crate::machine::{Block, BlockFlags, Exit, Function, Instruction, Opcode};
+use crate::machine::{Block, BlockFlags, Function, Instruction, Opcode};
 
 /// Room in each block for what emission adds: jumps and markers.
 const ADDED_BYTES: u64 = 32;
@@ -40,7 +40,7 @@ impl Spans {
             let (data, start) = (&function.blocks[block], end);
             end += data.alignment.bytes() + size(data.instructions) + ADDED_BYTES;
             end += if data.flags.contains(BlockFlags::PROLOGUE) { prologue } else { 0 };
-            end += if matches!(data.exit, Exit::Return | Exit::TailCall) { epilogue } else { 0 };
+            end += if data.exit.leaves_function() { epilogue } else { 0 };
             self.blocks[block] = start..end;
         }
     }

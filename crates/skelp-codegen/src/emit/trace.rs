@@ -2,7 +2,7 @@
 
 use skelp_ir::{Location, Span};
 
-use crate::machine::{Instruction, Opcode, Width};
+use crate::machine::Instruction;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
@@ -62,7 +62,7 @@ impl Trace {
     #[inline]
     pub(super) fn end_block(&mut self, code: &[u8]) {
         if self.is_on {
-            self.note(code, &Instruction::new(Opcode::NOTHING, Width::default()));
+            self.note(code, &Instruction::nothing());
             self.blocks.push(Span::new(self.blocks.last().map_or(0, |last| last.end as usize), self.steps.len()));
         }
         (self.is_in_epilogue, self.exit) = Default::default();

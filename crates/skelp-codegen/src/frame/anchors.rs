@@ -3,7 +3,7 @@
 use skelp_ir::{Alignment, Error, FramePointer, FunctionFlags, Result};
 
 use crate::Context;
-use crate::machine::{FrameNeeds, Function, Register, RegisterSet, Role, SlotKind};
+use crate::machine::{FrameNeeds, Function, Register, RegisterSet, SlotKind};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Anchors {
@@ -104,7 +104,7 @@ fn commandeered(function: &Function) -> RegisterSet {
     for block in &function.blocks {
         for instruction in block.instructions.of(&function.instructions) {
             let operands = function.operands_of(instruction).iter();
-            let fixed = operands.filter(|operand| matches!(operand.role, Role::FixedUse | Role::FixedDefinition));
+            let fixed = operands.filter(|operand| operand.role.is_fixed());
             registers =
                 fixed.fold(registers | function.clobbers_of(instruction), |set, operand| set.with(operand.register));
         }

@@ -18,7 +18,7 @@ pub use self::coloring::SlotColoring;
 use self::scavenge::Scavenger;
 pub use self::scavenge::{Detour, Reaching};
 pub use self::script::Script;
-use crate::machine::{BlockFlags, Exit, Frame, FrameNeeds, Function, Register, RegisterSet, Slot, SlotId, SlotKind};
+use crate::machine::{BlockFlags, Frame, FrameNeeds, Function, Register, RegisterSet, Slot, SlotId, SlotKind};
 use crate::{Context, Mechanism};
 
 /// Leaves room below 2 GiB for what the target adds.
@@ -67,7 +67,7 @@ pub struct Places {
 
 /// The registers that returns and tail calls read, which the epilogue must leave alone.
 pub fn live_on_exit(function: &Function) -> RegisterSet {
-    let exits = function.blocks.iter().filter(|block| matches!(block.exit, Exit::Return | Exit::TailCall));
+    let exits = function.blocks.iter().filter(|block| block.exit.leaves_function());
     let operands =
         exits.flat_map(|block| function.operands_of(&function.instructions[block.instructions.end as usize - 1]));
     operands.fold(RegisterSet::EMPTY, |live, operand| live.with(operand.register))

@@ -162,7 +162,7 @@ impl ShrinkWrapping {
             }
             match function.blocks[block].exit {
                 Exit::Jump => block = function.edges_of(block)[0].target,
-                exit => return matches!(exit, Exit::Return | Exit::TailCall),
+                exit => return exit.leaves_function(),
             }
         }
     }

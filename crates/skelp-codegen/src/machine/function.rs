@@ -32,6 +32,14 @@ pub enum Exit {
     Unreachable,
 }
 
+impl Exit {
+    /// Whether the epilogue comes before it, in a block that has the frame.
+    #[inline]
+    pub fn leaves_function(self) -> bool {
+        matches!(self, Self::Return | Self::TailCall)
+    }
+}
+
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct BlockFlags: u8 {

@@ -2,7 +2,7 @@
 
 use skelp_ir::{GlobalId, Location, Span};
 
-use super::{Operand, Register, Role, SlotId, Width};
+use super::{Operand, SlotId, Width};
 
 /// A row of the target's instruction table, or one of the few opcodes that every target shares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,7 +45,7 @@ bitflags::bitflags! {
         const COMMUTES = 1 << 0;
         const READS_FLAGS = 1 << 1;
         const WRITES_FLAGS = 1 << 2;
-        /// A later instruction reads the flags that this one writes. Flags never live from one block to the next.
+        /// A later instruction reads the flags that this one writes. Until layout, flags never outlive their block.
         const FLAGS_USED = 1 << 3;
         /// It does more than write its definitions and the flags, so it stays even if they are dead.
         const EFFECT = 1 << 4;
@@ -122,13 +122,11 @@ pub struct Memory {
     pub index: Operand,
 }
 
-const NO_OPERAND: Operand = Operand::physical(Role::Use, Register::NONE);
-
 impl Memory {
     /// A slot, a symbol or an absolute address, with no registers yet.
     #[inline]
     pub fn at(address: Address) -> Self {
-        Self { address, base: NO_OPERAND, index: NO_OPERAND }
+        Self { address, base: Operand::NONE, index: Operand::NONE }
     }
 
     #[inline]

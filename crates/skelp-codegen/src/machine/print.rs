@@ -159,7 +159,7 @@ impl Printer<'_> {
             match (value, register) {
                 (Virtual::NONE, _) => out.write_str(self.name(register)),
                 (_, Register::NONE) => write!(out, "{value}"),
-                _ if matches!(role, Role::FixedUse | Role::FixedDefinition) => {
+                _ if role.is_fixed() => {
                     write!(out, "{value}<{}>", self.name(register))
                 }
                 _ => write!(out, "{value}:{}", self.name(register)),

@@ -238,6 +238,11 @@ impl Role {
     pub fn is_definition(self) -> bool {
         self as u8 >= Self::Definition as u8
     }
+
+    #[inline]
+    pub fn is_fixed(self) -> bool {
+        matches!(self, Self::FixedUse | Self::FixedDefinition)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -251,6 +256,9 @@ pub struct Operand {
 }
 
 impl Operand {
+    /// What fills a place that has no operand.
+    pub const NONE: Self = Self::physical(Role::Use, Register::NONE);
+
     #[inline]
     pub const fn new(role: Role, value: Virtual) -> Self {
         Self { value, role, register: Register::NONE }

@@ -90,7 +90,7 @@ impl Verifier<'_> {
         if self.stage == Stage::Selected {
             let defines = |operand: &Operand| operand.role.is_definition() && operand.value != Virtual::NONE;
             require(!operands.iter().any(defines), "its terminator defines a value")?;
-        } else if matches!(data.exit, Exit::Return | Exit::TailCall) {
+        } else if data.exit.leaves_function() {
             let is_restored = |operand: &Operand| {
                 operand.register != Register::NONE && function.frame.saved.contains(operand.register)
             };
@@ -179,7 +179,7 @@ impl Verifier<'_> {
         if self.stage == Stage::Allocated {
             return require(has_register || instruction.opcode == Opcode::NOTHING, "an operand has no register");
         }
-        let is_fixed = matches!(operand.role, Role::FixedUse | Role::FixedDefinition);
+        let is_fixed = operand.role.is_fixed();
         require(has_register == is_fixed, "only a fixed operand may name a register, and it must")?;
         let is_copied = matches!(operand.role, Role::FixedUse | Role::TiedUse);
         require(!data.floating || is_copied && data.recipe != RecipeId::NONE, "a floating value is needed in place")

@@ -29,8 +29,7 @@ pub fn parts_of(function: &Function, block: Block) -> [&[Instruction]; 4] {
     let (data, frame, instructions) = (&function.blocks[block], &function.frame, function.instructions_of(block));
     let (body, terminator) = instructions.split_at(instructions.len() - 1);
     let opens = data.flags.contains(BlockFlags::PROLOGUE);
-    let closes =
-        matches!(data.exit, Exit::Return | Exit::TailCall) && (opens || !data.flags.contains(BlockFlags::FRAMELESS));
+    let closes = data.exit.leaves_function() && (opens || !data.flags.contains(BlockFlags::FRAMELESS));
     let [prologue, epilogue] = [(opens, frame.prologue), (closes, frame.epilogue)]
         .map(|(is_here, span)| if is_here { span.of(&function.instructions) } else { &[] });
     [prologue, body, epilogue, terminator]

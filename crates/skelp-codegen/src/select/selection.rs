@@ -352,7 +352,7 @@ impl<'a> Selection<'a> {
 
     /// Emits no code, and keeps accesses on their own sides.
     pub fn compiler_barrier(&mut self) {
-        self.emit(Instruction { traits: Traits::EFFECT, ..Instruction::new(Opcode::NOTHING, Width::default()) }, &[]);
+        self.emit(Instruction { traits: Traits::EFFECT, ..Instruction::nothing() }, &[]);
     }
 
     /// The number by which an instruction names `registers` as its clobbers.

@@ -14,7 +14,7 @@
 
 use super::Selection;
 use crate::Mechanism;
-use crate::machine::{Instruction, Opcode, Virtual, Width};
+use crate::machine::{Instruction, Virtual};
 
 const REMEMBERED: usize = 8;
 /// How many steps down the dominator tree a register is kept for.
@@ -73,7 +73,7 @@ impl Selection<'_> {
             machine.instructions.pop();
         } else {
             machine.operands[machine.instructions[last].first_operand as usize].value = register;
-            machine.instructions[old] = Instruction::new(Opcode::NOTHING, Width::default());
+            machine.instructions[old] = Instruction::nothing();
             self.helpers.places[entry] = place;
         }
         register

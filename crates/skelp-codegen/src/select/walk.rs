@@ -131,7 +131,7 @@ fn select_terminator<'a>(rules: &mut impl Rules<'a>, block: ir::Block, edges: Sp
     let instruction = &function[value];
     match instruction.op {
         Op::Jump => {
-            rules.emit(Instruction::new(Opcode::JUMP, Width::default()), &[]);
+            rules.emit(Instruction::jump(), &[]);
             Exit::Jump
         }
         Op::Branch => {

@@ -15,27 +15,6 @@ use super::concrete::{Concrete, Place};
 use crate::registers::RAX;
 use crate::table::{Code, Condition, Form, Immediate, Properties, Reach, Row, Segment, Shape};
 
-/// The ELF relocation types, `R_X86_64_` and these.
-mod relocation {
-    pub const ABSOLUTE_64: u32 = 1;
-    pub const PC32: u32 = 2;
-    pub const PLT32: u32 = 4;
-    pub const GOTPCREL: u32 = 9;
-    pub const ABSOLUTE_32: u32 = 10;
-    pub const ABSOLUTE_32S: u32 = 11;
-    pub const TLSGD: u32 = 19;
-    pub const TLSLD: u32 = 20;
-    pub const DTPOFF32: u32 = 21;
-    pub const GOTTPOFF: u32 = 22;
-    pub const TPOFF32: u32 = 23;
-    pub const GOTOFF64: u32 = 25;
-    pub const GOTPC32: u32 = 26;
-    pub const GOT64: u32 = 27;
-    pub const GOTPC64: u32 = 29;
-    pub const GOTPCRELX: u32 = 41;
-    pub const REX_GOTPCRELX: u32 = 42;
-}
-
 /// Room for the longest instruction and for a store that overshoots it.
 const WINDOW: usize = 24;
 
@@ -320,7 +299,7 @@ fn memory_operand(window: &mut Window, instruction: &Concrete, register: u8) {
 /// Records the symbol of the instruction just written from `start`, which goes in the field at `offset`.
 #[inline(always)]
 fn relocate(output: &mut Output, instruction: &Concrete, start: usize, offset: usize) -> Result<()> {
-    use relocation::*;
+    use crate::elf::relocation::*;
     let address = &instruction.place.address;
     let Some((referent, displacement)) = address.referent() else { return Ok(()) };
     let reach = instruction.reach()?;

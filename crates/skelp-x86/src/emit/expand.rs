@@ -178,7 +178,7 @@ impl<'a, 'b, W: Writer> Expansion<'a, 'b, W> {
                 concrete.condition = Condition::Parity as u8;
             }
             Row::MovqToVector | Row::MovqFromVector if form.contains(Form::MEMORY) => concrete.row = Row::Movq,
-            Row::Zero => concrete = Concrete { width: Width::Bits32, ..concrete.on(register) },
+
             Row::TailJump if instruction.immediate != 0 => {
                 let pop = Concrete::new(Row::Add, Width::Bits64, Form::IMMEDIATE);
                 self.write(&Concrete { source: RSP, immediate: instruction.immediate.into(), ..pop })?;

@@ -101,8 +101,7 @@ impl Emitting for X86 {
     }
 
     fn entry_frame(&self) -> UnwindStep {
-        const DWARF_RSP: u16 = 7;
-        UnwindStep::Frame { register: DWARF_RSP, offset: 8 }
+        crate::elf::ENTRY_FRAME
     }
 
     fn function_alignment(&self, favors_size: bool) -> Alignment {

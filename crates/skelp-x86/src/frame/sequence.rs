@@ -8,11 +8,9 @@ use skelp_object::UnwindStep;
 
 use super::{Shape, probe_interval};
 use crate::X86;
+use crate::elf::RETURN_ADDRESS;
 use crate::registers::*;
 use crate::table::{Draft, Memory, Row};
-
-/// The number that unwind tables give the return address.
-const RETURN_ADDRESS: u16 = 16;
 
 /// More probes than this are made by a loop.
 const MOST_UNROLLED_PROBES: u32 = 4;

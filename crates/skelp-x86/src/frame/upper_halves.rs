@@ -2,7 +2,7 @@
 //!
 //! Until they are cleared, code without VEX encodings, which a caller or callee may be, runs several times slower.
 
-use skelp_codegen::machine::{Block, Exit, Function, Instruction, Traits, Width};
+use skelp_codegen::machine::{Block, Function, Instruction, Traits, Width};
 use skelp_codegen::{Context, Mechanism};
 use skelp_ir::Span;
 
@@ -47,7 +47,7 @@ pub(super) fn clear_before_leaving(x86: &X86, context: &Context, function: &mut 
 /// Reports each position in `block` that wants a clearing before it, and says whether the block ends dirty.
 fn walk(function: &Function, block: Block, mut is_dirty: bool, mut clear_before: impl FnMut(usize)) -> bool {
     let instructions = function.instructions_of(block);
-    let returns = matches!(function.blocks[block].exit, Exit::Return | Exit::TailCall);
+    let returns = function.blocks[block].exit.leaves_function();
     for (position, instruction) in instructions.iter().enumerate() {
         let is_call = instruction.traits.contains(Traits::CALL) && function.clobbers_of(instruction) & VECTOR == VECTOR;
         let leaves = is_call || returns && position + 1 == instructions.len();

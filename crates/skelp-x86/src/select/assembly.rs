@@ -110,9 +110,7 @@ impl AssemblyRules for X86Rules<'_> {
     }
 
     fn read_flag(&mut self, into: Virtual, condition: u8) {
-        let byte = self.general(Width::Bits8);
-        self.set_if(byte, Condition::from_number(condition));
-        self.unary(Row::Movzx8, Width::Bits32, into, byte);
+        self.widen_flag(into, Condition::from_number(condition));
     }
 
     fn pop_float(&mut self, into: Virtual, ty: Type) {

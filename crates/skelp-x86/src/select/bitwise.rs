@@ -1,8 +1,8 @@
-//! Logic, shifts, bit counts and extensions.
+//! Logic, bit counts and byte swaps.
 
 use skelp_codegen::Mechanism;
 use skelp_codegen::machine::{Virtual, Width};
-use skelp_codegen::select::{CallRules, Operands};
+use skelp_codegen::select::Operands;
 use skelp_ir::{Flags, Op, Sign, Type, Value};
 
 use super::{X86Rules, width_of, working_width};
@@ -167,86 +167,6 @@ impl X86Rules<'_> {
         self.binary(row, width, into, left, right);
     }
 
-    /// What to use for the count of a shift of `width`, given that the processor masks it.
-    pub(super) fn shift_count(&self, count: Value, width: Width) -> Value {
-        self.low_bits(count, if width == Width::Bits64 { 6 } else { 5 })
-    }
-
-    pub(super) fn shift(&mut self, value: Value) {
-        let instruction = self.definition(value);
-        let (into, (operand, count)) = (self.result(value), instruction.pair());
-        if self.function.as_constant(count) == Some(0) {
-            return self.forward(value, operand);
-        }
-        let (row, three_operand_row) = match instruction.op {
-            Op::ShiftLeft => (Row::Shl, Row::Shlx),
-            Op::ShiftRight(Sign::Unsigned) => (Row::Shr, Row::Shrx),
-            _ => (Row::Sar, Row::Sarx),
-        };
-        let mut width = working_width(instruction.ty);
-        let source = if row == Row::Shr && (self.owes_zeros(value) || self.has_free_zeros(operand)) {
-            self.extended(operand, Sign::Unsigned, width)
-        } else {
-            if row != Row::Shl {
-                width = width_of(instruction.ty);
-            }
-            if self.has(Features::BMI2) { self.register(operand) } else { self.source(operand) }
-        };
-        if let Some(count) = self.function.as_constant(count) {
-            let count = (count % u64::from(instruction.ty.bits())) as i32;
-            let widest = if row == Row::Shl { value } else { operand };
-            if width == Width::Bits64 && row != Row::Sar && count < 32 && self.significant_bits(widest) <= 32 {
-                width = Width::Bits32;
-            }
-            return self.binary(row, width, into, source, count);
-        }
-        let count = self.count_register(count, width);
-        let row = if self.has(Features::BMI2) && width >= Width::Bits32 { three_operand_row } else { row };
-        self.binary(row, width, into, source, count);
-    }
-
-    /// The count of a shift, where `width - n` is as good as `-n`.
-    fn count_register(&mut self, count: Value, width: Width) -> Virtual {
-        let count = self.shift_count(count, width);
-        let modulus = u64::from(width.bits().max(32));
-        let subtraction = self.exclusive(count).filter(|inner| inner.op == Op::Subtract);
-        match subtraction
-            .filter(|inner| self.function.as_constant(inner.operand(0)).is_some_and(|from| from % modulus == 0))
-        {
-            Some(subtraction) => {
-                let subtracted = self.source(self.shift_count(subtraction.operand(1), width));
-                self.compute_unary(Row::Neg, Width::Bits32, subtracted)
-            }
-            None => self.register(count),
-        }
-    }
-
-    pub(super) fn funnel_shift(&mut self, value: Value) {
-        let instruction = self.definition(value);
-        let (into, width, (high, low)) = (self.result(value), width_of(instruction.ty), instruction.pair());
-        let (leftwards, count) = (instruction.op == Op::FunnelShiftLeft, instruction.operand(2));
-        let count = match self.function.as_constant(count) {
-            Some(count) => Source::Immediate((count % u64::from(width.bits())) as i32),
-            None => self.count_register(count, width).into(),
-        };
-        if high != low {
-            let (row, kept, entering) = if leftwards { (Row::Shld, high, low) } else { (Row::Shrd, low, high) };
-            let (kept, entering) = (self.source(kept), self.register(entering));
-            return self.put(self.draft(row, width).to(into).from(kept).from(entering).from(count));
-        }
-        match count {
-            Source::Immediate(count) if self.has(Features::BMI2) && width >= Width::Bits32 => {
-                let (source, bits) = (self.register_or_memory(high), width.bits() as i32);
-                let count = if leftwards { (bits - count) % bits } else { count };
-                self.put(self.draft(Row::Rorx, width).to(into).from(source).from(count));
-            }
-            _ => {
-                let source = self.source(high);
-                self.binary(if leftwards { Row::Rol } else { Row::Ror }, width, into, source, count);
-            }
-        }
-    }
-
     pub(super) fn count_ones(&mut self, value: Value) {
         let instruction = self.definition(value);
         let (into, source) = (self.result(value), self.register_or_memory(instruction.operand(0)));
@@ -310,69 +230,5 @@ impl X86Rules<'_> {
         } else {
             self.unary(Row::Bswap, width, into, source)
         }
-    }
-
-    pub(super) fn truncate_to_boolean(&mut self, value: Value) {
-        let (into, source) = (self.result(value), self.source(self.definition(value).operand(0)));
-        self.mask_boolean(into, source);
-    }
-
-    pub(super) fn freeze(&mut self, value: Value) {
-        let instruction = self.definition(value);
-        if instruction.ty == Type::I1 {
-            return self.truncate_to_boolean(value);
-        }
-        self.forward(value, instruction.operand(0));
-    }
-
-    pub(super) fn extension(&mut self, value: Value, sign: Sign) {
-        let instruction = self.definition(value);
-        let (into, operand) = (self.result(value), instruction.operand(0));
-        if self.extends_for_free(operand, sign) {
-            let width = self.machine.virtuals[into].width;
-            let extended = self.extended(operand, Sign::Unsigned, width);
-            return self.copy(into, extended);
-        }
-        // Without the analysis of bit widths, the two commonest non-negative operands are still easy to see.
-        match self.exclusive(operand).filter(|inner| inner.ty == Type::I32) {
-            Some(inner) if inner.op == Op::Extend(Sign::Unsigned) => {
-                self.extend_into(into, inner.operand(0), Sign::Unsigned, Width::Bits32);
-            }
-            Some(and)
-                if and.op == Op::And
-                    && let Some(mask @ 0..) = self.immediate(and.operand(1)) =>
-            {
-                let source = self.source(and.operand(0));
-                self.binary(Row::And, Width::Bits32, into, source, mask);
-            }
-            _ => self.extend_into(into, operand, sign, working_width(instruction.ty)),
-        }
-    }
-
-    pub(super) fn extend_into(&mut self, into: Virtual, value: Value, sign: Sign, width: Width) {
-        let ty = self.type_of(value);
-        if let Some(bits) = self.function.as_constant(value) {
-            let constant = if sign == Sign::Signed { ty.signed(bits) } else { bits as i64 };
-            let constant = self.integer_register(constant, width);
-            return self.copy(into, constant);
-        }
-        if (ty, sign) == (Type::I1, Sign::Signed) {
-            if self.carry_sense(value) == Some(true) {
-                self.condition(value);
-                return self.put(self.draft(Row::Borrow, width).to(into));
-            }
-            let bit = self.extended(value, Sign::Unsigned, width);
-            return self.unary(Row::Neg, width, into, bit);
-        }
-        let source = self.register_or_memory(value);
-        let (row, width) = match (sign, width_of(ty)) {
-            (Sign::Unsigned, Width::Bits8) => (Row::Movzx8, Width::Bits32),
-            (Sign::Unsigned, Width::Bits16) => (Row::Movzx16, Width::Bits32),
-            (Sign::Unsigned, _) => (Row::Mov, Width::Bits32),
-            (Sign::Signed, Width::Bits8) => (Row::Movsx8, width),
-            (Sign::Signed, Width::Bits16) => (Row::Movsx16, width),
-            (Sign::Signed, _) => (Row::Movsx32, width),
-        };
-        self.unary(row, width, into, source);
     }
 }

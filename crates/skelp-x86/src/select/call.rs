@@ -1,7 +1,7 @@
 //! The instructions for calls, returns and variable arguments.
 
 use skelp_codegen::machine::{
-    Address, Exit, FrameNeeds, Instruction, Memory, Operand, Register, RegisterSet, SlotKind, Virtual, Width,
+    Address, FrameNeeds, Instruction, Memory, Operand, Register, RegisterSet, SlotKind, Virtual, Width,
 };
 use skelp_codegen::select::{
     ArgumentLayout, AssemblyRules, CallRules, Operands, ResultPlaces, Transfer, Unnamed, copy_in_pieces,
@@ -202,9 +202,7 @@ impl X86Rules<'_> {
     pub(super) fn account_for_moved_return_address(&mut self) {
         let machine = &mut *self.machine;
         let room = machine.frame.extra_incoming_bytes as i32;
-        for block in
-            machine.blocks.iter().filter(|block| room != 0 && matches!(block.exit, Exit::Return | Exit::TailCall))
-        {
+        for block in machine.blocks.iter().filter(|block| room != 0 && block.exit.leaves_function()) {
             machine.instructions[block.instructions.end as usize - 1].immediate += room;
         }
     }

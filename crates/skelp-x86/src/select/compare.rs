@@ -224,7 +224,7 @@ impl X86Rules<'_> {
     }
 
     /// As `set_if`, for a condition that may take two tests.
-    pub(super) fn set_if_any(&mut self, into: Virtual, condition: Condition) {
+    fn set_if_any(&mut self, into: Virtual, condition: Condition) {
         let (row, halves) = match condition {
             Condition::EqualAndNoParity => (Row::And, [Condition::Equal, Condition::NoParity]),
             Condition::NotEqualOrParity => (Row::Or, [Condition::NotEqual, Condition::Parity]),
@@ -236,6 +236,13 @@ impl X86Rules<'_> {
             into
         });
         self.binary(row, Width::Bits8, into, first, second);
+    }
+
+    /// Defines `into` as 1 if the flags meet `condition`, and else as 0.
+    pub(super) fn widen_flag(&mut self, into: Virtual, condition: Condition) {
+        let byte = self.general(Width::Bits8);
+        self.set_if_any(byte, condition);
+        self.unary(Row::Movzx8, Width::Bits32, into, byte);
     }
 
     pub(super) fn set_if(&mut self, into: Virtual, condition: Condition) {

@@ -1,7 +1,7 @@
 //! Removes comparisons whose answer is in the flags already: a repeat of the last one, or a test against zero of what
 //! the last arithmetic instruction computed.
 
-use skelp_codegen::machine::{Function, Instruction, Opcode, Traits, Width};
+use skelp_codegen::machine::{Function, Instruction, Traits};
 use skelp_codegen::{Context, Mechanism};
 
 use crate::table::{Condition, Form, Row};
@@ -22,7 +22,7 @@ pub(super) fn reuse_flags(context: &Context, function: &mut Function) {
             match writer {
                 Some(writer) if answers(function, &function.instructions[writer], instruction, later) => {
                     function.instructions[writer].traits |= Traits::FLAGS_USED;
-                    function.instructions[position] = Instruction::new(Opcode::NOTHING, Width::default());
+                    function.instructions[position] = Instruction::nothing();
                     context.applied(Mechanism::FlagReuse);
                 }
                 _ => writer = Some(position),

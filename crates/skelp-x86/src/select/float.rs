@@ -12,6 +12,10 @@ const EQUAL: u8 = FloatCondition::EQUAL.bits();
 const GREATER: u8 = FloatCondition::GREATER.bits();
 const LESS: u8 = FloatCondition::LESS.bits();
 const UNORDERED: u8 = FloatCondition::UNORDERED.bits();
+const UNEQUAL: u8 = LESS | GREATER;
+const AT_LEAST: u8 = GREATER | EQUAL;
+const AT_MOST: u8 = LESS | EQUAL;
+const ORDERED: u8 = UNEQUAL | EQUAL;
 
 impl X86Rules<'_> {
     pub(super) fn float_instruction(&mut self, value: Value) {
@@ -118,31 +122,9 @@ impl X86Rules<'_> {
         self.put(self.draft(row.scalar(width_of(ty.lane())), width).to(into).from(first).from(second).from(last));
     }
 
-    pub(super) fn compare_floats(&mut self, comparison: &Instruction, mut condition: FloatCondition) -> Condition {
-        let (mut left, mut right) = comparison.pair();
-        // An unordered result sets the flags as "less" and "equal" do, so it is easy to test along with those.
-        let ordering = condition.bits() & !EQUAL;
-        if ordering == LESS || ordering == GREATER | UNORDERED {
-            (left, right, condition) = (right, left, condition.swapped());
-        }
-        let is_exact = !comparison.flags.contains(Flags::NO_NANS);
-        let test = match (condition.contains(FloatCondition::UNORDERED), condition.bits() & !UNORDERED) {
-            (false, EQUAL) if left == right => Condition::NoParity,
-            (false, EQUAL) if is_exact => Condition::EqualAndNoParity,
-            (_, EQUAL) => Condition::Equal,
-            (true, 0b110) if left == right => Condition::Parity,
-            (true, 0b110) if is_exact => Condition::NotEqualOrParity,
-            (_, 0b110) => Condition::NotEqual,
-            (false, GREATER) => Condition::Above,
-            (false, 0b011) => Condition::AboveOrEqual,
-            (true, LESS) => Condition::Below,
-            (true, 0b101) => Condition::BelowOrEqual,
-            (true, 0) => Condition::Parity,
-            (false, 0b111) => Condition::NoParity,
-            // The comparison always clears the overflow flag.
-            (true, _) => Condition::NoOverflow,
-            (false, _) => Condition::Overflow,
-        };
+    pub(super) fn compare_floats(&mut self, comparison: &Instruction, condition: FloatCondition) -> Condition {
+        let ((left, right), test) =
+            float_test(comparison.pair(), condition, !comparison.flags.contains(Flags::NO_NANS));
         let (ty, signals) = (self.type_of(left), comparison.flags.contains(Flags::SIGNALLING | Flags::PINNED));
         if ty == Type::F80 {
             self.compare_extended(left, right, signals);
@@ -187,8 +169,8 @@ impl X86Rules<'_> {
         let predicate = match condition.bits() {
             EQUAL => 0,
             LESS => 1,
-            0b101 => 2,
-            0b111 => 7,
+            AT_MOST => 2,
+            ORDERED => 7,
             _ => return false,
         };
         let (left, right, mask) = (self.register(left), self.float_operand(right), self.temporary(ty));
@@ -248,6 +230,39 @@ impl X86Rules<'_> {
         let source = self.register(operand);
         self.cross_banks(into, source, ty);
     }
+}
+
+/// The order in which to compare two floats, and the test of the flags that then tells whether `condition` holds.
+pub(super) fn float_test(
+    (left, right): (Value, Value),
+    condition: FloatCondition,
+    has_nans: bool,
+) -> ((Value, Value), Condition) {
+    // An unordered result sets the flags as "less" and "equal" do, so it is easy to test along with those.
+    let ordering = condition.bits() & !EQUAL;
+    let (operands, condition) = if ordering == LESS || ordering == GREATER | UNORDERED {
+        ((right, left), condition.swapped())
+    } else {
+        ((left, right), condition)
+    };
+    let test = match (condition.contains(FloatCondition::UNORDERED), condition.bits() & !UNORDERED) {
+        (false, EQUAL) if left == right => Condition::NoParity,
+        (false, EQUAL) if has_nans => Condition::EqualAndNoParity,
+        (_, EQUAL) => Condition::Equal,
+        (true, UNEQUAL) if left == right => Condition::Parity,
+        (true, UNEQUAL) if has_nans => Condition::NotEqualOrParity,
+        (_, UNEQUAL) => Condition::NotEqual,
+        (false, GREATER) => Condition::Above,
+        (false, AT_LEAST) => Condition::AboveOrEqual,
+        (true, LESS) => Condition::Below,
+        (true, AT_MOST) => Condition::BelowOrEqual,
+        (true, 0) => Condition::Parity,
+        (false, ORDERED) => Condition::NoParity,
+        // The comparison always clears the overflow flag.
+        (true, _) => Condition::NoOverflow,
+        (false, _) => Condition::Overflow,
+    };
+    (operands, test)
 }
 
 /// The immediate of `roundss` and its kin. Bit 3 keeps it from raising the inexact exception.

@@ -22,19 +22,21 @@ impl X86Rules<'_> {
             _ => return false,
         };
         let is_old_value = |value| self.has_one_use(value) && self.reads_place_of(value, store, self.epoch());
-        let source = match operation.op {
-            Op::Offset => match i32::try_from(operation.immediate() as i64) {
-                Ok(offset) if is_old_value(operation.operand(0)) => Err(offset),
-                _ => return false,
-            },
-            _ if is_old_value(operation.operand(0)) => Ok(operation.operand(1)),
-            _ if row != Row::Sub && is_old_value(operation.operand(1)) => Ok(operation.operand(0)),
-            _ => return false,
+        let is_offset = operation.op == Op::Offset;
+        let offset = is_offset.then(|| i32::try_from(operation.immediate() as i64).ok()).flatten();
+        let is_first = is_old_value(operation.operand(0));
+        let applies = if is_offset {
+            is_first && offset.is_some()
+        } else {
+            is_first || row != Row::Sub && is_old_value(operation.operand(1))
         };
-        if !self.context.apply(Mechanism::ReadModifyWrite) {
+        if !applies || !self.context.apply(Mechanism::ReadModifyWrite) {
             return false;
         }
-        let source = source.map_or_else(Source::from, |value| self.register_or_immediate(value));
+        let source = match offset {
+            Some(offset) => offset.into(),
+            None => self.register_or_immediate(operation.operand(is_first.into())),
+        };
         self.put_in_place(row, store, source);
         true
     }

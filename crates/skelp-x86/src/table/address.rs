@@ -1,9 +1,7 @@
 //! Memory operands, and what `Address::modifier` means: a [`Reach`] in the low four bits and a [`Segment`] above.
 
+use skelp_codegen::machine::Address;
 pub use skelp_codegen::machine::Memory;
-use skelp_codegen::machine::{Address, Operand, Register, Role};
-
-pub(super) const NO_OPERAND: Operand = Operand::physical(Role::Use, Register::NONE);
 
 /// How a symbol is reached. Globals, externals, constants, tables and labels are all symbols.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

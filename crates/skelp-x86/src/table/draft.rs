@@ -2,7 +2,7 @@
 
 use skelp_codegen::machine::{Address, Function, Instruction, Operand, Register, Role, Traits, Virtual, Width};
 
-use super::{Condition, Field, Memory, NO_OPERAND, Properties, Row, Shape};
+use super::{Condition, Field, Memory, Properties, Row, Shape};
 use crate::registers::{RCX, xmm};
 use crate::{Features, X86};
 
@@ -110,9 +110,9 @@ impl Draft {
             position: 0,
             awaits_tie: false,
             count: 0,
-            registers: [NO_OPERAND; 4],
-            base: NO_OPERAND,
-            index: NO_OPERAND,
+            registers: [Operand::NONE; 4],
+            base: Operand::NONE,
+            index: Operand::NONE,
         };
         draft.in_form(if vex { Form::VEX } else { Form::empty() })
     }
@@ -204,12 +204,7 @@ impl Draft {
     /// As `finish`, with further operands that are not encoded, such as the registers of a call.
     #[inline(always)]
     pub fn finish_with(self, function: &mut Function, extra: &[Operand]) -> Instruction {
-        self.finish_in(&mut function.operands, extra)
-    }
-
-    #[inline(always)]
-    pub fn finish_in(self, pool: &mut Vec<Operand>, extra: &[Operand]) -> Instruction {
-        let Self { mut instruction, count, .. } = self;
+        let (Self { mut instruction, count, .. }, pool) = (self, &mut function.operands);
         let first = pool.len();
         // Copying all four is cheaper than copying a number that varies.
         pool.extend_from_slice(&self.registers);

@@ -46,8 +46,6 @@ super::rows! {
     Movsx32 = integer("movsl", Unary, "63").source(LONG).at_least(Bits64),
     Movbe = integer("movbe", Unary, "0F 38 F0").stores("0F 38 F1").memory_only().needs(Features::MOVBE),
     Lea = integer("lea", Unary, "8D").memory_only(),
-    /// `d = 0`, by `xor`.
-    Zero = integer("xor", Idiom, "31").flags(),
     /// `d = -carry`, by `sbb`.
     Borrow = integer("sbb", Idiom, "19").reads_flags().flags(),
     Set = plain("set", Single, "0F 90").source(BYTE).conditional(),
@@ -91,7 +89,6 @@ super::rows! {
     Bts = bit("bts", Combine, "0F AB", "0F BA /5"),
     Btr = bit("btr", Combine, "0F B3", "0F BA /6"),
     Btc = bit("btc", Combine, "0F BB", "0F BA /7"),
-    Bsf = integer("bsf", Unary, "0F BC").flags(),
     Bsr = integer("bsr", Unary, "0F BD").flags(),
     /// `d = if m == 0 { a } else { bsf m }`: processors leave the destination alone when the source is zero.
     BsfOr = integer("bsf", Binary, "0F BC").flags(),
@@ -113,7 +110,6 @@ super::rows! {
     /// `d = !a & m`.
     Andn = bmi("andn", Binary, "0F 38 F2", Features::BMI).flags(),
     Blsr = bmi("blsr", Modify, "0F 38 F3 /1", Features::BMI).flags(),
-    Blsmsk = bmi("blsmsk", Modify, "0F 38 F3 /2", Features::BMI).flags(),
     Blsi = bmi("blsi", Modify, "0F 38 F3 /3", Features::BMI).flags(),
     Bextr = bmi("bextr", Swapped, "0F 38 F7", Features::BMI).flags(),
     Bzhi = bmi("bzhi", Swapped, "0F 38 F5", Features::BMI2).flags(),
@@ -121,8 +117,6 @@ super::rows! {
     Shrx = bmi("shrx", Swapped, "F2 0F 38 F7", Features::BMI2),
     Sarx = bmi("sarx", Swapped, "F3 0F 38 F7", Features::BMI2),
     Rorx = bmi("rorx", Unary, "F2 0F 3A F0", Features::BMI2).takes_byte(),
-    /// `.to(high).to(low).from(m)`; the caller adds `rdx`.
-    Mulx = bmi("mulx", Binary, "F2 0F 38 F6", Features::BMI2),
     Pdep = bmi("pdep", Binary, "F2 0F 38 F5", Features::BMI2),
     Pext = bmi("pext", Binary, "F3 0F 38 F5", Features::BMI2),
 }

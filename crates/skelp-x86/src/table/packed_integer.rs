@@ -23,14 +23,11 @@ const fn dot_product(mnemonic: &'static str, code: &str) -> Description {
 
 super::rows! {
     super::packed_float::END;
-    Movdqa = packed("movdqa", Unary, "66 0F 6F").stores("66 0F 7F").with(Properties::NO_FOLDING),
-    Movdqu = packed("movdqu", Unary, "F3 0F 6F").stores("F3 0F 7F"),
     Pand = logic("pand", "66 0F DB").commutes(),
     /// `d = !a & m`.
     Pandn = logic("pandn", "66 0F DF"),
     Por = logic("por", "66 0F EB").commutes(),
     Pxor = logic("pxor", "66 0F EF").commutes(),
-    Pternlogq = packed("pternlogq", Ternary, "66 0F 3A 25").takes_byte().evex_only(QUAD, Features::AVX512F),
     Ptest = packed("ptest", Compare, "66 0F 38 17").flags().needs(Features::SSE41),
     Pmovmskb = lanes("pmovmskb", Unary, "66 0F D7").general_register(LONG).register_only(),
 

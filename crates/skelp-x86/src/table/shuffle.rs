@@ -25,8 +25,6 @@ super::rows! {
     /// `a`, with the low lane of `m`.
     MovssMerge = scalar("movss", Binary, "F3 0F 10", LONG).stores("F3 0F 11").register_only(),
     MovsdMerge = scalar("movsd", Binary, "F2 0F 10", QUAD).stores("F2 0F 11").register_only(),
-    Movlhps = scalar("movlhps", Binary, "0F 16", QUAD).register_only(),
-    Movhlps = scalar("movhlps", Binary, "0F 12", QUAD).register_only(),
     Movlps = scalar("movlps", Binary, "0F 12", QUAD).memory_only(),
     Movhps = scalar("movhps", Binary, "0F 16", QUAD).memory_only(),
     MovhpsStore = scalar("movhps", Extract, "0F 17", QUAD).memory_only(),
@@ -58,11 +56,7 @@ super::rows! {
     Pshufhw = lanes("pshufhw", Unary, "F3 0F 70").takes_byte().evex(WORD),
     Pshufb = lanes("pshufb", Binary, "66 0F 38 00").needs(Features::SSSE3).evex(BYTE),
     Palignr = lanes("palignr", Binary, "66 0F 3A 0F").takes_byte().needs(Features::SSSE3).evex(BYTE),
-    Movsldup = packed("movsldup", Unary, "F3 0F 12").needs(Features::SSE3).evex(LONG),
-    Movshdup = packed("movshdup", Unary, "F3 0F 16").needs(Features::SSE3).evex(LONG),
-    /// At 128 bits, and then at more.
     Movddup = scalar("movddup", Unary, "F2 0F 12", QUAD).needs(Features::SSE3),
-    MovddupWide = packed("movddup", Unary, "F2 0F 12").at_least(Bits256).vex_only(Features::AVX).evex(QUAD),
 
     Blendps = packed("blendps", Binary, "66 0F 3A 0C").takes_byte().needs(Features::SSE41),
     Blendpd = packed("blendpd", Binary, "66 0F 3A 0D").takes_byte().needs(Features::SSE41),
@@ -88,11 +82,8 @@ super::rows! {
     Extractf128 = crossing("extractf128", Extract, "66 0F 3A 19", Features::AVX).source(XMM).takes_byte(),
     Inserti128 = crossing("inserti128", Binary, "66 0F 3A 38", Features::AVX2).source(XMM).takes_byte(),
     Extracti128 = crossing("extracti128", Extract, "66 0F 3A 39", Features::AVX2).source(XMM).takes_byte(),
-    Inserti32x4 = widest("inserti32x4", Binary, "66 0F 3A 38", LONG).source(XMM),
-    Extracti32x4 = widest("extracti32x4", Extract, "66 0F 3A 39", LONG).source(XMM),
     Inserti64x4 = widest("inserti64x4", Binary, "66 0F 3A 3A", QUAD).source(Size::Half),
     Extracti64x4 = widest("extracti64x4", Extract, "66 0F 3A 3B", QUAD).source(Size::Half),
-    Shufi64x2 = widest("shufi64x2", Binary, "66 0F 3A 43", QUAD),
 
     /// These two take a register only with AVX2.
     Broadcastss = broadcast("broadcastss", "66 0F 38 18", LONG, Features::AVX),
@@ -101,6 +92,4 @@ super::rows! {
     Pbroadcastw = broadcast("pbroadcastw", "66 0F 38 79", WORD, Features::AVX2),
     Pbroadcastd = broadcast("pbroadcastd", "66 0F 38 58", LONG, Features::AVX2),
     Pbroadcastq = broadcast("pbroadcastq", "66 0F 38 59", QUAD, Features::AVX2),
-    Broadcastf128 = crossing("broadcastf128", Unary, "66 0F 38 1A", Features::AVX).source(XMM).memory_only(),
-    Broadcasti32x4 = widest("broadcasti32x4", Unary, "66 0F 38 5A", LONG).source(XMM).takes(Immediate::None).memory_only(),
 }

@@ -16,9 +16,6 @@ const fn hash(mnemonic: &'static str, shape: Shape, code: &str) -> Description {
 
 super::rows! {
     super::shuffle::END;
-    Movntps = packed("movntps", Extract, "0F 2B").memory_only().evex(LONG),
-    Movntdq = packed("movntdq", Extract, "66 0F E7").memory_only().evex(LONG),
-    Movntdqa = lanes("movntdqa", Unary, "66 0F 38 2A").memory_only().needs(Features::SSE41).evex(LONG),
     Lddqu = packed("lddqu", Unary, "F2 0F F0").memory_only().needs(Features::SSE3),
     /// `.from(data).from(mask)`; the caller adds `rdi`.
     Maskmovdqu = scalar("maskmovdqu", Compare, "66 0F F7", XMM).register_only().effect(),

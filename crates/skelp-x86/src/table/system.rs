@@ -50,7 +50,6 @@ super::rows! {
     Prefetcht2 = hint("prefetcht2", "0F 18 /3"),
     Prefetchw = hint("prefetchw", "0F 0D /1").needs(Features::PRFCHW),
     Clflush = hint("clflush", "0F AE /7"),
-    Movnti = integer("movnti", Extract, "0F C3").at_least(skelp_codegen::machine::Width::Bits32).memory_only(),
 
     Nop = bare("nop", "90"),
     Ud2 = bare("ud2", "0F 0B"),
@@ -63,9 +62,6 @@ super::rows! {
     Xgetbv = bare("xgetbv", "0F 01 D0"),
     Endbr64 = bare("endbr64", "F3 0F 1E FA"),
     RepMovsb = bare("rep movsb", "F3 A4"),
-    RepMovsq = bare("rep movsq", "F3 A5 W1"),
-    RepStosb = bare("rep stosb", "F3 AA"),
-    RepStosq = bare("rep stosq", "F3 AB W1"),
     Vzeroupper = bare("vzeroupper", "0F 77").vex_only(Features::AVX),
     Ldmxcsr = scalar("ldmxcsr", Single, "0F AE /2", LONG).memory_only().effect(),
     Stmxcsr = scalar("stmxcsr", Single, "0F AE /3", LONG).memory_only().effect(),

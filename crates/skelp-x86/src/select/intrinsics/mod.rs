@@ -4,12 +4,12 @@ mod scalar;
 mod table;
 mod vector;
 
-use skelp_codegen::machine::{Virtual, Width};
+use skelp_codegen::machine::Width;
 use skelp_ir::{Error, GlobalId, Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::{X86Rules, width_of};
-use crate::table::{Condition, Immediate, Properties, Row};
+use crate::table::{Immediate, Properties, Row};
 use table::{Rule, rule_for};
 
 #[derive(Clone, Copy)]
@@ -168,12 +168,5 @@ impl<'a> X86Rules<'a> {
     /// The low byte of a constant operand.
     fn byte_of(&self, constant: Value) -> i32 {
         i32::from(self.function.as_constant(constant).unwrap_or(0) as u8)
-    }
-
-    /// Defines `into` as 1 if the flags meet `condition`, and else as 0.
-    fn widen_flag(&mut self, into: Virtual, condition: Condition) {
-        let byte = self.general(Width::Bits8);
-        self.set_if_any(byte, condition);
-        self.unary(Row::Movzx8, Width::Bits32, into, byte);
     }
 }

@@ -59,7 +59,7 @@ impl X86Rules<'_> {
             && matches!(Row::of(&later[position - 1]), Some(Row::Adc | Row::Sbb));
         let applies = restores && self.has_one_use(carry) && self.context.apply(Mechanism::FlagReuse);
         if applies {
-            self.machine.instructions[position] = Instruction::new(Opcode::NOTHING, Width::default());
+            self.machine.instructions[position] = Instruction::nothing();
         }
         applies
     }

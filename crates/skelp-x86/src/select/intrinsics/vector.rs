@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::Call;
 use crate::registers::{RAX, RCX, RDI, RDX, xmm};
 use crate::select::X86Rules;
+use crate::select::float::float_test;
 use crate::table::{Condition, Field, Properties, Row, Source};
 
 impl X86Rules<'_> {
@@ -59,22 +60,9 @@ impl X86Rules<'_> {
         self.binary(merge, call.width, into, rest, low);
     }
 
-    /// An unordered result sets the flags as "less" and "equal" do, so "less" is asked as "greater".
     pub(super) fn compare_low_lanes(&mut self, call: Call, row: Row, condition: FloatCondition) {
-        let is_swapped = condition - FloatCondition::EQUAL == FloatCondition::LESS;
-        let test = match condition {
-            FloatCondition::EQUAL => Condition::EqualAndNoParity,
-            _ if condition == !FloatCondition::EQUAL => Condition::NotEqualOrParity,
-            _ if condition.contains(FloatCondition::EQUAL) => Condition::AboveOrEqual,
-            _ => Condition::Above,
-        };
-        self.test_lanes(
-            call,
-            row,
-            call.operands[usize::from(is_swapped)],
-            call.operands[usize::from(!is_swapped)],
-            test,
-        );
+        let ((left, right), test) = float_test((call.operands[0], call.operands[1]), condition, true);
+        self.test_lanes(call, row, left, right, test);
     }
 
     pub(super) fn test_lanes(&mut self, call: Call, row: Row, left: Value, right: Value, condition: Condition) {
