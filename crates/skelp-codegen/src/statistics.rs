@@ -126,7 +126,7 @@ catalogue! {
         Guarding "guarding" "instructions moved up to a branch under its opposite guard",
         NewGuards "new-guards" "guards taken from a comparison in the same packet",
         NewValues "new-values" "stores and branches that take a value from their own packet",
-        Compounds "compounds" "comparisons and their branches made one word",
+        Compounds "compounds" "branches and returns made one word with the instruction before",
 
         // Emission.
         ShortBranches "short-branches" "branches given a short encoding",

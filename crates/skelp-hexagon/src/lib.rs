@@ -5,6 +5,7 @@ pub mod elf;
 mod emit;
 mod frame;
 mod legality;
+mod packet;
 pub mod registers;
 mod select;
 pub mod table;

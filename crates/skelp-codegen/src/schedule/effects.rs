@@ -32,13 +32,14 @@ impl Effects {
         let [mut reads, mut passes, mut writes] = [RegisterSet::EMPTY; 3];
         let mut clobbers = function.clobbers_of(instruction);
         let is_call = instruction.traits.contains(Traits::CALL);
+        let accesses = demand.nature.intersects(Nature::LOADS | Nature::STORES);
         for (position, operand) in function.operands_of(instruction).iter().enumerate() {
-            let is_implicit = position >= usize::from(demand.named);
+            let is_implicit = position >= usize::from(demand.named) && demand.words != 0;
             let set = match operand.role {
                 _ if operand.register == Register::NONE => continue,
                 role if role.is_definition() && is_call => &mut clobbers,
                 role if role.is_definition() => &mut writes,
-                role if is_implicit && (is_call || role == Role::FixedUse) => &mut passes,
+                role if is_implicit && (role == Role::FixedUse || !accesses) => &mut passes,
                 _ if demand.guard.is_some_and(|guard| guard.predicate == operand.register) => continue,
                 _ => &mut reads,
             };

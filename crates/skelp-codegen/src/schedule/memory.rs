@@ -26,7 +26,7 @@ pub struct Access {
     writes: bool,
     /// Whether no pointer of the program's leads there.
     is_private: bool,
-    /// Whether it keeps its order with all others that do. Any store may be volatile, so all but spills do.
+    /// Whether it is volatile or atomic, and so keeps its order with all others that are.
     is_ordered: bool,
     /// Whether it keeps its order with every access, as a change of the stack pointer does.
     is_fence: bool,
@@ -48,7 +48,7 @@ impl Access {
             bytes: if address.scale == 0 { effects.demand.bytes } else { 0 },
             writes: effects.is(Nature::STORES),
             is_private: false,
-            is_ordered: !is_spill && instruction.traits.contains(Traits::EFFECT),
+            is_ordered: instruction.traits.contains(Traits::UNIQUE) || effects.acts && !effects.is(Nature::STORES),
             is_fence: moves_stack || is_spill && address.slot().is_none(),
         };
         match (address.slot(), address.anchor) {

@@ -34,7 +34,7 @@ use self::liveness::Liveness;
 use self::loops::HardwareLoops;
 pub use self::loops::mark_counted;
 use self::packet::Packetizer;
-use self::region::{Part, Regions};
+use self::region::Regions;
 pub use self::resources::{Demand, Guard, Member, Members, Nature, Packing, Resources, Sum};
 use crate::machine::{Block, Exit, Function, print_instruction};
 use crate::{Context, Counter, Mechanism};
@@ -153,7 +153,7 @@ impl Scheduler {
             let (first_step, mut has_epilogue, mut ended_blocks) = (schedule.steps.len(), false, 0);
             for node in members.iter().map(|member| &nodes[usize::from(member.origin)]) {
                 schedule.steps.extend_from_slice(node.steps.of(&self.regions.steps));
-                has_epilogue |= node.part == Part::Epilogue;
+                has_epilogue |= node.is_in_epilogue;
                 ended_blocks += usize::from(node.ends_block);
             }
             task.packing.seal(packetizer.function, &mut members);

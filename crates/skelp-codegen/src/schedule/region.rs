@@ -43,6 +43,7 @@ pub struct Node {
     /// The block that it names, or `NONE`; and whether it is likely to go there.
     pub target: Block,
     pub is_likely: bool,
+    pub is_in_epilogue: bool,
     /// Whether its packet is the last of its block.
     pub ends_block: bool,
     /// Live where it falls through, and where it branches to.
@@ -78,7 +79,7 @@ pub struct Regions {
 
 impl Regions {
     /// `entries` counts the edges that lead to each block.
-    pub fn list(&mut self, task: Task, function: &Function, liveness: &Liveness, entries: &IndexVec<Block, u32>) {
+    pub fn list(&mut self, task: Task, function: &mut Function, liveness: &Liveness, entries: &IndexVec<Block, u32>) {
         self.nodes.clear();
         self.regions.clear();
         self.steps.clear();
@@ -86,7 +87,8 @@ impl Regions {
         self.starts.resize(function.blocks.len(), 0);
         self.bytes = 0;
         let mut is_open = false;
-        for (position, &block) in function.layout.iter().enumerate() {
+        for position in 0..function.layout.len() {
+            let block = function.layout[position];
             let next = function.layout.get(position + 1).copied().unwrap_or(Block::NONE);
             self.bytes += function.blocks[block].alignment.bytes() as u32 - 1;
             self.starts[block] = self.bytes;
@@ -101,6 +103,7 @@ impl Regions {
                 self.listed[0].part = Part::Exit;
             }
             let mut live = self.list_body(task, function, block, live, liveness.always);
+            self.fuse_return(task, function);
 
             let has_exit = self.listed.first().is_some_and(|last| last.ends_block);
             while let Some(node) = self.listed.pop() {
@@ -225,6 +228,19 @@ impl Regions {
         live
     }
 
+    /// Makes one instruction of the end of an epilogue and the return after it, if the target has one.
+    fn fuse_return(&mut self, task: Task, function: &mut Function) {
+        if let [end, last, ..] = &self.listed[..]
+            && last.part == Part::Epilogue
+            && let Some(instruction) = task.packing.fused(function, [&last.instruction, &end.instruction], None)
+            && task.context.apply(Mechanism::Compounds)
+        {
+            let effects = Effects::of(task.packing, function, &instruction);
+            self.listed[1] = Node { instruction, effects, is_in_epilogue: true, steps: last.steps, ..*end };
+            self.listed.remove(0);
+        }
+    }
+
     /// Gives an unwind step to the instruction that makes it true, among those listed from `nearest` on.
     fn attach(&mut self, task: Task, function: &Function, step: Instruction, nearest: usize, frame: RegisterSet) {
         let registers = task.context.target.registers();
@@ -257,6 +273,7 @@ impl Node {
             part,
             target: Block::NONE,
             is_likely: false,
+            is_in_epilogue: part == Part::Epilogue,
             ends_block: false,
             live_after: RegisterSet::EMPTY,
             live_at_target: RegisterSet::EMPTY,

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 use crate::machine::{Block, Function, Instruction, Register};
 
 /// The part of a target whose instructions run in packets. Every member of a packet reads its registers before any
-/// writes them, unless it is in a form that asks for the new value.
+/// writes them, unless it is in a form that asks for the new value. A volatile or atomic access must have
+/// `Traits::UNIQUE`.
 pub trait Packing {
     fn resources(&self) -> &'static Resources;
 
@@ -22,7 +23,8 @@ pub trait Packing {
     fn with_new_value(&self, function: &Function, store: &Instruction, register: Register) -> Option<Instruction>;
 
     /// One instruction for a comparison and the branch that it guards. Given the `new` register, it takes that from
-    /// its own packet and leaves the predicate alone. Otherwise it still sets the predicate.
+    /// its own packet and leaves the predicate alone. Otherwise it still sets the predicate. The pair may also be the
+    /// last instruction of an epilogue, and the return.
     fn fused(&self, function: &mut Function, pair: [&Instruction; 2], new: Option<Register>) -> Option<Instruction>;
 
     /// An instruction that names a block, in a form that reaches `distance` bytes either way.

@@ -1,47 +1,50 @@
-//! From finished instructions to machine code or text, each in a packet of its own.
+//! From finished instructions to machine code or text. Each knows its [`Seat`] in a packet, so they go one by one.
 
 use skelp_codegen::emit::{BranchForm, Emitting, Marker, Output};
-use skelp_codegen::machine::{Function, Instruction, Opcode};
+use skelp_codegen::machine::{Function, Instruction};
+use skelp_codegen::schedule::Packing;
 use skelp_ir::{Alignment, Error, Result};
 use skelp_object::{Position, Referent, Relocation, UnwindStep, text};
 
-use crate::table::{Concrete, Row, Words};
+use crate::packet::Seat;
+use crate::table::{Concrete, Details, Marks, Row, Words};
 use crate::{Hexagon, elf};
-
-/// The parse bits of a word that has more of its packet after it, and of the last.
-const MORE: u32 = 0x4000;
-const LAST: u32 = 0xc000;
 
 /// Reading here faults, since the address is not aligned.
 pub const FAULTING_ADDRESS: i32 = 0xbadc_0fee_u32 as i32;
 
-fn bytes_of(words: Words) -> impl Iterator<Item = u8> {
-    words.extender.map(|extender| extender | MORE).into_iter().chain([words.word | LAST]).flat_map(u32::to_le_bytes)
+impl Hexagon {
+    /// An instruction of a finished function, or `None` if it has no code.
+    #[inline]
+    pub(crate) fn concrete(&self, function: &Function, instruction: &Instruction) -> Option<Concrete> {
+        let mut concrete = Concrete::of(function, instruction)?;
+        let leaves = matches!(concrete.row, Row::Call | Row::Jump) && concrete.symbol.is_some();
+        concrete.is_far = concrete.marks.contains(Marks::FAR) || self.has_long_calls && leaves;
+        concrete.producer = Seat::of(instruction).producer;
+        Some(concrete)
+    }
 }
 
-fn write(output: &mut Output, concrete: &Concrete) -> Result<()> {
+fn bytes_of(words: Words, seat: Seat) -> impl Iterator<Item = u8> {
+    let count = 1 + usize::from(words.extender.is_some());
+    let words = words.extender.into_iter().chain([words.word]).enumerate();
+    words.flat_map(move |(index, word)| (word | seat.parse_bits(index, count)).to_le_bytes())
+}
+
+fn write(output: &mut Output, concrete: &Concrete, seat: Seat) -> Result<()> {
     let fault = || Error::internal(format_args!("cannot encode {concrete:?}"));
-    let (words, fragment) = (concrete.encode().ok_or_else(fault)?, &mut *output.fragment);
-    if fragment.is_text {
-        let start = fragment.code.len();
-        if let Some(symbol) = concrete.symbol {
-            fragment.write_referent(output.context.module, symbol);
-            if concrete.immediates[0] != 0 {
-                fragment.code.extend_from_slice(if concrete.immediates[0] > 0 { b"+" } else { b"" });
-                text::number(&mut fragment.code, concrete.immediates[0]);
-            }
-        }
-        let name = fragment.code.split_off(start);
-        fragment.code.extend_from_slice(b"\t{ ");
-        concrete.print(&mut fragment.code, &name);
-        fragment.code.extend_from_slice(b" }\n");
+    let words = concrete.encode().ok_or_else(fault)?;
+    if output.fragment.is_text {
+        print(output, concrete, seat);
         return Ok(());
     }
+    let fragment = &mut *output.fragment;
     if let Some(referent) = concrete.symbol {
         let (extender, word) = concrete.relocations().ok_or_else(fault)?;
         let is_relative = concrete.row.description().immediates[0].is_relative;
         for (kind, within) in extender.into_iter().chain([word]).zip([0, 4]) {
-            let addend = i64::from(concrete.immediates[0]) + if is_relative { within.into() } else { 0 };
+            let from_packet = if is_relative { 4 * u32::from(seat.offset) + within } else { 0 };
+            let addend = i64::from(concrete.immediates[0]) + i64::from(from_packet);
             fragment.relocations.push(Relocation {
                 offset: fragment.code.len() as u32 + within,
                 kind,
@@ -50,8 +53,29 @@ fn write(output: &mut Output, concrete: &Concrete) -> Result<()> {
             });
         }
     }
-    fragment.code.extend(bytes_of(words));
+    fragment.code.extend(bytes_of(words, seat));
     Ok(())
+}
+
+fn print(output: &mut Output, concrete: &Concrete, seat: Seat) {
+    let fragment = &mut *output.fragment;
+    let start = fragment.code.len();
+    if let Some(symbol) = concrete.symbol {
+        fragment.write_referent(output.context.module, symbol);
+        if concrete.immediates[0] != 0 {
+            fragment.code.extend_from_slice(if concrete.immediates[0] > 0 { b"+" } else { b"" });
+            text::number(&mut fragment.code, concrete.immediates[0]);
+        }
+    }
+    let (name, out) = (fragment.code.split_off(start), &mut fragment.code);
+    out.extend_from_slice(if seat.offset == 0 { b"\t{ " } else { b"\t  " });
+    concrete.print(out, &name);
+    if !seat.has_more {
+        out.extend_from_slice(b" }");
+        out.extend_from_slice(if seat.is_ordered { b":mem_noshuf" } else { b"" });
+        out.extend_from_slice(if seat.ends_loop { b":endloop0" } else { b"" });
+    }
+    out.push(b'\n');
 }
 
 /// A branch that counts words in a signed field of `bits`, and then the same with an extender.
@@ -65,31 +89,48 @@ const fn reach(bits: u32) -> [BranchForm; 2] {
 impl Emitting for Hexagon {
     fn write(&self, output: &mut Output, instructions: &[Instruction], count: usize) -> Result<()> {
         for instruction in &instructions[..count] {
-            if let Some(mut concrete) = Concrete::of(output.function, instruction) {
-                concrete.is_far = self.has_long_calls && matches!(concrete.row, Row::Call | Row::Jump);
-                write(output, &concrete)?;
+            if let Some(concrete) = self.concrete(output.function, instruction) {
+                write(output, &concrete, Seat::of(instruction))?;
             }
         }
         Ok(())
     }
 
     fn print_branch(&self, output: &mut Output, branch: &Instruction, label: Position) -> Result<()> {
-        let concrete = Concrete::of(output.function, branch).ok_or_else(|| Error::internal("a branch with no code"))?;
-        write(output, &Concrete { symbol: Some(Referent::Code(label)), ..concrete })
+        let concrete =
+            self.concrete(output.function, branch).ok_or_else(|| Error::internal("a branch with no code"))?;
+        write(output, &Concrete { symbol: Some(Referent::Code(label)), ..concrete }, Seat::of(branch))
     }
 
+    /// In a packet there may be no room for an extender, so the scheduler has already chosen the form.
     fn branch_forms(&self, branch: &Instruction) -> &'static [BranchForm] {
-        if branch.opcode == Opcode::JUMP { &const { reach(22) } } else { &const { reach(15) } }
+        let forms: &[_; 2] = match Row::of(branch).map(|row| row.description().immediates[0].bits) {
+            Some(22) => &const { reach(22) },
+            Some(15) => &const { reach(15) },
+            Some(9) => &const { reach(9) },
+            _ => &const { reach(7) },
+        };
+        match (Seat::of(branch).is_fixed, branch.marks().contains(Marks::FAR)) {
+            (_, true) => &forms[1..],
+            (true, false) => &forms[..1],
+            (false, false) => forms,
+        }
     }
 
     fn encode_branch(&self, function: &Function, branch: &Instruction, distance: i32, code: &mut [u8]) {
-        let aim = |concrete| Concrete { immediates: [distance, 0], is_far: code.len() > 4, ..concrete };
-        let words = Concrete::of(function, branch).and_then(|concrete| aim(concrete).encode());
-        code.iter_mut().zip(words.into_iter().flat_map(bytes_of)).for_each(|(place, byte)| *place = byte);
+        let Some(mut concrete) = self.concrete(function, branch) else { return };
+        let seat = Seat::of(branch);
+        (concrete.immediates[0], concrete.is_far) = (distance + 4 * i32::from(seat.offset), code.len() > 4);
+        let bytes = concrete.encode().into_iter().flat_map(|words| bytes_of(words, seat));
+        code.iter_mut().zip(bytes).for_each(|(place, byte)| *place = byte);
+    }
+
+    fn packing(&self) -> Option<&dyn Packing> {
+        Some(self)
     }
 
     fn encode_padding(&self, code: &mut [u8]) {
-        const NOP: u32 = 0x7f00_0000 | LAST;
+        const NOP: u32 = 0x7f00_c000;
         code.chunks_exact_mut(4).for_each(|word| word.copy_from_slice(&NOP.to_le_bytes()));
     }
 

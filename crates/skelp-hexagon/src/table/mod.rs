@@ -96,6 +96,11 @@ bitflags::bitflags! {
         const TAKEN = 4;
         /// A narrow load fills with zeros.
         const UNSIGNED = 8;
+        /// A jump within the function has an extender.
+        const FAR = 16;
+        /// These two are of its packet: see `packet::Seat`.
+        const ENDS_LOOP = 32;
+        const ORDERED = 64;
     }
 }
 
@@ -118,6 +123,8 @@ impl Row {
             Opcode::SPILL => Some(Self::Store),
             Opcode::RELOAD => Some(Self::Load),
             Opcode::JUMP => Some(Self::Jump),
+            Opcode::LOOP_START if instruction.operand_count == 1 => Some(Self::Loop0Immediate),
+            Opcode::LOOP_START => Some(Self::Loop0),
             opcode => Self::ALL.get(usize::from(opcode.0.wrapping_sub(Opcode::FIRST_OF_TARGET))).copied(),
         }
     }
