@@ -36,6 +36,8 @@ static RESOURCES: Resources = Resources {
 const STORE: u8 = 1;
 const JUMP: u8 = 2;
 const LOOP: u8 = 4;
+/// The architecture allows two jumps that compare, but qemu 7 crashes on them if two more predicates are written.
+const COMPOUND: u8 = 8;
 
 /// The groups that `row` is in, and those that it shuns.
 #[inline]
@@ -48,6 +50,7 @@ fn groups(row: Row) -> (u8, u8) {
         (_, Kind::Store) => (STORE, 0),
         (_, Kind::Memop | Kind::NewValue) if description.stores => (STORE, STORE),
         (Row::DeallocateReturn, _) | (_, Kind::NewValue) => (JUMP, JUMP | LOOP | STORE),
+        (_, Kind::Jump) if description.has(Field::Result) => (JUMP | COMPOUND, COMPOUND),
         (_, Kind::Jump) => (JUMP, 0),
         (_, Kind::JumpRegister) => (JUMP, JUMP),
         _ => (0, 0),
