@@ -195,8 +195,7 @@ impl Function {
     /// For each lane of a `Shuffle`, which lane of its two operands laid end to end it takes, or `UNDEFINED_LANE`.
     #[inline]
     pub fn shuffle_mask(&self, shuffle: Value) -> &[u64] {
-        let instruction = &self.values[shuffle];
-        &self.words[instruction.index() as usize..][..instruction.ty.lanes() as usize]
+        self.values[shuffle].shuffle_mask(&self.words)
     }
 
     #[inline]

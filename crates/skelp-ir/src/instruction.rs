@@ -17,6 +17,7 @@ bitflags::bitflags! {
     pub struct Flags: u8 {
         const NO_SIGNED_WRAP = 1;
         const NO_UNSIGNED_WRAP = 2;
+        const NO_WRAP = Self::NO_SIGNED_WRAP.bits() | Self::NO_UNSIGNED_WRAP.bits();
         /// Of a division or right shift.
         const EXACT = 4;
         /// Of an `Or`.
@@ -162,6 +163,28 @@ impl Instruction {
         Access { alignment: Alignment(bits as u8), ordering, address_space: (bits >> 16) as u16 }
     }
 
+    /// Of a load or store: whether it is neither volatile nor atomic, and is in the default address space.
+    #[inline]
+    pub fn is_plain_access(&self) -> bool {
+        !self.flags.contains(Flags::PINNED) && self.access().address_space == 0
+    }
+
+    /// Of a load, store or atomic operation.
+    #[inline]
+    pub fn address(&self) -> Value {
+        self.operand(self.address_position())
+    }
+
+    #[inline]
+    pub fn set_address(&mut self, address: Value) {
+        self.fields[self.address_position()] = address;
+    }
+
+    #[inline]
+    fn address_position(&self) -> usize {
+        usize::from(self.op == Op::Store)
+    }
+
     /// Operand `position` of an instruction that has no list.
     #[inline]
     pub fn operand(&self, position: usize) -> Value {
@@ -195,6 +218,12 @@ impl Instruction {
             Some(list) => list.of_mut(lists),
             None => &mut self.fields[..usize::from(self.count)],
         }
+    }
+
+    /// As [`crate::Function::shuffle_mask`], for a `Shuffle` that need not be in the function.
+    #[inline]
+    pub fn shuffle_mask<'a>(&self, words: &'a [u64]) -> &'a [u64] {
+        &words[self.index() as usize..][..self.ty.lanes() as usize]
     }
 
     /// Whether this must run even if its value is unused, and no load may move past it.

@@ -8,6 +8,7 @@
 //! - There are no phis: blocks have parameters, and edges carry arguments.
 //! - Intrinsics are ordinary operations, and those that are only hints do not appear.
 
+pub mod arithmetic;
 mod build;
 mod call;
 pub mod debug;
@@ -18,6 +19,7 @@ mod instruction;
 mod module;
 mod op;
 mod print;
+mod replacements;
 mod safepoint;
 mod span;
 mod types;
@@ -30,6 +32,7 @@ pub use instruction::*;
 pub use module::*;
 pub use op::*;
 pub use print::*;
+pub use replacements::*;
 pub use safepoint::*;
 pub use span::*;
 pub use types::*;

@@ -89,6 +89,12 @@ impl Type {
         self.0 & (KIND_MASK | VECTOR) == Kind::Integer as u32
     }
 
+    /// Whether this is a scalar integer that fits in a `u64`.
+    #[inline]
+    pub const fn is_small_integer(self) -> bool {
+        self.is_integer() && self.bits() <= 64
+    }
+
     /// Whether this is a scalar floating-point type.
     #[inline]
     pub const fn is_float(self) -> bool {

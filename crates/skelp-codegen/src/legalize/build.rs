@@ -264,8 +264,7 @@ impl Place {
 
     /// What a load, store or atomic operation reaches.
     pub fn of(instruction: &Instruction) -> Self {
-        let base = instruction.operand(usize::from(instruction.op == Op::Store));
-        Self { base, offset: 0, access: instruction.access(), flags: instruction.flags }
+        Self { base: instruction.address(), offset: 0, access: instruction.access(), flags: instruction.flags }
     }
 
     pub fn at(self, bytes: u32) -> Self {

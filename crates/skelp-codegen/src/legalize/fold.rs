@@ -1,7 +1,7 @@
 //! Simplifies what rules emit, so that a general rule gives good code for the special cases: the zero words of an
 //! extended operand, for one, drop out of a wide multiplication.
 
-use skelp_ir::{Checked, Condition, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Checked, Condition, Instruction, Op, Sign, Type, Value, arithmetic};
 
 use super::lowering::Lowering;
 
@@ -11,7 +11,7 @@ impl Lowering<'_> {
         if instruction.op == Op::Select {
             let (if_true, if_false) = (instruction.operand(1), instruction.operand(2));
             let [known, left, right] =
-                [instruction.operand(0), if_true, if_false].map(|v| self.function.as_constant(v));
+                [instruction.operand(0), if_true, if_false].map(|value| self.function.as_constant(value));
             let is_same = if_true == if_false || left.is_some() && left == right;
             return known.map(|known| if known != 0 { if_true } else { if_false }).or(is_same.then_some(if_true));
         }
@@ -32,15 +32,15 @@ impl Lowering<'_> {
 
     fn fold_unary(&mut self, op: Op, ty: Type, value: Value) -> Option<Value> {
         let source = self.function[value];
-        let bits = match (op, source.op) {
-            (Op::Truncate | Op::Extend(Sign::Unsigned) | Op::Bitcast, Op::Constant) => source.immediate(),
-            (Op::Extend(Sign::Signed), Op::Constant) => source.ty.signed(source.immediate()) as u64,
-            (Op::Truncate, Op::Extend(_)) | (Op::Bitcast, Op::Bitcast) => {
-                return Some(source.operand(0)).filter(|&inner| self.type_of(inner) == ty);
+        match (op, source.op) {
+            (_, Op::Constant) => {
+                arithmetic::unary(op, ty, source.ty, source.immediate()).map(|bits| self.function.constant(ty, bits))
             }
-            _ => return None,
-        };
-        Some(self.function.constant(ty, bits))
+            (Op::Truncate, Op::Extend(_)) | (Op::Bitcast, Op::Bitcast) => {
+                Some(source.operand(0)).filter(|&inner| self.type_of(inner) == ty)
+            }
+            _ => None,
+        }
     }
 
     fn fold_binary(&mut self, op: Op, ty: Type, left: Value, right: Value) -> Option<Value> {
@@ -48,7 +48,7 @@ impl Lowering<'_> {
         let source = self.type_of(left);
         let constants = (self.function.as_constant(left), self.function.as_constant(right));
         if let (Some(left), Some(right)) = constants
-            && let Some(bits) = evaluate(op, source, left, right)
+            && let Some(bits) = arithmetic::binary(op, source, left, right)
         {
             return Some(self.function.constant(ty, bits));
         }
@@ -91,7 +91,7 @@ impl Lowering<'_> {
             (Op::Xor, &[left, right]) if ty.lane_bits() <= 64 => {
                 let (inner, flipped) = (self.function[left], self.uniform(right)?);
                 if inner.op == Op::Xor && self.types.contains(ty) && self.uniform(inner.operand(1)) == Some(flipped) {
-                    return Some(self.tables.resolve(inner.operand(0)));
+                    return Some(self.resolve(inner.operand(0)));
                 }
                 let bits = self.uniform(left)? ^ flipped;
                 Some(self.pattern(ty, u128::from(bits)))
@@ -99,25 +99,4 @@ impl Lowering<'_> {
             _ => None,
         }
     }
-}
-
-/// The result of `op` on constants of `ty`, perhaps with bits above it.
-fn evaluate(op: Op, ty: Type, left: u64, right: u64) -> Option<u64> {
-    let amount = right.min(63);
-    Some(match op {
-        Op::Add => left.wrapping_add(right),
-        Op::Subtract => left.wrapping_sub(right),
-        Op::Multiply => left.wrapping_mul(right),
-        Op::And => left & right,
-        Op::Or => left | right,
-        Op::Xor => left ^ right,
-        Op::ShiftLeft => left << amount,
-        Op::ShiftRight(Sign::Unsigned) => left >> amount,
-        Op::ShiftRight(Sign::Signed) => (ty.signed(left) >> amount) as u64,
-        Op::Remainder(Sign::Unsigned) => left.checked_rem(right)?,
-        Op::Compare(Condition::Equal) => u64::from(left == right),
-        Op::Compare(Condition::NotEqual) => u64::from(left != right),
-        Op::Overflows(Checked::UnsignedSubtract) => u64::from(left < right),
-        _ => return None,
-    })
 }

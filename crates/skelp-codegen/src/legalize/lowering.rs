@@ -3,7 +3,9 @@
 use std::fmt::Display;
 
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{Block, Error, Function, Instruction, Kind, Op, Ordering, Result, Sign, Span, Type, Value};
+use skelp_ir::{
+    Block, Error, Function, Instruction, Kind, Op, Ordering, Replacements, Result, Sign, Span, Type, Value,
+};
 use smallvec::SmallVec;
 
 use super::parts::Form;
@@ -24,7 +26,7 @@ pub struct Tables {
     pub parts: Vec<Value>,
     pub sorted_loads: SortedLoads,
     /// What stands for each lowered value of a legal type.
-    replacements: IndexVec<Value, Value>,
+    replacements: Replacements,
     /// Whether anything names each row.
     used: IndexVec<Value, bool>,
 }
@@ -112,9 +114,7 @@ impl<'a> Lowering<'a> {
             Some(&Form::Promoted { container, .. }) => container,
             _ => value,
         });
-        if !self.tables.replacements.is_empty() {
-            self.function.substitute(|value| self.tables.resolve(value));
-        }
+        self.tables.replacements.apply(self.function);
         Ok(())
     }
 
@@ -126,7 +126,7 @@ impl<'a> Lowering<'a> {
             return self.define(value, result);
         }
         for operand in self.function.operands_mut(value) {
-            *operand = self.tables.resolve(*operand);
+            *operand = self.tables.replacements.resolve(*operand);
         }
         let row = self.function[value];
         match row.op {
@@ -150,6 +150,12 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// What stands for `value`, which an instruction named before this pass.
+    #[inline]
+    pub fn resolve(&mut self, value: Value) -> Value {
+        self.tables.replacements.resolve(value)
+    }
+
     /// Makes `result` stand for `value`, which has the same type.
     pub fn define(&mut self, value: Value, result: Value) {
         let ty = self.type_of(value);
@@ -158,11 +164,9 @@ impl<'a> Lowering<'a> {
             self.set_form(value, form);
         } else if ty != Type::VOID {
             // In an unreachable block a value may come down to itself.
-            let result = self.tables.resolve(result);
+            let result = self.resolve(result);
             let result = if result == value { self.function.undefined(ty) } else { result };
-            let replacements = &mut self.tables.replacements;
-            replacements.resize(replacements.len().max(value.index() + 1), Value::NONE);
-            replacements[value] = result;
+            self.tables.replacements.insert(self.function, value, result);
         }
     }
 
@@ -261,21 +265,5 @@ impl<'a> Lowering<'a> {
         let first = instruction.operands(&self.function.lists).first();
         let source = first.map_or(instruction.ty, |&first| self.type_of(first));
         self.refuse(format_args!("the operation {:?} on {source}", instruction.op), instruction.ty)
-    }
-}
-
-impl Tables {
-    #[inline]
-    pub fn resolve(&mut self, value: Value) -> Value {
-        let mut last = value;
-        while let Some(&next) = self.replacements.get(last).filter(|&&next| next != Value::NONE) {
-            last = next;
-        }
-        // Shorten the chain, which blocks visited out of order can make long.
-        let mut link = value;
-        while link != last {
-            link = std::mem::replace(&mut self.replacements[link], last);
-        }
-        last
     }
 }

@@ -177,8 +177,7 @@ impl<'a> Rules<'a> {
 
 /// Whether the shuffle reads its first operand, and reads its second unless that is `Undefined`.
 fn is_canonical_shuffle(function: &Function, row: &Instruction) -> bool {
-    let lanes = row.ty.lanes();
-    let mask = &function.words[row.index() as usize..][..lanes as usize];
+    let (lanes, mask) = (row.ty.lanes(), row.shuffle_mask(&function.words));
     let reads = |second| mask.iter().any(|&lane| lane != UNDEFINED_LANE && (lane >= u64::from(lanes)) == second);
     reads(false) && (reads(true) || function[row.operand(1)].op == Op::Undefined)
 }

@@ -9,13 +9,12 @@
 //! b3(both): Branch both -> b4, b5
 //! ```
 
-use skelp_ir::{Block, CallFlags, Edge, Function, FunctionFlags, Instruction, Op, PadId, Span, Value};
+use skelp_ir::{Block, CallFlags, Edge, Function, FunctionFlags, Instruction, Op, PadId, Replacements, Span, Value};
 
 use super::census::Census;
 use super::choices::branch_to_select;
 use super::edit::Edit;
 use super::evaluate::{edge_taken, evaluate};
-use super::replacements::Replacements;
 use crate::{Context, Mechanism};
 
 /// Limits on the blocks that one edge skips, which keep the work linear.

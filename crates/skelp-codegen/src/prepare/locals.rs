@@ -73,8 +73,7 @@ pub fn survey(function: &Function, mut note: impl FnMut(Place, Usage) -> bool) {
 fn classify(function: &Function, instruction: &Instruction, position: usize, place: Place) -> Usage {
     let pinned = instruction.flags.contains(Flags::PINNED);
     let scalar = |usage: fn(Type) -> Usage, ty: Type| {
-        let is_plain = !pinned && instruction.access().address_space == 0;
-        (if is_plain { usage(ty) } else { Usage::Pinned }, u64::from(ty.bytes()))
+        (if instruction.is_plain_access() { usage(ty) } else { Usage::Pinned }, u64::from(ty.bytes()))
     };
     let (usage, size) = match (instruction.op, position) {
         (Op::Load, _) => scalar(Usage::Load, instruction.ty),

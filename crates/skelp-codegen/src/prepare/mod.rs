@@ -14,7 +14,6 @@ mod locals;
 mod merging;
 mod pad_stacks;
 mod promotion;
-mod replacements;
 mod shadow_stack;
 mod simplification;
 mod sinking;

@@ -8,7 +8,6 @@ use crate::program::{Binary, Cast, Constant, ConstantId, Predicate, Ty};
 
 pub(super) const FLOAT_FLAGS: Flags =
     Flags::NO_NANS.union(Flags::NO_SIGNED_ZEROS).union(Flags::REASSOCIATE).union(Flags::CONTRACT);
-const WRAP_FLAGS: Flags = Flags::NO_SIGNED_WRAP.union(Flags::NO_UNSIGNED_WRAP);
 
 impl Builder<'_> {
     /// Here and below, `flags` that do not apply to the operation are dropped.
@@ -16,26 +15,14 @@ impl Builder<'_> {
     pub fn binary(&mut self, operator: Binary, left: Operand, right: Operand, flags: Flags) -> Result<Operand> {
         let ty = left.ty;
         let operands = [left.value, expect(right, ty)?];
-        let (op, allowed) = match (operator, ty.has_integers()) {
-            (Binary::Add, true) => (Op::Add, WRAP_FLAGS),
-            (Binary::Subtract, true) => (Op::Subtract, WRAP_FLAGS),
-            (Binary::Multiply, true) => (Op::Multiply, WRAP_FLAGS),
-            (Binary::UnsignedDivide, true) => (Op::Divide(Unsigned), Flags::EXACT),
-            (Binary::SignedDivide, true) => (Op::Divide(Signed), Flags::EXACT),
-            (Binary::UnsignedRemainder, true) => (Op::Remainder(Unsigned), Flags::empty()),
-            (Binary::SignedRemainder, true) => (Op::Remainder(Signed), Flags::empty()),
-            (Binary::ShiftLeft, true) => (Op::ShiftLeft, WRAP_FLAGS),
-            (Binary::LogicalShiftRight, true) => (Op::ShiftRight(Unsigned), Flags::EXACT),
-            (Binary::ArithmeticShiftRight, true) => (Op::ShiftRight(Signed), Flags::EXACT),
-            (Binary::And, true) => (Op::And, Flags::empty()),
-            (Binary::Or, true) => (Op::Or, Flags::DISJOINT),
-            (Binary::Xor, true) => (Op::Xor, Flags::empty()),
+        let (op, allowed) = match operator {
+            _ if ty.has_integers() => operator.on_integers(),
             _ if !ty.has_floats() => return Err(ty.unexpected("numbers")),
-            (Binary::Add, _) => (Op::FloatAdd, FLOAT_FLAGS),
-            (Binary::Subtract, _) => (Op::FloatSubtract, FLOAT_FLAGS),
-            (Binary::Multiply, _) => (Op::FloatMultiply, FLOAT_FLAGS),
-            (Binary::SignedDivide, _) => (Op::FloatDivide, FLOAT_FLAGS),
-            (Binary::SignedRemainder, _) => (Op::Math(Math::Remainder), FLOAT_FLAGS),
+            Binary::Add => (Op::FloatAdd, FLOAT_FLAGS),
+            Binary::Subtract => (Op::FloatSubtract, FLOAT_FLAGS),
+            Binary::Multiply => (Op::FloatMultiply, FLOAT_FLAGS),
+            Binary::SignedDivide => (Op::FloatDivide, FLOAT_FLAGS),
+            Binary::SignedRemainder => (Op::Math(Math::Remainder), FLOAT_FLAGS),
             _ => return Err(ty.unexpected("integers")),
         };
         self.emit(ty, Instruction::new(op, ty.ir, operands).with_flags(flags & allowed))
@@ -74,7 +61,7 @@ impl Builder<'_> {
         let pointers = from.has_pointers() && to.has_pointers();
         let none = Flags::empty();
         let (is_valid, op, allowed) = match cast {
-            Cast::Truncate => (integers && growth.is_lt(), Some(Op::Truncate), WRAP_FLAGS),
+            Cast::Truncate => (integers && growth.is_lt(), Some(Op::Truncate), Flags::NO_WRAP),
             Cast::ZeroExtend => (integers && growth.is_gt(), Some(Op::Extend(Unsigned)), Flags::NON_NEGATIVE),
             Cast::SignExtend => (integers && growth.is_gt(), Some(Op::Extend(Signed)), none),
             Cast::FloatToUnsigned => (from_floats, Some(Op::FloatToInteger(Unsigned)), none),

@@ -20,7 +20,7 @@ impl Builder<'_> {
     #[inline(always)]
     pub(super) fn fresh_constant(&mut self, id: ConstantId) -> Result<Operand> {
         let (ty, constant) = self.scope.constant(id)?;
-        let is_small = ty.ir.is_integer() && ty.ir.bits() <= 64;
+        let is_small = ty.ir.is_small_integer();
         let value = match constant {
             Constant::Number(bits) if is_small => self.out.constant(ty.ir, bits as u64),
             Constant::Zero if is_small => self.out.constant(ty.ir, 0),

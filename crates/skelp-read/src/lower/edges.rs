@@ -5,7 +5,7 @@
 //! among the few of its block or, if that has many, in a hash map.
 
 use rustc_hash::FxHashMap;
-use skelp_ir::{Block, Edge, Error, Function, Instruction, Op, PadId, Result, Span, Type, Value};
+use skelp_ir::{Block, Edge, Error, Function, Instruction, Op, PadId, Replacements, Result, Span, Type, Value};
 
 use super::{Builder, Label, Operand, Reference, Use, expect};
 use crate::program::Ty;
@@ -35,7 +35,7 @@ pub struct State {
     arguments: FxHashMap<(Block, Block), Span>,
     /// For each block, the number of edges into it.
     ways_in: Vec<u32>,
-    substitutes: Vec<Value>,
+    substitutes: Replacements,
 }
 
 impl State {
@@ -244,30 +244,19 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// One stand-in may be replaced by another, and in unreachable code by itself, so this is a union-find.
+    /// One stand-in may be replaced by another, and in unreachable code by itself.
     fn replace_stand_ins(&mut self) {
-        fn find(substitutes: &mut [Value], mut value: Value) -> Value {
-            while substitutes[value.index()] != value {
-                substitutes[value.index()] = substitutes[substitutes[value.index()].index()];
-                value = substitutes[value.index()];
-            }
-            value
-        }
         let substitutes = &mut self.state.edges.substitutes;
         substitutes.clear();
-        substitutes.extend(self.out.values.indices());
         for &(stand_in, value) in &self.state.replacements {
             self.out[stand_in].op = Op::Undefined;
-            substitutes[stand_in.index()] = find(substitutes, value);
-        }
-        for &(stand_in, _) in &self.state.replacements {
-            substitutes[stand_in.index()] = find(substitutes, stand_in);
+            substitutes.insert(self.out, stand_in, value);
         }
         // Straight through both tables, which is quicker than block by block.
-        let substitute = |value: &mut Value| *value = substitutes[value.index()];
-        self.out.lists.iter_mut().for_each(substitute);
+        let mut substitute = |value: &mut Value| *value = substitutes.resolve(*value);
+        self.out.lists.iter_mut().for_each(&mut substitute);
         for row in self.out.values.iter_mut().filter(|row| row.list().is_none()) {
-            row.operands_mut(&mut []).iter_mut().for_each(substitute);
+            row.operands_mut(&mut []).iter_mut().for_each(&mut substitute);
         }
     }
 

@@ -1,6 +1,7 @@
 //! Constants as the input states them. They become rows or bytes only when something uses them.
 
-use skelp_ir::{Assembly, Condition, Error, FloatCondition, GlobalId, Place, Result, Span, Type};
+use skelp_ir::Sign::{Signed, Unsigned};
+use skelp_ir::{Assembly, Condition, Error, Flags, FloatCondition, GlobalId, Op, Place, Result, Span, Type};
 
 use super::{Scope, Ty};
 
@@ -78,6 +79,28 @@ pub enum Binary {
     And,
     Or,
     Xor,
+}
+
+impl Binary {
+    /// The operation, and the flags that it may have.
+    #[inline(always)]
+    pub fn on_integers(self) -> (Op, Flags) {
+        match self {
+            Self::Add => (Op::Add, Flags::NO_WRAP),
+            Self::Subtract => (Op::Subtract, Flags::NO_WRAP),
+            Self::Multiply => (Op::Multiply, Flags::NO_WRAP),
+            Self::UnsignedDivide => (Op::Divide(Unsigned), Flags::EXACT),
+            Self::SignedDivide => (Op::Divide(Signed), Flags::EXACT),
+            Self::UnsignedRemainder => (Op::Remainder(Unsigned), Flags::empty()),
+            Self::SignedRemainder => (Op::Remainder(Signed), Flags::empty()),
+            Self::ShiftLeft => (Op::ShiftLeft, Flags::NO_WRAP),
+            Self::LogicalShiftRight => (Op::ShiftRight(Unsigned), Flags::EXACT),
+            Self::ArithmeticShiftRight => (Op::ShiftRight(Signed), Flags::EXACT),
+            Self::And => (Op::And, Flags::empty()),
+            Self::Or => (Op::Or, Flags::DISJOINT),
+            Self::Xor => (Op::Xor, Flags::empty()),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

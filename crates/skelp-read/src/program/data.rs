@@ -1,6 +1,6 @@
 //! Turns constants into bytes and references to symbols.
 
-use skelp_ir::{Data, DataReference, Error, Place, Result, Span, Type};
+use skelp_ir::{Data, DataReference, Error, Op, Place, Result, Span, Type, arithmetic};
 
 use super::types::Form;
 use super::{Binary, Cast, Constant, Operator, Program, Scope, Ty};
@@ -40,26 +40,16 @@ impl Sum {
     }
 }
 
-/// Arithmetic on sign-extended numbers of type `ty`.
+/// Arithmetic in `ty`. An address can only be added or subtracted.
 fn fold(operator: Binary, ty: Type, left: Sum, right: Sum) -> Option<Sum> {
-    let numbers = left.as_number().zip(right.as_number());
-    let unsigned = |number: i64| number as u64 & ty.mask();
-    Some(Sum::number(match (operator, numbers) {
-        (Binary::Add, _) => return left.plus(right),
-        (Binary::Subtract, _) => return left.plus(right.negated()),
-        (_, None) => return None,
-        (Binary::Multiply, Some((left, right))) => left.wrapping_mul(right),
-        (Binary::UnsignedDivide, Some((left, right))) => unsigned(left).checked_div(unsigned(right))? as i64,
-        (Binary::UnsignedRemainder, Some((left, right))) => unsigned(left).checked_rem(unsigned(right))? as i64,
-        (Binary::SignedDivide, Some((left, right))) => left.checked_div(right)?,
-        (Binary::SignedRemainder, Some((left, right))) => left.checked_rem(right)?,
-        (Binary::ShiftLeft, Some((left, right))) => left.wrapping_shl(right as u32),
-        (Binary::LogicalShiftRight, Some((left, right))) => unsigned(left).wrapping_shr(right as u32) as i64,
-        (Binary::ArithmeticShiftRight, Some((left, right))) => left.wrapping_shr(right as u32),
-        (Binary::And, Some((left, right))) => left & right,
-        (Binary::Or, Some((left, right))) => left | right,
-        (Binary::Xor, Some((left, right))) => left ^ right,
-    }))
+    match operator.on_integers().0 {
+        Op::Add => left.plus(right),
+        Op::Subtract => left.plus(right.negated()),
+        op => {
+            let [left, right] = [left.as_number()?, right.as_number()?].map(|number| number as u64 & ty.mask());
+            arithmetic::binary(op, ty, left, right).map(|bits| Sum::number(bits as i64))
+        }
+    }
 }
 
 impl Scope<'_> {

@@ -119,7 +119,7 @@ impl Lowering<'_> {
     fn wrapped_result(&mut self, op: Op, left: Value, right: Value) -> Value {
         match self.function.values.get(self.previous) {
             Some(row) if row.op == op && row.pair() == (left, right) && !row.flags.contains(Flags::SUMMED) => {
-                self.tables.resolve(self.previous)
+                self.resolve(self.previous)
             }
             _ => self.binary(op, left, right),
         }
@@ -218,7 +218,7 @@ impl Lowering<'_> {
             (Condition::NotEqual, 1) => (Op::Xor, Condition::BelowOrEqual),
             _ => return None,
         };
-        let value = self.tables.resolve(count.operand(0));
+        let value = self.resolve(count.operand(0));
         let less = self.binary_with(Op::Add, value, -1);
         let combined = self.binary(op, value, less);
         Some(if op == Op::And { self.compare_with(test, combined, 0) } else { self.compare(test, combined, less) })

@@ -32,7 +32,7 @@ impl Lowering<'_> {
                 rules.into_iter().find_map(|rule| rule(self, row.operand(0), ty))
             }
             Op::Add => {
-                let factors = paired_products(self.function, row)?.map(|factor| self.tables.resolve(factor));
+                let factors = paired_products(self.function, row)?.map(|factor| self.resolve(factor));
                 self.sum_groups(Op::SumProducts, ty, factors)
             }
             Op::Multiply if row.flags.contains(Flags::SUMMED) => self.summed_products(row),
@@ -64,7 +64,7 @@ impl Lowering<'_> {
         let row = self.function[wide];
         match row.op {
             Op::Extend(own) if self.type_of(row.operand(0)).lane() == lane => {
-                (own == sign || row.flags.contains(Flags::NON_NEGATIVE)).then(|| self.tables.resolve(row.operand(0)))
+                (own == sign || row.flags.contains(Flags::NON_NEGATIVE)).then(|| self.resolve(row.operand(0)))
             }
             Op::Words => {
                 let words = self.constant_words(wide);
@@ -120,7 +120,7 @@ impl Lowering<'_> {
             _ if most == range / 2 && least == !most => Narrowing::SaturateSigned,
             _ => return None,
         };
-        let mut vector = self.tables.resolve(value);
+        let mut vector = self.resolve(value);
         while self.type_of(vector).lane_bits() > 2 * ty.lane_bits() {
             vector = self.pack(vector, Narrowing::SaturateSigned)?;
         }
@@ -147,7 +147,7 @@ impl Lowering<'_> {
         let operands = match row.op {
             // A result of one register is as cheap to make by extending.
             Op::Extend(Sign::Unsigned) if self.type_of(inner).lane() == Type::I8 && !self.types.contains(ty) => {
-                [self.tables.resolve(inner), self.constant(ty.with_lane(Type::I8), 0)]
+                [self.resolve(inner), self.constant(ty.with_lane(Type::I8), 0)]
             }
             Op::Extend(_) => self.subtracted(&self.function[inner].clone(), Sign::Unsigned, Type::I8)?,
             _ => self.subtracted(row, Sign::Unsigned, Type::I8)?,

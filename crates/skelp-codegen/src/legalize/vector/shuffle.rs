@@ -16,7 +16,7 @@ impl Lowering<'_> {
     pub(super) fn lower_shuffle(&mut self, instruction: Instruction) -> Value {
         let (ty, sources) = (instruction.ty, [instruction.operand(0), instruction.operand(1)]);
         let count = self.type_of(sources[0]).lanes();
-        let mask = Mask::from_slice(&self.function.words[instruction.index() as usize..][..ty.lanes() as usize]);
+        let mask = Mask::from_slice(instruction.shuffle_mask(&self.function.words));
         let is_defined = sources.map(|source| self.function[source].op != Op::Undefined);
         let is_promoted = |ty| matches!(self.shape(ty), Shape::Promoted(_));
         let by_containers = is_promoted(ty) && is_promoted(self.type_of(sources[0]));

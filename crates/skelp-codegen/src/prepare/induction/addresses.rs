@@ -10,7 +10,7 @@
 //!
 //! A loop's addresses are changed together or not at all, since they share the work that is to be saved.
 
-use skelp_ir::{Flags, Function, Instruction, Op, Value};
+use skelp_ir::{Block, Flags, Function, Instruction, Op, Value};
 use smallvec::SmallVec;
 
 use super::{Cycle, fold, stepped};
@@ -61,7 +61,7 @@ struct Sum {
 /// A load or store whose address is `sums[sum]` plus `constant`.
 struct Access {
     value: Value,
-    block: skelp_ir::Block,
+    block: Block,
     position: usize,
     sum: usize,
     constant: i64,
@@ -115,7 +115,7 @@ impl Addresses {
                     continue;
                 }
                 let mut parts = Parts { cycle, sum: Sum::default(), constant: 0 };
-                let whole = Term { value: address_of(function, value), multiplier: Value::NONE, coefficient: 1 };
+                let whole = Term { value: function[value].address(), multiplier: Value::NONE, coefficient: 1 };
                 let Some(moving) = parts.add(whole, DEEPEST).and(parts.sum.moving) else { continue };
                 let Parts { mut sum, constant, .. } = parts;
                 let is_plain = |term: &Term| term.multiplier == Value::NONE && term.coefficient == 1;
@@ -152,7 +152,7 @@ impl Addresses {
     /// Takes away the accesses' uses of their addresses, and returns how many instructions would then no longer run.
     fn release(&mut self, cycle: &mut Cycle) -> f32 {
         self.released.clear();
-        self.released.extend(self.accesses.iter().map(|access| address_of(cycle.function, access.value)));
+        self.released.extend(self.accesses.iter().map(|access| cycle.function[access.value].address()));
         let (mut saved, mut next, indexes) = (0.0, 0, !self.sums.iter().any(|sum| sum.wants_pointer));
         while let Some(&value) = self.released.get(next) {
             next += 1;
@@ -214,8 +214,7 @@ impl Addresses {
                 }
                 function.offset(address, access.constant)
             });
-            let position = usize::from(cycle.function[access.value].op == Op::Store);
-            cycle.function.operands_mut(access.value)[position] = address;
+            cycle.function[access.value].set_address(address);
         }
         // What is no longer needed goes, so that the steps can be moved past where it stood.
         for &block in cycle.blocks {
@@ -228,11 +227,6 @@ impl Addresses {
             }
         }
     }
-}
-
-#[inline]
-fn address_of(function: &Function, access: Value) -> Value {
-    function[access].operand(usize::from(function[access].op == Op::Store))
 }
 
 /// A new parameter of the header that always equals `base` plus `term`.

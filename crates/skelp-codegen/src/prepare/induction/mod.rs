@@ -11,7 +11,7 @@ mod followers;
 mod steps;
 mod trips;
 
-use skelp_ir::{Block, Flags, Function, Instruction, Op, Type, Value};
+use skelp_ir::{Block, Flags, Function, Instruction, Op, Type, Value, arithmetic};
 use smallvec::SmallVec;
 
 use self::addresses::Addresses;
@@ -281,7 +281,7 @@ fn stepped(function: &mut Function, step: Value, value: Value) -> Value {
 fn fold(function: &mut Function, op: Op, left: Value, right: Value) -> Value {
     let ty = function.type_of(left);
     match (op, function.as_constant(left), function.as_constant(right)) {
-        (_, Some(left), Some(right)) if let Some(bits) = super::evaluate::binary(op, ty, left, right) => {
+        (_, Some(left), Some(right)) if let Some(bits) = arithmetic::binary(op, ty, left, right) => {
             function.constant(ty, bits)
         }
         (Op::Add | Op::Subtract, _, Some(0)) | (Op::Multiply, _, Some(1)) | (Op::Multiply, Some(0), _) => left,

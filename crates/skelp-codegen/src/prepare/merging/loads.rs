@@ -7,10 +7,9 @@
 use skelp_ir::{Block, Function, Op, Sign, Type, Value};
 use smallvec::SmallVec;
 
-use super::{Base, is_plain, locate, target_of};
+use super::{Base, locate, target_of};
 use crate::prepare::census::Census;
 use crate::prepare::edit::Edit;
-use crate::prepare::evaluate::is_word;
 use crate::prepare::splices::Splices;
 use crate::{Context, Mechanism};
 
@@ -40,7 +39,7 @@ pub fn merge(
 ) {
     let root = function.order[position];
     let ty = function.type_of(root);
-    if !is_word(ty) || ty.bits() < 16 || census.is_unused(root) {
+    if !ty.is_small_integer() || ty.bits() < 16 || census.is_unused(root) {
         return;
     }
     let mut branches = SmallVec::<[Value; MOST_PIECES]>::from_slice(&[root]);
@@ -106,7 +105,7 @@ fn piece_of(function: &Function, census: &Census, mut value: Value) -> Option<Pi
     }
     let load = (function[value].op == Op::Extend(Sign::Unsigned)).then(|| function[value].operand(0))?;
     let row = &function[load];
-    let is_piece = row.op == Op::Load && is_plain(row) && row.ty.bits().is_multiple_of(8);
+    let is_piece = row.op == Op::Load && row.is_plain_access() && row.ty.bits().is_multiple_of(8);
     (is_piece && census.has_one_use(value) && census.has_one_use(load)).then(|| {
         let (base, offset) = locate(function, row.operand(0));
         Piece { load, base, offset, bytes: row.ty.bytes().into(), shift }

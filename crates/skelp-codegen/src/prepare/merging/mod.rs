@@ -3,7 +3,7 @@
 mod loads;
 mod stores;
 
-use skelp_ir::{Access, Flags, Function, Instruction, Op, Value};
+use skelp_ir::{Access, Flags, Function, Op, Value};
 
 use self::stores::StoreRun;
 use super::census::Census;
@@ -29,7 +29,9 @@ impl Merging {
             for position in function.blocks[block].instructions.range().rev() {
                 let instruction = &function[function.order[position]];
                 match instruction.op {
-                    Op::Store if is_plain(instruction) => self.run.add(context, function, splices, block, position),
+                    Op::Store if instruction.is_plain_access() => {
+                        self.run.add(context, function, splices, block, position)
+                    }
                     Op::Or => loads::merge(context, function, census, splices, block, position),
                     Op::Load | Op::Masked(_) => self.run.finish(context, function, splices, block),
                     _ if instruction.has_effect() => self.run.finish(context, function, splices, block),
@@ -40,11 +42,6 @@ impl Merging {
         }
         splices.apply(function);
     }
-}
-
-#[inline]
-fn is_plain(access: &Instruction) -> bool {
-    !access.flags.contains(Flags::PINNED) && access.access().address_space == 0
 }
 
 /// What an address is counted from.
@@ -93,5 +90,5 @@ fn locate(function: &Function, mut address: Value) -> (Base, i64) {
 /// The address and the access of the load or store `value`.
 fn target_of(function: &Function, value: Value) -> (Value, Access) {
     let instruction = &function[value];
-    (instruction.operand(usize::from(instruction.op == Op::Store)), instruction.access())
+    (instruction.address(), instruction.access())
 }

@@ -7,7 +7,6 @@
 use skelp_ir::{Block, Flags, Function, Instruction, Op, Sign, Type, Value};
 
 use super::{Base, locate, target_of};
-use crate::prepare::evaluate::is_word;
 use crate::prepare::splices::Splices;
 use crate::{Context, Mechanism};
 
@@ -96,7 +95,7 @@ fn content_of(function: &Function, value: Value) -> Content {
     match instruction.op {
         _ if !instruction.ty.bits().is_multiple_of(8) => Content::Other,
         Op::Constant => Content::Constant(instruction.immediate()),
-        Op::Truncate if is_word(function.type_of(instruction.operand(0))) => {
+        Op::Truncate if function.type_of(instruction.operand(0)).is_small_integer() => {
             let wide = &function[instruction.operand(0)];
             let shift = matches!(wide.op, Op::ShiftRight(_)).then(|| function.as_constant(wide.operand(1))).flatten();
             match shift.filter(|&shift| shift.saturating_add(instruction.ty.bits().into()) <= wide.ty.bits().into()) {

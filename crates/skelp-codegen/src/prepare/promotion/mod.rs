@@ -13,15 +13,14 @@ mod fields;
 mod variables;
 
 use skelp_ir::{
-    Access, Alignment, Block, CallFlags, Function, Instruction, Local, LocalContents, Op, Sign, Span, System, Type,
-    Value,
+    Access, Alignment, Block, CallFlags, Function, Instruction, Local, LocalContents, Op, Replacements, Sign, Span,
+    System, Type, Value,
 };
 
 use self::fields::{Field, Fields};
 use self::variables::Variables;
 use super::edit::Edit;
 use super::locals::Place;
-use super::replacements::Replacements;
 use crate::control_flow::{ControlFlow, ControlFlowAnalysis};
 use crate::{Context, Mechanism};
 

@@ -6,11 +6,10 @@
 //! Parameters are made only when that search meets them, so none is dead.
 
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{Block, Function, Span, Type, Value};
+use skelp_ir::{Block, Function, Replacements, Span, Type, Value};
 
 use crate::control_flow::ControlFlow;
 use crate::prepare::edit::{Edit, extend_list, refill};
-use crate::prepare::replacements::Replacements;
 
 /// The steps allowed for a function, and for each of its instructions. Only very deep nests of loops need more.
 const BASE_BUDGET: usize = 100_000;

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use skelp_ir::{Block, Flags, Function, Op, Type, Value};
+use skelp_ir::{Block, Function, Op, Type, Value};
 
 use crate::control_flow::ControlFlow;
 
@@ -72,11 +72,10 @@ impl Available {
         let instruction = function[value];
         let (op, ty) = (instruction.op, instruction.ty);
         let operand = |position| identity(function, instruction.operand(position));
-        let is_plain = || !instruction.flags.contains(Flags::PINNED) && instruction.access().address_space == 0;
         let load = |ty, address, epoch| Key { op: Load, ty, operands: [operand(address), (0, 0)], detail: epoch };
         let key = match op {
             Jump | Branch | Switch | LifetimeEnd => return None,
-            Store if is_plain() => {
+            Store if instruction.is_plain_access() => {
                 self.forget_memory();
                 let stored = instruction.operand(0);
                 self.note(load(function.type_of(stored), 1, self.epoch), stored);
@@ -86,7 +85,7 @@ impl Available {
                 self.forget_memory();
                 return None;
             }
-            Load if is_plain() => load(ty, 0, self.epoch),
+            Load if instruction.is_plain_access() => load(ty, 0, self.epoch),
             Offset => Key { op, ty, operands: [operand(0), (instruction.immediate(), 0)], detail: 0 },
             Truncate | Extend(_) | IntegerToFloat(_) | FloatConvert | Bitcast => {
                 Key { op, ty, operands: [operand(0), (0, 0)], detail: 0 }

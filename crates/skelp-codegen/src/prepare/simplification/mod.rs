@@ -8,12 +8,11 @@ mod dead_code;
 mod rules;
 
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{Block, Function, Op, Value};
+use skelp_ir::{Block, Function, Op, Replacements, Value};
 
 use self::available::{Available, Epoch};
 use self::dead_code::DeadCode;
 use super::edit::{is_same, refill};
-use super::replacements::Replacements;
 use crate::control_flow::ControlFlow;
 use crate::{Context, Mechanism};
 

@@ -2,10 +2,9 @@
 
 use std::cmp::Ordering;
 
-use skelp_ir::{Condition, Flags, Function, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Condition, Flags, Function, Instruction, Op, Sign, Type, Value, arithmetic};
 
 use crate::prepare::edit::Edit;
-use crate::prepare::evaluate::{self, is_word};
 
 /// How many rules may apply to one instruction.
 const MOST_STEPS: usize = 8;
@@ -23,7 +22,7 @@ enum Outcome {
 pub fn simplify(function: &mut Function, value: Value) -> Option<Value> {
     for _ in 0..MOST_STEPS {
         let instruction = function[value];
-        if !is_word(instruction.ty) || instruction.has_effect() {
+        if !instruction.ty.is_small_integer() || instruction.has_effect() {
             return None;
         }
         let outcome = match *instruction.operands(&function.lists) {
@@ -60,7 +59,7 @@ fn unary(function: &Function, instruction: &Instruction, operand: Value) -> Opti
         (Op::Offset, Op::Offset) => {
             offset(ty, inner.operand(0), inner.immediate().wrapping_add(instruction.immediate()))
         }
-        (_, Op::Constant) => evaluate::unary(op, ty, inner.ty, inner.immediate()).map(Outcome::Constant),
+        (_, Op::Constant) => arithmetic::unary(op, ty, inner.ty, inner.immediate()).map(Outcome::Constant),
         (Op::Extend(_) | Op::Truncate, Op::Undefined) => Some(Outcome::Constant(0)),
         (Op::Bitcast, Op::Bitcast) if function.type_of(inner.operand(0)) == ty => {
             Some(Outcome::Value(inner.operand(0)))
@@ -88,7 +87,7 @@ fn binary(function: &mut Function, instruction: &Instruction, left: Value, right
     let constant = match (function.as_constant(left), function.as_constant(right)) {
         (None, None) if let Op::Compare(condition) = op => return compare_extended(function, condition, left, right),
         (Some(first), Some(second)) if op != Op::Index => {
-            return evaluate::binary(op, function.type_of(left), first, second).map(Outcome::Constant);
+            return arithmetic::binary(op, function.type_of(left), first, second).map(Outcome::Constant);
         }
         (_, Some(constant)) => constant,
         (Some(_), None) if let Op::Compare(condition) = op => {
@@ -114,7 +113,7 @@ fn binary(function: &mut Function, instruction: &Instruction, left: Value, right
             if inner.op == op
                 && let Some(earlier) = function.as_constant(inner.operand(1)) =>
         {
-            make(op, ty, [inner.operand(0), function.constant(ty, evaluate::binary(op, ty, earlier, constant)?)])
+            make(op, ty, [inner.operand(0), function.constant(ty, arithmetic::binary(op, ty, earlier, constant)?)])
         }
         (Op::Xor, 1) => match inner.op {
             Op::Compare(condition) => make(Op::Compare(condition.inverse()), ty, inner.pair().into()),
@@ -173,7 +172,7 @@ fn compare_with_constant(function: &mut Function, condition: Condition, left: Va
     }
     let Op::Extend(sign) = inner.op else { return None };
     let narrow = function.type_of(inner.operand(0));
-    let fits = evaluate::unary(inner.op, inner.ty, narrow, constant & narrow.mask()) == Some(constant);
+    let fits = arithmetic::unary(inner.op, inner.ty, narrow, constant & narrow.mask()) == Some(constant);
     if !fits || !(narrow.bits().is_multiple_of(8) || condition.is_equality()) {
         return None;
     }

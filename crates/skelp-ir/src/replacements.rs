@@ -1,7 +1,8 @@
 //! Values that stand for others until their uses are rewritten.
 
-use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{Function, Value};
+use index_vec::IndexVec;
+
+use crate::{Function, Value};
 
 #[derive(Default)]
 pub struct Replacements {
@@ -10,6 +11,7 @@ pub struct Replacements {
 }
 
 impl Replacements {
+    #[inline]
     pub fn clear(&mut self) {
         self.table.clear();
     }
@@ -28,6 +30,7 @@ impl Replacements {
         self.table[old] = new;
     }
 
+    /// What stands for `value` now, which may be itself.
     #[inline]
     pub fn resolve(&mut self, mut value: Value) -> Value {
         let mut previous = Value::NONE;
@@ -42,6 +45,7 @@ impl Replacements {
     }
 
     /// Rewrites every use, and forgets the replacements.
+    #[inline]
     pub fn apply(&mut self, function: &mut Function) {
         if !self.table.is_empty() {
             function.substitute(|value| self.resolve(value));
