@@ -23,6 +23,7 @@ mod replacements;
 mod safepoint;
 mod span;
 mod types;
+mod variants;
 mod verify;
 
 pub use call::*;
@@ -36,6 +37,7 @@ pub use replacements::*;
 pub use safepoint::*;
 pub use span::*;
 pub use types::*;
+pub use variants::*;
 pub use verify::*;
 
 #[doc(hidden)]

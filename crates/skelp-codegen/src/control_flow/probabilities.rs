@@ -4,7 +4,7 @@
 //! A loop is seldom left. Where those say nothing, there are the weaker [`hints`].
 
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{Block, CallFlags, Flags, Function, Op};
+use skelp_ir::{Block, CallFlags, Flags, Function, Op, PadId};
 
 use super::{ControlFlow, hints};
 
@@ -45,7 +45,7 @@ impl Probabilities {
                     edges.iter().map(|edge| self.warmth[edge.target]).fold(0.0, f32::max)
                 }
             };
-            if function.blocks[block].pad != skelp_ir::PadId::NONE {
+            if function.blocks[block].pad != PadId::NONE {
                 warmth = UNWINDING;
             } else if has_cold_calls && makes_cold_call(function, block) {
                 warmth = warmth.min(COLD_CALL);

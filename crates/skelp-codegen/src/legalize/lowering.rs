@@ -3,9 +3,7 @@
 use std::fmt::Display;
 
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{
-    Block, Error, Function, Instruction, Kind, Op, Ordering, Replacements, Result, Sign, Span, Type, Value,
-};
+use skelp_ir::{Block, Error, Function, Instruction, Kind, Op, Ordering, Replacements, Result, Span, Type, Value};
 use smallvec::SmallVec;
 
 use super::parts::Form;
@@ -188,7 +186,20 @@ impl<'a> Lowering<'a> {
 
     /// Adds `instruction` only if it is legal as it stands.
     pub fn attempt(&mut self, instruction: Instruction) -> Option<Value> {
-        self.rules.is_legal(self.function, &instruction).then(|| self.function.append(instruction))
+        self.has(instruction).then(|| self.function.append(instruction))
+    }
+
+    /// Whether the selector takes `instruction`.
+    pub fn has(&self, instruction: Instruction) -> bool {
+        self.rules.is_legal(self.function, &instruction)
+    }
+
+    /// Whether the selector takes `op` on `count` unknown operands of `ty`, or of some register with its lanes.
+    pub fn has_on(&mut self, op: Op, ty: Type, count: usize) -> bool {
+        let ty = if self.is_in_registers(ty) { self.narrowest_register(ty) } else { ty };
+        let operands: List = (0..count).map(|_| self.function.add(Instruction::new(Op::Parameter, ty, []))).collect();
+        let result = if matches!(op, Op::Compare(_) | Op::FloatCompare(_)) { ty.as_integer() } else { ty };
+        self.has(Instruction::from_slice(op, result, &operands))
     }
 
     fn lower(&mut self, instruction: Instruction) -> Value {
@@ -207,7 +218,6 @@ impl<'a> Lowering<'a> {
             VariadicCopy => self.lower_variadic_copy(instruction),
             VariadicArgument => self.lower_variadic_argument(instruction),
             Return => self.lower_return(instruction),
-            Switch => self.lower_switch(instruction),
             Bitcast => self.lower_bitcast(instruction.operand(0), ty),
             Freeze => self.lower_freeze(instruction),
             Select if source == Type::I1 => self.lower_select(instruction),
@@ -217,26 +227,6 @@ impl<'a> Lowering<'a> {
             _ if ty.is_float() || source.is_float() => self.lower_float(instruction),
             _ => self.lower_integer(instruction),
         }
-    }
-
-    fn lower_switch(&mut self, mut switch: Instruction) -> Value {
-        let (value, word) = (switch.operand(0), self.types.word);
-        let ty = self.type_of(value);
-        let condition = if ty.bits() <= word.bits() {
-            self.resize(value, Sign::Unsigned, Type::integer(ty.bits().next_power_of_two().max(8)))
-        } else {
-            // Number the cases from 1, and switch on the number.
-            let mut found = self.constant(word, 0);
-            for (position, number) in switch.span().range().zip(1..) {
-                let case = std::mem::replace(&mut self.function.cases[position].value, number);
-                let (case, number) = (self.function.constant(ty, case), self.function.constant(word, number));
-                let is_case = self.compare(skelp_ir::Condition::Equal, value, case);
-                found = self.select(is_case, number, found);
-            }
-            found
-        };
-        switch.operands_mut(&mut [])[0] = condition;
-        self.function.append(switch)
     }
 
     /// Whether anything may use the row being lowered.

@@ -2,7 +2,7 @@
 
 use skelp_ir::{Condition, Flags, Instruction, Op, Sign, Type, Value};
 
-use crate::legalize::lowering::Lowering;
+use crate::legalize::lowering::{List, Lowering};
 use crate::legalize::parts::{Form, Shape};
 
 impl Lowering<'_> {
@@ -43,7 +43,7 @@ impl Lowering<'_> {
     pub(super) fn lower_truncate(&mut self, value: Value, ty: Type) -> Value {
         let (container, target) = (self.container(value), self.container_type(ty));
         let (part, count) = self.layout(target);
-        let mut parts: crate::legalize::lowering::List = (0..count).map(|index| self.part(container, index)).collect();
+        let mut parts: List = (0..count).map(|index| self.part(container, index)).collect();
         parts[0] = self.resize(parts[0], Sign::Unsigned, part);
         let container = self.joined(target, &parts);
         self.promoted(ty, container, None)

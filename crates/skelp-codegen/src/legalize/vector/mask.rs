@@ -2,7 +2,7 @@
 //!
 //! A mask keeps the lane width of the comparison that made it, and changes width only for a user that needs another.
 
-use skelp_ir::{Condition, Instruction, Narrowing, Op, Reduction, Sign, Type, Value};
+use skelp_ir::{Condition, Instruction, Narrowing, Op, Sign, Type, Value};
 use smallvec::SmallVec;
 
 use super::resize::Source;
@@ -111,18 +111,5 @@ impl Lowering<'_> {
         let own = self.function.wide_constant(container, (0..lanes).map(|lane| 1 << (lane % width)));
         let kept = self.binary(Op::And, spread, own);
         self.compare(Condition::Equal, kept, own)
-    }
-
-    pub(super) fn reduce_mask(&mut self, truths: Value, reduction: Reduction) -> Value {
-        use Reduction::*;
-        let bits = self.bitcast(truths, Type::integer(self.type_of(truths).lanes()));
-        match reduction {
-            Or | UnsignedMaximum | SignedMinimum => self.compare_with(Condition::NotEqual, bits, 0),
-            Add | Xor => {
-                let count = self.operate(Op::CountOnes, [bits]);
-                self.resize(count, Sign::Unsigned, Type::I1)
-            }
-            _ => self.compare_with(Condition::Equal, bits, -1),
-        }
     }
 }

@@ -8,18 +8,20 @@
 //! <8 x i1>     a mask with the lanes of its producer     <2 x i24>      two scalars
 //! ```
 
+mod compare;
 mod idioms;
 mod interleave;
 mod lanes;
 mod mask;
 mod memory;
+mod reduce;
 mod registers;
 mod resize;
 mod shift;
 mod shuffle;
 mod sums;
 
-use skelp_ir::{Condition, FloatCondition, Instruction, Math, Op, Sign, Type, Value};
+use skelp_ir::{Instruction, Op, Type, Value};
 
 use super::build::with_operands;
 use super::lowering::{List, Lowering};
@@ -129,19 +131,6 @@ impl Lowering<'_> {
         Some(self.promoted(instruction.ty, result, None))
     }
 
-    /// Whether the selector takes `instruction`.
-    pub fn has(&self, instruction: Instruction) -> bool {
-        self.rules.is_legal(self.function, &instruction)
-    }
-
-    /// Whether the selector takes `op` on `count` unknown operands of `ty`, or of some register with its lanes.
-    pub fn has_on(&mut self, op: Op, ty: Type, count: usize) -> bool {
-        let ty = if self.is_in_registers(ty) { self.narrowest_register(ty) } else { ty };
-        let operands: List = (0..count).map(|_| self.function.add(Instruction::new(Op::Parameter, ty, []))).collect();
-        let result = if matches!(op, Op::Compare(_) | Op::FloatCompare(_)) { ty.as_integer() } else { ty };
-        self.has(Instruction::from_slice(op, result, &operands))
-    }
-
     fn scalarize(&mut self, instruction: Instruction) -> Value {
         self.rules.context.count(Counter::Scalarized, 1);
         let ty = instruction.ty;
@@ -168,95 +157,5 @@ impl Lowering<'_> {
             _ => first.or(second).unwrap_or(if_true),
         };
         self.bitcast(bits, ty)
-    }
-
-    /// The comparison by way of its mirror image, a minimum or maximum, or its opposite.
-    fn rephrase_comparison(&mut self, condition: Condition, left: Value, right: Value) -> Option<Value> {
-        use Condition::*;
-        let ty = self.type_of(left);
-        let has = |this: &mut Self, condition: Condition| this.has_on(Op::Compare(condition), ty, 2);
-        if has(self, condition.swapped()) && !has(self, condition) {
-            return Some(self.compare(condition.swapped(), right, left));
-        }
-        let extremum = match condition {
-            BelowOrEqual => Some(Op::Minimum(Sign::Unsigned)),
-            AboveOrEqual => Some(Op::Maximum(Sign::Unsigned)),
-            _ => None,
-        };
-        if let Some(extremum) = extremum.filter(|&extremum| self.has_on(extremum, ty, 2) && has(self, Equal)) {
-            let extreme = self.binary(extremum, left, right);
-            return Some(self.compare(Equal, extreme, left));
-        }
-        (has(self, condition.inverse()) || has(self, condition.inverse().swapped())).then(|| {
-            let opposite = self.compare(condition.inverse(), left, right);
-            self.not(opposite)
-        })
-    }
-
-    fn rephrase_float_comparison(&mut self, condition: FloatCondition, left: Value, right: Value) -> Option<Value> {
-        let ty = self.type_of(left);
-        let has = |this: &mut Self, condition| this.has_on(Op::FloatCompare(condition), ty, 2);
-        let unequal = FloatCondition::LESS | FloatCondition::GREATER;
-        if !self.is_in_registers(ty) {
-            None
-        } else if has(self, condition.swapped()) {
-            Some(self.compare_floats(condition.swapped(), right, left))
-        } else if has(self, !condition) || has(self, !condition.swapped()) {
-            let opposite = self.compare_floats(!condition, left, right);
-            Some(self.not(opposite))
-        } else {
-            ([unequal, !unequal].contains(&condition) && has(self, FloatCondition::EQUAL))
-                .then(|| self.compare_in_two(condition, left, right))
-        }
-    }
-
-    /// Halves the vector until it is one lane, unless floating-point lanes must be taken in order.
-    fn lower_reduce(&mut self, instruction: Instruction, reduction: skelp_ir::Reduction) -> Value {
-        use skelp_ir::Reduction as Kind;
-        let operands = self.operands(&instruction);
-        let (vector, mut start) = (operands[operands.len() - 1], (operands.len() == 2).then(|| operands[0]));
-        let ty = self.type_of(vector);
-        if self.is_mask(ty) {
-            return self.reduce_mask(vector, reduction);
-        }
-        let op = match reduction {
-            Kind::Add => Op::Add,
-            Kind::Multiply => Op::Multiply,
-            Kind::And => Op::And,
-            Kind::Or => Op::Or,
-            Kind::Xor => Op::Xor,
-            Kind::SignedMinimum => Op::Minimum(Sign::Signed),
-            Kind::SignedMaximum => Op::Maximum(Sign::Signed),
-            Kind::UnsignedMinimum => Op::Minimum(Sign::Unsigned),
-            Kind::UnsignedMaximum => Op::Maximum(Sign::Unsigned),
-            Kind::FloatAdd => Op::FloatAdd,
-            Kind::FloatMultiply => Op::FloatMultiply,
-            Kind::FloatMinNum => Op::Math(Math::MinNum),
-            Kind::FloatMaxNum => Op::Math(Math::MaxNum),
-            Kind::FloatMinimum => Op::Math(Math::Minimum),
-            Kind::FloatMaximum => Op::Math(Math::Maximum),
-        };
-        let flags = if ty.lane().is_float() { instruction.flags } else { skelp_ir::Flags::empty() };
-        let combine = |this: &mut Self, left, right| {
-            this.emit(Instruction::new(op, this.type_of(left), [left, right]).with_flags(flags))
-        };
-        let is_ordered = start.is_some() && !flags.contains(skelp_ir::Flags::REASSOCIATE);
-        let mut rest = vector;
-        while !is_ordered && self.is_in_registers(self.type_of(rest)) {
-            let lanes = self.type_of(rest).lanes();
-            if start.is_none()
-                && let Some(result) = self.attempt(with_operands(instruction, instruction.ty, &[rest]))
-            {
-                return result;
-            }
-            if lanes % 2 == 1 {
-                let last = self.lane(rest, lanes - 1);
-                start = Some(start.map_or(last, |start| combine(self, start, last)));
-            }
-            let [low, high] = [0, lanes / 2].map(|first| self.slice(rest, first, lanes / 2));
-            rest = combine(self, low, high);
-        }
-        let lanes = self.lanes_of(rest);
-        start.into_iter().chain(lanes).reduce(|total, lane| combine(self, total, lane)).unwrap_or(vector)
     }
 }

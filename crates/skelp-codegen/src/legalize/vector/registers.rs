@@ -20,7 +20,7 @@ impl Lowering<'_> {
         ty.lane().vector(bits / ty.lane_bits())
     }
 
-    pub(super) fn narrowest_register(&self, ty: Type) -> Type {
+    pub fn narrowest_register(&self, ty: Type) -> Type {
         self.register_for(ty.lane())
     }
 
