@@ -7,7 +7,9 @@
 //!
 //! - for every legal type: constants, plain `Load` and `Store`, `Select` on an `i1`, `Freeze`, parameters and calls;
 //! - for integers: `And`, `Or`, `Xor`, `Extend`, `Truncate` and tests for equality;
-//! - from `i8` on: `Add`, `Subtract`, `Multiply`, shifts, every `Compare`, `Switch`, and atomic loads and stores.
+//! - from `i8` on: `Add`, `Subtract`, `Multiply`, shifts, every `Compare`, and atomic loads and stores.
+//!
+//! No `Switch` comes this far, since preparation lowers them all.
 //!
 //! # Vectors
 //!

@@ -6,10 +6,11 @@ use skelp_ir::index_vec::IndexVec;
 use skelp_ir::{Block, Error, Function, Instruction, Kind, Op, Ordering, Replacements, Result, Span, Type, Value};
 use smallvec::SmallVec;
 
+use super::LegalTypes;
+use super::memory_comparison::inline_comparison;
 use super::parts::Form;
 use super::rules::Rules;
 use super::vector::SortedLoads;
-use super::{LegalTypes, memory};
 
 pub type List = SmallVec<[Value; 8]>;
 
@@ -128,7 +129,7 @@ impl<'a> Lowering<'a> {
         }
         let row = self.function[value];
         match row.op {
-            Op::Call | Op::Invoke => match memory::inline_comparison(self.rules, self.function, &row) {
+            Op::Call | Op::Invoke => match inline_comparison(self.rules, self.function, &row) {
                 Some(comparison) => self.compare_memory(comparison),
                 None => self.lower_call(row),
             },
@@ -213,7 +214,7 @@ impl<'a> Lowering<'a> {
             Atomic(op) => self.lower_atomic(instruction, op),
             CompareExchange(ordering) => self.lower_compare_exchange(instruction, ordering),
             MemoryCopy(alignment) | MemoryMove(alignment) | MemorySet(alignment) => {
-                self.lower_block_operation(instruction, alignment)
+                self.lower_transfer(instruction, alignment)
             }
             VariadicCopy => self.lower_variadic_copy(instruction),
             VariadicArgument => self.lower_variadic_argument(instruction),

@@ -22,8 +22,11 @@ mod integer;
 mod legality;
 mod lowering;
 mod memory;
+mod memory_comparison;
 mod parts;
 mod rules;
+mod transfer;
+mod variadic;
 mod vector;
 
 use skelp_ir::index_vec::IndexVec;

@@ -2,7 +2,8 @@
 
 use skelp_ir::{Error, Flags, Function, FunctionFlags, Instruction, Op, Ordering, Result, Type, UNDEFINED_LANE};
 
-use super::{LegalTypes, Legality, memory, vector};
+use super::memory_comparison::inline_comparison;
+use super::{LegalTypes, Legality, vector};
 use crate::{Context, Mechanism};
 
 pub struct Rules<'a> {
@@ -87,7 +88,7 @@ impl<'a> Rules<'a> {
                 count if count.op == Op::CountOnes => !self.is_legal(function, count),
                 left => left.ty == Type::I1 && !self.is_legal(function, row),
             },
-            Op::Call => memory::inline_comparison(self, function, row).is_some(),
+            Op::Call => inline_comparison(self, function, row).is_some(),
             Op::Add if row.ty.is_vector() && vector::paired_products(function, row).is_some() => true,
             _ => !self.is_legal(function, row) || self.avoids_division(function, row),
         }
@@ -132,7 +133,6 @@ impl<'a> Rules<'a> {
             MemoryCopy(_) | MemoryMove(_) | MemorySet(_) | VariadicCopy | VariadicArgument => false,
             Call | Invoke | Return | Freeze => true,
             Select => source == Type::I1 || supported(),
-            Switch => source != Type::I1,
             Bitcast => source != ty && (source.is_vector() && ty.is_vector() || supported()),
             ExtractLane => has_lane(operands[1]) && supported(),
             InsertLane => has_lane(operands[2]) && supported(),

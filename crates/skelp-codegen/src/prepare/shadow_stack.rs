@@ -8,7 +8,7 @@
 
 use skelp_ir::{
     Access, Alignment, Block, CallFlags, CallSite, Callee, Edge, Flags, Function, FunctionFlags, GlobalId, Instruction,
-    LandingPad, LocalContents, Op, ShadowStack, Type, Value,
+    LandingPad, LocalContents, Op, ShadowStack, Span, Type, Value,
 };
 
 use super::edit::Edit;
@@ -69,7 +69,7 @@ fn keep(context: &Context, function: &mut Function, stack: &ShadowStack) {
         if function.exit_of(block) == Op::Return {
             let instructions = function.instructions(block);
             let must_jump =
-                |&value: &Value| flags_of(function, value).is_some_and(|it| it.contains(CallFlags::MUST_TAIL));
+                |&value: &Value| flags_of(function, value).is_some_and(|flags| flags.contains(CallFlags::MUST_TAIL));
             let rest =
                 function.reopen_at(block, instructions.iter().position(must_jump).unwrap_or(instructions.len() - 1));
             link.leave(function);
@@ -137,6 +137,6 @@ fn invoke(function: &mut Function, block: Block, position: usize, pad: Block) ->
     function[call].op = Op::Invoke;
     let exception = function.exception();
     let unwind = Edge { arguments: function.list(&exception), ..Edge::to(pad) };
-    function.blocks[block].edges = skelp_ir::Span::append(&mut function.edges, [Edge::to(rest), unwind]);
+    function.blocks[block].edges = Span::append(&mut function.edges, [Edge::to(rest), unwind]);
     rest
 }

@@ -21,10 +21,6 @@ use crate::legalize::rules::Rules;
 /// The loads that are to be sorted, each with its number of fields.
 pub type SortedLoads = FxHashMap<Value, u32>;
 
-fn mask_of<'a>(function: &'a Function, shuffle: &Instruction) -> &'a [u64] {
-    &function.words[shuffle.index() as usize..][..shuffle.ty.lanes() as usize]
-}
-
 /// Where `lanes` would start, if they go up by `step`.
 fn start_of(lanes: impl Iterator<Item = u64>, step: u32) -> Option<u64> {
     let defined = lanes.zip(0u64..).filter(|&(lane, _)| lane != UNDEFINED_LANE);
@@ -59,7 +55,7 @@ fn field_taken(rules: &Rules, function: &Function, shuffle: &Instruction) -> Opt
         && load.ty.lanes() == fields * shuffle.ty.lanes()
         && suits(rules, load, load.ty, fields)
         && function[shuffle.operand(1)].op == Op::Undefined;
-    let field = fits.then(|| start_of(mask_of(function, shuffle).iter().copied(), fields))??;
+    let field = fits.then(|| start_of(shuffle.shuffle_mask(&function.words).iter().copied(), fields))??;
     (field < fields.into()).then_some((fields, field))
 }
 
@@ -105,14 +101,14 @@ impl Lowering<'_> {
     pub fn store_interleaved(&mut self, store: &Instruction) -> Option<()> {
         let shuffle =
             Some(self.function[store.operand(0)]).filter(|row| row.op == Op::Shuffle && interleaves(self.rules))?;
-        let (ty, mask) = (shuffle.ty, mask_of(self.function, &shuffle));
+        let (ty, mask) = (shuffle.ty, shuffle.shuffle_mask(&self.function.words));
         let starts = |fields: u32| -> Option<SmallVec<[u64; 4]>> {
             (0..fields as usize)
                 .map(|field| start_of(mask.iter().copied().skip(field).step_by(fields as usize), 1))
                 .collect()
         };
         let starts = [3, 4].into_iter().filter(|&fields| suits(self.rules, store, ty, fields)).find_map(starts)?;
-        let sources = [0, 1].map(|side| self.tables.resolve(shuffle.operand(side)));
+        let sources = [0, 1].map(|side| self.resolve(shuffle.operand(side)));
         let count = self.type_of(sources[0]).lanes();
         let (register, addresses) = self.groups(store.operand(1), ty, starts.len() as u32);
         for (address, first) in addresses.into_iter().zip((0..).step_by(register.lanes() as usize)) {
