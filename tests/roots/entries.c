@@ -2,7 +2,6 @@
 
 #define _GNU_SOURCE
 #include <signal.h>
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -97,11 +96,8 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *frame, void *wanted) {
   return _URC_NO_REASON;
 }
 
-int inspect(signed char is_patched, ...) {
-  va_list arguments;
-  va_start(arguments, is_patched);
-  int id = 1 + is_patched, result = is_patched ? va_arg(arguments, int) : 0;
-  va_end(arguments);
+int inspect(signed char is_patched, int result) {
+  int id = 1 + is_patched;
   _Unwind_Backtrace(visit, &id);
   return result;
 }

@@ -9,7 +9,7 @@
 ; PRINTS: 3: fe 1234 4004000000000000 1 5 *4d 1235 1236 1237 1238 1239 123a 123b
 ; COUNTS: safepoints 4
 
-declare i32 @inspect(i8 signext, ...)
+declare i32 @inspect(i8 signext, i32)
 declare i32 @printf(ptr, ...)
 declare token @llvm.experimental.gc.statepoint.p0(i64, i32, ptr, i32, i32, ...)
 declare i32 @llvm.experimental.gc.result.i32(token)
@@ -23,7 +23,7 @@ declare void @llvm.experimental.stackmap(i64, i32, ...)
 @patched = constant [17 x i8] c"patched: %x %lx\0A\00"
 
 define internal fastcc void @relay() noinline {
-  call i32 (i8, ...) @inspect(i8 signext 0)
+  call i32 @inspect(i8 signext 0, i32 0)
   ret void
 }
 
@@ -47,7 +47,7 @@ define void @statepoints(i8 %byte, i32 %word, double %wide, float %narrow, i1 %f
   %lane = extractelement <2 x ptr addrspace(1)> %pointers.1, i32 1
   call i32 (ptr, ...) @printf(ptr @moved, ptr addrspace(1) %derived.1, ptr addrspace(1) %lane, i64 %address)
 
-  %patch = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 2, i32 12, ptr elementtype(i32 (i8, ...)) null, i32 2, i32 0, i8 signext 1, i32 42, i32 0, i32 0)
+  %patch = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 2, i32 12, ptr elementtype(i32 (i8, i32)) null, i32 2, i32 0, i8 signext 1, i32 42, i32 0, i32 0)
       ["deopt"(i32 7, i32 9), "gc-live"(ptr addrspace(1) %derived.1)]
   %result = call i32 @llvm.experimental.gc.result.i32(token %patch)
   %derived.2 = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %patch, i32 0, i32 0)

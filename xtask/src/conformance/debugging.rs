@@ -142,17 +142,22 @@ pub fn dwarf(setting: &Setting) -> Result<Vec<Test<'_>>> {
             let plain = compile(&setting.tool, &stripped, "plain.o")?;
             ensure!(code_of(&ours)? == code_of(&plain)?, "debug information changes the code");
 
-            let theirs = compile(&BackEnd::llc(), &module, "llc.o")?;
-            let known = faults_in(&theirs)?;
+            let findings = cache::keep(module.with_extension("llc-dwarf.json"), &[&module], |findings| {
+                let object = compile(&BackEnd::llc(), &module, "llc.o")?;
+                Ok(fs::write(findings, serde_json::to_vec(&(faults_in(&object)?, coverage(&object)?))?)?)
+            })?;
+            let (known, theirs): (Vec<String>, [f64; 2]) = serde_json::from_slice(&fs::read(findings)?)?;
             if let Some(fault) = faults_in(&ours)?.into_iter().find(|fault| !known.contains(fault)) {
                 bail!("llvm-dwarfdump finds: {fault}");
             }
-            let [ours, theirs] = [coverage(&ours)?, coverage(&theirs)?];
+            let ours = coverage(&ours)?;
             let [located, covered] = [0, 1].map(|index| ours[index] / theirs[index]);
             println!(
-                "  {name}: {:.0}% of llc's variables located, {:.0}% of its coverage",
-                100.0 * located,
-                100.0 * covered
+                "  {name}: {} variables located (llc: {}), {:.1}% of scopes covered (llc: {:.1}%)",
+                ours[0],
+                theirs[0],
+                100.0 * ours[1],
+                100.0 * theirs[1]
             );
             ensure!(located.min(covered) >= LEAST_SHARE, "too little is located");
             Ok(())
