@@ -42,6 +42,13 @@ __attribute__((noinline)) long forgetful(long kept, int constant, long *local) {
     return sink;
 }
 
+long unread[3];
+
+static inline __attribute__((always_inline)) void lossy(long first, long kept, long last) {
+    long local = unread[2];
+    observe(kept);
+}
+
 int main(int count, char **words) {
     long items[] = {10, 19 + count, 30};
     long result = outer(count * 100, 5); // @main
@@ -51,6 +58,7 @@ int main(int count, char **words) {
     result += forgetful(count, -7, items);
     for (int turn = 0; turn != 100; turn++)
         observe(0);
+    lossy(unread[0], 77, unread[1]);
     return result + count == 0;
 }
 
@@ -93,3 +101,8 @@ int main(int count, char **words) {
 // (gdb) up
 // (gdb) print turn
 // = 2
+// (gdb) continue 98
+// (gdb) up
+// lossy (first=<optimized out>, kept=77, last=<optimized out>)
+// (gdb) info locals
+// local = <optimized out>

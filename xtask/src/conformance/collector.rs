@@ -41,10 +41,10 @@ pub fn tests(setting: &Setting) -> Result<Vec<Test<'_>>> {
         let (runtime, expected) = (example.join("runtime.c"), lines_after("; => ", &source));
         programs.insert(format!("lisp after {passes}"), Program { text, passes, runtime, expected });
     }
-    for path in cache::matching(&cache::own("../tests/roots"), &["*.ll"])? {
-        let text = fs::read_to_string(&path)?;
-        let (runtime, expected) = (path.with_extension("c"), lines_after("; PRINTS: ", &text));
-        programs.insert(cache::stem(&path), Program { text, passes: PIPELINES[0], runtime, expected });
+    for runtime in cache::matching(&cache::own("../tests/roots"), &["*.c"])? {
+        let text = fs::read_to_string(runtime.with_extension("ll"))?;
+        let expected = lines_after("; PRINTS: ", &text);
+        programs.insert(cache::stem(&runtime), Program { text, passes: PIPELINES[0], runtime, expected });
     }
 
     let entries = programs["entries"].clone();

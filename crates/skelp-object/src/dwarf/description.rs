@@ -71,7 +71,7 @@ pub struct Variable {
     pub place: Place,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
     Unknown,
     /// One of `expressions` holds throughout the scope.

@@ -192,7 +192,18 @@ impl Scribe<'_> {
 
     fn variables(&mut self, subject: &mut Subject, scope: &Scope, has_origin: bool) -> Result<()> {
         let description = subject.description;
-        for &Variable { node: id, role, place } in scope.variables.of(&description.variables) {
+        let variables = scope.variables.of(&description.variables);
+        // A debugger takes what is left out from the abstract form, and lists it last. That must not reorder parameters,
+        // nor change the type of a function that can be called.
+        let keeps_order = |variable: &Variable| {
+            matches!(variable.role, Role::Parameter(_)) && (scope.call.is_none() || variable.place != Place::Unknown)
+        };
+        let ordered = variables.iter().rposition(keeps_order).map_or(0, |last| last + 1);
+        for (position, &Variable { node: id, role, place }) in variables.iter().enumerate() {
+            if has_origin && place == Place::Unknown && role != Role::Hidden && position >= ordered {
+                self.need(id);
+                continue;
+            }
             let offset = self.store.information.offset();
             self.begin(tag_of(role));
             match place {
