@@ -21,7 +21,7 @@ use spans::Spans;
 pub use trace::*;
 use unwind::Unwinding;
 
-use crate::machine::{Block, BlockFlags, Exit, FrameNeeds, Function, Instruction, Opcode, Traits, Width};
+use crate::machine::{Block, BlockFlags, Exit, FrameNeeds, Function, Instruction, Opcode, Traits};
 use crate::{Context, Counter};
 
 #[derive(Default)]
@@ -188,13 +188,13 @@ impl Walk<'_> {
             return self.packets(position);
         }
         if data.flags.contains(BlockFlags::PROLOGUE) {
-            self.all(function.frame.prologue.of(&function.instructions))?;
+            self.write_all(function.frame.prologue.of(&function.instructions))?;
         }
         let instructions = function.instructions_of(block);
         let Some(&terminator) = instructions.last() else {
             return Err(ir::Error::internal(format_args!("{block} has no terminator")));
         };
-        self.first(instructions, instructions.len() - 1)?;
+        self.write_leading(instructions, instructions.len() - 1)?;
         self.end_shadow();
         self.trace.exit = terminator.location;
         self.exit(position, terminator)
@@ -248,19 +248,19 @@ impl Walk<'_> {
                 self.jump(edges[0].target, next)?;
             }
             Exit::Table(_) if self.protects => {
-                self.one(&self.target.unchecked_jump(terminator).unwrap_or(terminator))?
+                self.write_one(&self.target.unchecked_jump(terminator).unwrap_or(terminator))?
             }
-            Exit::Table(_) | Exit::Indirect => self.one(&terminator)?,
+            Exit::Table(_) | Exit::Indirect => self.write_one(&terminator)?,
             Exit::Return | Exit::TailCall => {
-                if unwind::has_frame(function, block) && !function.frame.epilogue.is_empty() {
+                if function.blocks[block].flags.ends_with_frame() && !function.frame.epilogue.is_empty() {
                     self.unwinding.begin_epilogue(&mut self.output, position);
                     self.trace.is_in_epilogue = true;
-                    self.all(function.frame.epilogue.of(&function.instructions))?;
+                    self.write_all(function.frame.epilogue.of(&function.instructions))?;
                 }
-                self.one(&terminator)?;
+                self.write_one(&terminator)?;
             }
             Exit::Unreachable => {
-                self.all(&[terminator])?;
+                self.write_all(&[terminator])?;
                 return self.close(position, &terminator);
             }
         }
@@ -279,7 +279,7 @@ impl Walk<'_> {
 
     #[inline(always)]
     fn jump(&mut self, target: Block, next: Block) -> Result<()> {
-        if target == next { Ok(()) } else { self.branch(&Instruction::new(Opcode::JUMP, Width::default()), target) }
+        if target == next { Ok(()) } else { self.branch(&Instruction::jump(), target) }
     }
 
     #[inline(always)]
@@ -305,7 +305,7 @@ impl Walk<'_> {
     }
 
     /// Writes the first `count` of `instructions`, in runs between those that need attention here.
-    fn first(&mut self, mut instructions: &[Instruction], mut count: usize) -> Result<()> {
+    fn write_leading(&mut self, mut instructions: &[Instruction], mut count: usize) -> Result<()> {
         let mut noted = Traits::empty();
         noted.set(Traits::MAY_THROW, self.catches);
         noted.set(Traits::CALL, self.marks_returns || !self.safepoints.list.is_empty());
@@ -313,7 +313,7 @@ impl Walk<'_> {
         loop {
             let run = instructions[..count].iter().position(is_noted).unwrap_or(count);
             if self.trace.is_on {
-                (0..run).try_for_each(|index| self.next_of(&instructions[index..]))?;
+                (0..run).try_for_each(|index| self.write_first(&instructions[index..]))?;
             } else if run > 0 {
                 self.target.write(&mut self.output, instructions, run)?;
             }
@@ -330,24 +330,24 @@ impl Walk<'_> {
         }
     }
 
-    fn all(&mut self, instructions: &[Instruction]) -> Result<()> {
-        self.first(instructions, instructions.len())
+    fn write_all(&mut self, instructions: &[Instruction]) -> Result<()> {
+        self.write_leading(instructions, instructions.len())
     }
 
-    fn one(&mut self, instruction: &Instruction) -> Result<()> {
-        self.next_of(std::slice::from_ref(instruction))
+    fn write_one(&mut self, instruction: &Instruction) -> Result<()> {
+        self.write_first(std::slice::from_ref(instruction))
     }
 
     /// Writes the first of `instructions`.
     #[inline]
-    fn next_of(&mut self, instructions: &[Instruction]) -> Result<()> {
+    fn write_first(&mut self, instructions: &[Instruction]) -> Result<()> {
         self.trace.note(&self.output.fragment.code, &instructions[0]);
         self.target.write(&mut self.output, instructions, 1)
     }
 
     fn marker(&mut self, marker: Marker) -> Result<()> {
         self.has_code = true;
-        self.one(&self.target.marker(marker))
+        self.write_one(&self.target.marker(marker))
     }
 
     fn call(&mut self, call: &Instruction, landing: Option<(Position, PadId)>) -> Result<()> {
@@ -358,7 +358,7 @@ impl Walk<'_> {
         let start = is_listed.then(|| self.output.here());
         match self.statepoint.take() {
             Some(number) => self.statepoint(number, call)?,
-            None => self.one(call)?,
+            None => self.write_one(call)?,
         }
         if let Some(start) = start {
             let end = self.output.here();

@@ -31,7 +31,7 @@ impl Walk<'_> {
         let is_traced = std::mem::take(&mut self.trace.is_on);
         for member in members {
             if member.target == Block::NONE {
-                self.one(&member.instruction)?;
+                self.write_one(&member.instruction)?;
             } else {
                 self.branch(&member.instruction, member.target)?;
             }

@@ -38,7 +38,7 @@ impl Walk<'_> {
     #[inline(never)]
     pub(super) fn statepoint(&mut self, number: usize, call: &Instruction) -> Result<()> {
         match usize::from(self.output.function.safepoints.list[number].patch_bytes) {
-            0 => self.one(call)?,
+            0 => self.write_one(call)?,
             bytes if bytes.is_multiple_of(self.shortest_instruction()) => {
                 self.trace.note(&self.output.fragment.code, call);
                 self.pad(bytes);

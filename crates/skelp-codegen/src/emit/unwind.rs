@@ -11,7 +11,7 @@
 use skelp_object::{Fragment, UnwindStep};
 
 use super::Output;
-use crate::machine::{Block, BlockFlags, Function, Opcode};
+use crate::machine::{Function, Opcode};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Rules {
@@ -30,16 +30,6 @@ pub struct Unwinding {
     framed_end: usize,
 }
 
-/// Whether the frame is complete at the end of `block`.
-pub fn has_frame(function: &Function, block: Block) -> bool {
-    let flags = function.blocks[block].flags;
-    flags.contains(BlockFlags::PROLOGUE) || !flags.contains(BlockFlags::FRAMELESS)
-}
-
-fn starts_with_frame(function: &Function, block: Block) -> bool {
-    !function.blocks[block].flags.intersects(BlockFlags::PROLOGUE | BlockFlags::FRAMELESS)
-}
-
 fn prologue_steps(function: &Function) -> impl Iterator<Item = UnwindStep> {
     let prologue = function.frame.prologue.of(&function.instructions);
     let marks = prologue.iter().filter(|instruction| instruction.opcode == Opcode::UNWIND);
@@ -48,7 +38,7 @@ fn prologue_steps(function: &Function) -> impl Iterator<Item = UnwindStep> {
 
 impl Unwinding {
     pub fn new(function: &Function, fragment: &Fragment, entry_frame: UnwindStep) -> Self {
-        let last_framed = function.layout.iter().rposition(|&block| starts_with_frame(function, block));
+        let last_framed = function.layout.iter().rposition(|&block| function.blocks[block].flags.starts_with_frame());
         Self {
             is_needed: fragment.has_unwind_entry && !function.frame.unwind.is_empty(),
             entry_frame,
@@ -65,7 +55,7 @@ impl Unwinding {
         }
         let function = output.function;
         let block = function.layout[position];
-        if starts_with_frame(function, block) {
+        if function.blocks[block].flags.starts_with_frame() {
             if self.current != Rules::Frame {
                 self.enter_frame(output);
             }
@@ -80,7 +70,7 @@ impl Unwinding {
                 }
             }
         }
-        self.current = if has_frame(function, block) { Rules::Frame } else { Rules::Entry };
+        self.current = if function.blocks[block].flags.ends_with_frame() { Rules::Frame } else { Rules::Entry };
     }
 
     pub fn begin_epilogue(&mut self, output: &mut Output, position: usize) {

@@ -57,11 +57,6 @@ fn registers_of<'o>(operands: impl IntoIterator<Item = &'o Operand>) -> Register
     registers.filter(|&register| register != Register::NONE).fold(RegisterSet::EMPTY, RegisterSet::with)
 }
 
-fn written_by(function: &Function, instruction: &Instruction) -> RegisterSet {
-    let definitions = function.operands_of(instruction).iter().filter(|operand| operand.role.is_definition());
-    registers_of(definitions) | function.clobbers_of(instruction)
-}
-
 impl Scavenger {
     /// Before the frame is laid out: adds the emergency slot, unless a register is spare.
     pub fn prepare(&mut self, context: &Context, function: &mut Function) {
@@ -144,7 +139,7 @@ impl Scavenger {
                 function.instructions.push(reload);
             }
             held = held.filter(|&(scratch, Detour { from, .. })| {
-                let written = written_by(function, &instruction);
+                let written = function.written_by(&instruction);
                 !written.contains(scratch) && (from == Register::NONE || !written.contains(from))
             });
         }
@@ -157,7 +152,7 @@ impl Scavenger {
         for instruction in instructions.iter().take(LOOK_AHEAD) {
             let uses = function.operands_of(instruction).iter().filter(|operand| !operand.role.is_definition());
             unseen = unseen - registers_of(uses);
-            let written = written_by(function, instruction) & unseen;
+            let written = function.written_by(instruction) & unseen;
             (unseen, dead) = (unseen - written, written.first().or(dead));
         }
         dead

@@ -14,7 +14,7 @@ use self::forward::Forwarding;
 use self::merge::Merging;
 use self::place::Placement;
 use self::shrink_wrap::ShrinkWrapping;
-use crate::machine::{Block, BlockFlags, Exit, Function, Opcode};
+use crate::machine::{Block, Exit, Function, Opcode};
 use crate::{Context, Mechanism};
 
 #[derive(Default)]
@@ -103,6 +103,5 @@ fn code_length(function: &Function, instructions: Span) -> usize {
 
 /// The instructions that emission adds to `block` if it returns.
 fn epilogue_length(function: &Function, block: Block) -> usize {
-    let is_frameless = function.blocks[block].flags.contains(BlockFlags::FRAMELESS);
-    if is_frameless { 0 } else { code_length(function, function.frame.epilogue) }
+    if function.blocks[block].flags.ends_with_frame() { code_length(function, function.frame.epilogue) } else { 0 }
 }

@@ -266,8 +266,7 @@ impl Deferred {
             return true;
         }
         let operands = function.operands_of(instruction);
-        let definitions = operands.iter().filter(|operand| operand.role.is_definition());
-        let written = definitions.fold(function.clobbers_of(instruction), |set, operand| set.with(operand.register));
+        let written = function.written_by(instruction);
         let written = if self.has_pairs { written.overlapping() } else { written };
         let lost = if instruction.opcode == Opcode::COPY { *overwritten } else { *overwritten | written };
         let can_rename = |operand: &Operand| {

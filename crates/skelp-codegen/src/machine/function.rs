@@ -54,6 +54,18 @@ bitflags::bitflags! {
     }
 }
 
+impl BlockFlags {
+    #[inline]
+    pub fn starts_with_frame(self) -> bool {
+        !self.intersects(Self::PROLOGUE | Self::FRAMELESS)
+    }
+
+    #[inline]
+    pub fn ends_with_frame(self) -> bool {
+        !self.contains(Self::FRAMELESS)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BlockData {
     /// In `instructions`.
@@ -235,6 +247,14 @@ impl Function {
     #[inline]
     pub fn clobbers_of(&self, instruction: &Instruction) -> RegisterSet {
         self.clobbers[usize::from(instruction.clobbers)]
+    }
+
+    /// After allocation: the registers that `instruction` defines or clobbers.
+    #[inline]
+    pub fn written_by(&self, instruction: &Instruction) -> RegisterSet {
+        let is_written = |operand: &&Operand| operand.role.is_definition() && operand.register != Register::NONE;
+        let definitions = self.operands_of(instruction).iter().filter(is_written);
+        definitions.fold(self.clobbers_of(instruction), |written, operand| written.with(operand.register))
     }
 
     #[inline]

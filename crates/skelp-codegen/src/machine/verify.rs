@@ -98,10 +98,8 @@ impl Verifier<'_> {
         }
         for edge in edges {
             require(is_used.get(edge.target) == Some(&true), "an edge leads to a block that is not in use")?;
-            let target = function.blocks[edge.target].flags;
-            let is_framed = !data.flags.contains(BlockFlags::FRAMELESS);
-            let expects_frame = !target.intersects(BlockFlags::FRAMELESS | BlockFlags::PROLOGUE);
-            require(is_framed == expects_frame, "it disagrees with a successor on whether the frame is set up")?;
+            let agrees = data.flags.ends_with_frame() == function.blocks[edge.target].flags.starts_with_frame();
+            require(agrees, "it disagrees with a successor on whether the frame is set up")?;
             self.arguments(edge)?;
         }
         Ok(())

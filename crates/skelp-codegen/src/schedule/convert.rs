@@ -89,12 +89,11 @@ impl Conversion<'_> {
     /// Whether only `block` leads to `next`, and the frame is the same in both.
     fn owns(&self, block: Block, next: Block) -> bool {
         let [own, other] = [block, next].map(|block| self.function.blocks[block].flags);
-        let has_frame =
-            |flags: BlockFlags| flags.contains(BlockFlags::PROLOGUE) || !flags.contains(BlockFlags::FRAMELESS);
+
         self.entries[next] == 1
             && next != block
             && !other.contains(BlockFlags::PROLOGUE)
-            && has_frame(own) == has_frame(other)
+            && own.ends_with_frame() == other.ends_with_frame()
     }
 
     fn branch(&mut self, block: Block, next: Option<Block>) {

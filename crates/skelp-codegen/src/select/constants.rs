@@ -148,11 +148,10 @@ impl Selection<'_> {
 
     fn selector_of(&mut self, ty: Option<GlobalId>) -> u32 {
         let selectors = &mut self.machine.selectors;
-        let position = selectors.iter().position(|&known| known == ty).unwrap_or_else(|| {
+        *self.selector_numbers.entry(ty).or_insert_with(|| {
             selectors.push(ty);
-            selectors.len() - 1
-        });
-        position as u32 + 1
+            selectors.len() as u32
+        })
     }
 
     /// The address of read-only memory that holds `bytes`, whose number is a power of two.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{self as ir, Error, Flags, Op, Result, Type, Value};
+use skelp_ir::{self as ir, Alignment, Error, Flags, LocalContents, Op, Result, Type, Value};
 
 use super::bits::Bits;
 use super::constants::Hoisted;
@@ -12,7 +12,9 @@ use super::lifetimes::Lifetimes;
 use super::safepoints::Berths;
 use super::sharing::Helpers;
 use crate::control_flow::ControlFlow;
-use crate::machine::{self, Address, Class, Instruction, Opcode, Operand, RegisterSet, SlotId, Traits, Virtual, Width};
+use crate::machine::{
+    self, Address, Anchor, Class, Instruction, Opcode, Operand, RegisterSet, SlotId, SlotKind, Traits, Virtual, Width,
+};
 use crate::{Context, Mechanism};
 
 /// The pass, which holds its scratch memory.
@@ -71,6 +73,7 @@ impl Selector {
             berths: None,
             taken_over: Value::NONE,
             result_slots: FxHashMap::default(),
+            selector_numbers: FxHashMap::default(),
             parameters: ArgumentLayout::default(),
             result_places: None,
             result_address: Virtual::NONE,
@@ -110,7 +113,7 @@ pub struct Selection<'a> {
     /// The size of all the locals, once that has been asked.
     pub(super) local_bytes: Option<u64>,
     /// Likewise, the greatest alignment of the stack arguments of calls.
-    pub(super) argument_alignment: Option<ir::Alignment>,
+    pub(super) argument_alignment: Option<Alignment>,
     pub(super) helpers: Helpers,
     /// `None` if there are no safepoints.
     pub(super) berths: Option<Box<Berths>>,
@@ -118,6 +121,8 @@ pub struct Selection<'a> {
     pub(super) taken_over: Value,
     /// For each call whose results do not fit in registers, the memory that they come back in.
     pub(super) result_slots: FxHashMap<Value, SlotId>,
+    /// The inverse of the machine function's `selectors`.
+    pub(super) selector_numbers: FxHashMap<Option<ir::GlobalId>, u32>,
     /// `None` if this function's results do not fit in registers.
     pub(super) result_places: Option<ResultPlaces>,
     /// Whether the function calls one that returns twice, once that has been asked.
@@ -366,6 +371,25 @@ impl<'a> Selection<'a> {
             self.refuse(Error::unsupported("more than 255 different clobber lists in one function"));
             0
         })
+    }
+
+    /// A slot that names a place in the frame and takes no space of its own.
+    pub fn area(&mut self, kind: SlotKind) -> SlotId {
+        self.machine.frame.add_slot(kind, 0, Alignment::BYTE)
+    }
+
+    /// The address of a function of the run-time library that the IR does not name.
+    pub fn helper(&mut self, name: &'static str) -> Address {
+        let helpers = &mut self.machine.helpers;
+        let position = helpers.iter().position(|&known| known == name).unwrap_or_else(|| {
+            helpers.push(name);
+            helpers.len() - 1
+        });
+        Address::anchored(Anchor::External, (self.function.externals.len() + position) as u32)
+    }
+
+    pub fn scratch_slot(&mut self, size: u64, alignment: Alignment) -> Address {
+        Address::of_slot(self.machine.frame.add_slot(SlotKind::Local(LocalContents::Plain), size, alignment))
     }
 
     /// Makes selection fail. The rule need not emit anything.

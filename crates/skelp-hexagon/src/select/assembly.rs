@@ -1,7 +1,7 @@
 //! Inline assembly. There is no assembler to hand it to, so only a statement with no text is compiled: a barrier to
 //! the optimiser, whose operands are put in registers or memory.
 
-use skelp_codegen::machine::{Instruction, Memory, Opcode, Register, Virtual, Width};
+use skelp_codegen::machine::{Instruction, Memory, Register, Virtual};
 use skelp_codegen::select::{AssemblyRules, Choice, Operands};
 use skelp_ir::{Type, Value};
 
@@ -22,7 +22,7 @@ impl AssemblyRules for HexagonRules<'_> {
 
     /// The function is refused afterwards, for having a template.
     fn assembly_instruction(&self, _: usize) -> Instruction {
-        Instruction::new(Opcode::NOTHING, Width::default())
+        Instruction::nothing()
     }
 
     fn text_to_set(number: u32, _: bool) -> (String, String) {
