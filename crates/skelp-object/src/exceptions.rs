@@ -9,6 +9,7 @@
 //! filters   lists of selectors, each ended by zero; selector -n is the list n - 1 bytes past the base
 //! ```
 
+use rustc_hash::FxHashMap;
 use skelp_ir::{Alignment, Clause, Error, GlobalId, GlobalKind, LandingPad, Module, Result};
 
 use crate::encode::Body;
@@ -41,6 +42,7 @@ pub(crate) struct ExceptionTable {
     filters: Vec<u8>,
     /// Each pad's action, once a site has needed it.
     pad_actions: Vec<Option<u32>>,
+    selectors: FxHashMap<Option<GlobalId>, u64>,
 }
 
 impl ExceptionTable {
@@ -54,13 +56,15 @@ impl ExceptionTable {
         self.filters.clear();
         self.pad_actions.clear();
         self.pad_actions.resize(fragment.pads.len(), None);
+        self.selectors.clear();
+        self.selectors.extend(fragment.selectors.iter().copied().zip(1..));
         for call in &fragment.throwing_calls {
             let mut site = Site { start: call.start, end: call.end, landing: None, action: 0 };
             if let Some((position, pad)) = call.landing {
                 site.landing = Some(position);
                 site.action = match self.pad_actions[pad.index()] {
                     Some(action) => action,
-                    None => self.add_actions(&fragment.pads[pad], &fragment.selectors)?,
+                    None => self.add_actions(&fragment.pads[pad])?,
                 };
                 self.pad_actions[pad.index()] = Some(site.action);
             }
@@ -75,12 +79,12 @@ impl ExceptionTable {
         }
     }
 
-    fn add_actions(&mut self, pad: &LandingPad, selectors: &[Option<GlobalId>]) -> Result<u32> {
+    fn add_actions(&mut self, pad: &LandingPad) -> Result<u32> {
         if pad.clauses.is_empty() {
             return Ok(0);
         }
-        let selector_of = |ty: &Option<GlobalId>| match selectors.iter().position(|known| known == ty) {
-            Some(index) => Ok(index as u64 + 1),
+        let selector_of = |ty: &Option<GlobalId>| match self.selectors.get(ty) {
+            Some(&selector) => Ok(selector),
             None => Err(Error::internal("a landing pad names a type that has no selector")),
         };
         let first = self.actions.len() as u32 + 1;

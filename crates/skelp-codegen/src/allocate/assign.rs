@@ -420,6 +420,7 @@ impl Assignment<'_> {
             let Assigner { divider, local_splitter, .. } = self.scratch;
             divider.parts.clear();
             if range.depth < DEPTH && self.job.context.allows(Mechanism::LocalSplitting) {
+                local_splitter.longest_gap = if self.work > self.budget { LONG_RANGE } else { u32::MAX };
                 local_splitter.split(&self.job, self.ranges, &self.occupancy.taken, id, &mut divider.parts);
             }
             if !divider.parts.is_empty() {

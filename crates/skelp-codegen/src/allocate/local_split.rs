@@ -42,6 +42,8 @@ struct Gap {
 #[derive(Default)]
 pub struct LocalSplitter {
     gaps: Vec<Gap>,
+    /// A longer gap is taken to have no free register, without a look.
+    pub longest_gap: u32,
 }
 
 /// Adds a part for `run` if a register would save something.
@@ -78,7 +80,11 @@ impl LocalSplitter {
                 let extent = Segment::new(before.extent.end.min(after.extent.start), after.extent.end);
                 segments = ending_after(segments, extent.start);
                 let is_hole = !covers(segments, extent.start);
-                let free = if is_hole { RegisterSet::EMPTY } else { taken.free_over(extent, registers) };
+                let free = if is_hole || extent.length() > self.longest_gap {
+                    RegisterSet::EMPTY
+                } else {
+                    taken.free_over(extent, registers)
+                };
                 self.gaps.push(Gap { next, length: extent.length(), free, is_hole });
             }
         }
