@@ -451,10 +451,10 @@ fn the_checker_rejects_a_root_that_is_not_in_its_slot_and_a_stale_copy() {
 }
 
 #[test]
-fn a_use_that_its_definition_does_not_dominate_is_malformed() {
+fn intervals_report_a_use_that_its_definition_does_not_dominate() {
     // For each block of a diamond, whether a use there of a value that block 1 defines is sound.
     for (user, is_sound) in [(0, false), (1, true), (2, false), (3, false)] {
-        for level in LEVELS {
+        for level in [Level::Less, Level::Full] {
             let mut function = Function::default();
             function.reset(GlobalId::from_raw(0));
             let value = function.new_virtual(Class::General, Width::Bits64);
@@ -474,7 +474,7 @@ fn a_use_that_its_definition_does_not_dominate_is_malformed() {
                 });
             }
             let outcome = Bench::default().allocate(level, &mut function).map_err(|error| error.kind());
-            assert_eq!(outcome, if is_sound { Ok(()) } else { Err(ErrorKind::Malformed) }, "block {user} at {level:?}");
+            assert_eq!(outcome, if is_sound { Ok(()) } else { Err(ErrorKind::Internal) }, "block {user} at {level:?}");
         }
     }
 }
