@@ -89,7 +89,8 @@ fn culprit(mut suspects: Vec<String>, mut holds: impl FnMut(&[String]) -> Result
 /// The function that goes wrong when `tool` compiles it and llc the rest.
 fn miscompiled(campaign: &Campaign, specimen: &Specimen, tool: &BackEnd) -> Result<Option<String>> {
     let mut judge = Judge::new(campaign.oracle);
-    culprit(defined_functions(&specimen.module)?, |some| {
+    let text = llvm("opt").arg("-S").arg(&specimen.module).run()?.text();
+    culprit(defined_functions(&text), |some| {
         let parts = [("ours.bc", None, tool), ("theirs.bc", Some("--delete"), &BackEnd::llc().with(["-O0"]))];
         let code = parts.iter().map(|&(name, flag, tool)| {
             let part = specimen.module.with_file_name(name);
@@ -101,11 +102,10 @@ fn miscompiled(campaign: &Campaign, specimen: &Specimen, tool: &BackEnd) -> Resu
     })
 }
 
-pub fn defined_functions(module: &Path) -> Result<Vec<String>> {
-    let text = llvm("opt").arg("-S").arg(module).run()?.text();
+pub fn defined_functions(text: &str) -> Vec<String> {
     let names =
         text.lines().filter_map(|line| Some(line.strip_prefix("define ")?.split_once('@')?.1.split_once('(')?.0));
-    Ok(names.map(String::from).collect())
+    names.map(String::from).collect()
 }
 
 /// llvm-reduce runs this program again to try each candidate, and keeps the best so far in its output.

@@ -5,6 +5,7 @@ use std::env::consts::ARCH as HOST;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
@@ -19,7 +20,19 @@ const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-l
     -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table --cfg=fuzzing";
 
 const MOST_BYTES: usize = 12_000;
-const CAPS: [&str; 3] = ["-timeout=10", "-rss_limit_mb=2048", "-malloc_limit_mb=1024"];
+/// A longer test module also gives a seed for each of its functions.
+const WHOLE_BYTES: usize = 2500;
+/// With so many edges, counting hits and weighing rare features would take longer than compiling.
+const SEARCH: [&str; 7] = [
+    "-entropic=0",
+    "-use_counters=0",
+    "-print_funcs=0",
+    "-len_control=0",
+    "-mutate_depth=3",
+    "-reload=30",
+    "-print_final_stats=1",
+];
+const CAPS: [&str; 3] = ["-timeout=20", "-rss_limit_mb=2048", "-malloc_limit_mb=1024"];
 
 /// `reader` is `text` or `bitcode`. The corpus grows from one run to the next, and so do the failures, until they pass.
 pub fn fuzz(reader: &str, seconds: u32) -> Result<()> {
@@ -29,14 +42,11 @@ pub fn fuzz(reader: &str, seconds: u32) -> Result<()> {
     let failures = corpus.with_extension("failures");
     fs::create_dir_all(&failures)?;
 
-    if seconds > 0 {
-        let mut run = command!(&fuzzer, &corpus, format!("-artifact_prefix={}/", failures.display()));
-        run.args(CAPS).args(["-ignore_crashes=1", "-ignore_timeouts=1", "-ignore_ooms=1", "-len_control=0"]);
-        run.args([format!("-max_total_time={seconds}"), format!("-max_len={MOST_BYTES}")]);
-        let log = run.arg(format!("-fork={}", rayon::current_num_threads())).finish()?.errors;
-        let Some(progress) = log.lines().rfind(|line| line.starts_with('#')) else { anyhow::bail!("libFuzzer: {log}") };
-        println!("{reader}: {progress}");
-    }
+    let deadline = Instant::now() + Duration::from_secs(seconds.into());
+    let tallies = rayon::broadcast(|_| run(&fuzzer, &corpus, &failures, deadline));
+    let tallies = tallies.into_iter().collect::<Result<Vec<_>>>()?;
+    let (runs, edges) = tallies.iter().fold((0, 0), |all, tally| (all.0 + tally.0, all.1.max(tally.1)));
+    println!("{reader}: {runs} inputs tried, {edges} edges covered");
 
     // The smallest input of each kind is kept.
     let mut inputs = cache::matching(&failures, &["*"])?;
@@ -50,7 +60,24 @@ pub fn fuzz(reader: &str, seconds: u32) -> Result<()> {
     }
     kinds.values().for_each(|(input, report)| println!("  {}\n    {report}", input.display()));
     ensure!(kinds.is_empty(), "{} kinds of input fail", kinds.len());
+    ensure!(seconds == 0 || edges > 0, "libFuzzer did not run");
     Ok(())
+}
+
+/// Starts libFuzzer again after each failure. Returns how many inputs it tried, and how many edges they cover.
+fn run(fuzzer: &Path, corpus: &Path, failures: &Path, deadline: Instant) -> Result<(u64, u64)> {
+    let (mut runs, mut edges) = (0, 0);
+    while let seconds @ 1.. = deadline.saturating_duration_since(Instant::now()).as_secs() {
+        let mut command = command!(fuzzer, corpus, format!("-artifact_prefix={}/", failures.display()));
+        command.args(CAPS).args(SEARCH).args([format!("-max_total_time={seconds}"), format!("-max_len={MOST_BYTES}")]);
+        let log = command.finish()?.errors;
+        let last = |label| log.rsplit_once(label).and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
+        runs += last("number_of_executed_units:").unwrap_or(0);
+        // There is no coverage if the corpus itself fails.
+        let Some(covered) = last(" cov:") else { break };
+        edges = covered;
+    }
+    Ok((runs, edges))
 }
 
 fn build() -> Result<PathBuf> {
@@ -61,7 +88,7 @@ fn build() -> Result<PathBuf> {
     cargo.env("RUSTFLAGS", COVERAGE).run()?;
     let library = folder.join(triple).join("fuzzing/libskelp_fuzzer.a");
     cache::keep(library.with_file_name("fuzzer"), &[&library], |fuzzer| {
-        let mut link = command!(format!("clang++-{LLVM}"), "-fsanitize=fuzzer", "-fno-sanitize-link-runtime");
+        let mut link = command!(format!("clang++-{LLVM}"), "-fsanitize=fuzzer");
         link.arg(&library).arg("-o").arg(fuzzer).run().map(drop)
     })
 }
@@ -84,29 +111,40 @@ fn replay(fuzzer: &Path, input: &Path) -> Result<Option<(String, String)>> {
     Ok(Some((kind, format!("{report}\n    {flags}"))))
 }
 
-/// Fills a new corpus with the project's test modules and some generated ones: each function alone, and small modules
-/// whole.
+/// Fills a new corpus with the project's test modules and some generated ones.
 fn plant(corpus: &Path, reader: &str) -> Result<()> {
     fs::create_dir(corpus)?;
     let scratch = tempfile::tempdir()?;
-    let generated = scratch.path().join("generated.ll");
-    fs::write(&generated, statements::module(0..40, &Default::default()).0)?;
     let patterns = ["tests/**/*.ll", "crates/*/tests/**/*.ll", "xtask/linking/**/*.ll", "examples/*.ll"];
     let mut modules = cache::matching(&cache::own(".."), &patterns)?;
-    modules.push(generated);
+    for seed in 0..100 {
+        let (text, path) =
+            (statements::module(seed..seed + 1, &Default::default()).0, scratch.path().join(seed.to_string()));
+        if text.len() <= MOST_BYTES {
+            fs::write(&path, text)?;
+            modules.push(path);
+        }
+    }
 
     let mut seeds = Vec::new();
+    // LLVM refuses some of the tests, and takes very long over others.
     let convert = |mut tool: Command, module: &Path| {
-        let outcome = tool.args((reader == "text").then_some("-S")).arg(module).args(["-o", "-"]).run();
+        let outcome = tool.args((reader == "text").then_some("-S")).arg(module).args(["-o", "-"]).limited(2).run();
         outcome.ok().map(|outcome| outcome.output)
     };
     seeds.par_extend(modules.par_iter().flat_map_iter(|module| {
-        let parts = defined_functions(module).unwrap_or_default().into_iter().filter_map(|name| {
+        let text = fs::read_to_string(module).unwrap_or_default();
+        let names = if text.len() > WHOLE_BYTES && !module.starts_with(&scratch) {
+            defined_functions(&text)
+        } else {
+            Vec::new()
+        };
+        let parts = names.into_iter().filter_map(|name| {
             let mut extract = llvm("llvm-extract");
             extract.args(["--keep-const-init", "--func", &name]);
             convert(extract, module)
         });
-        parts.chain(if reader == "text" { fs::read(module).ok() } else { convert(llvm("opt"), module) })
+        parts.chain(if reader == "text" { fs::read(module).ok() } else { convert(llvm("llvm-as"), module) })
     }));
     if reader == "bitcode" {
         seeds.extend(cache::matching(&cache::own(".."), &["crates/*/tests/**/*.bc"])?.iter().flat_map(fs::read));
