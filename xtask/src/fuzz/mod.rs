@@ -11,6 +11,7 @@ mod readers;
 mod statements;
 mod stress;
 mod sweep;
+mod tangle;
 mod writer;
 
 use std::collections::BTreeSet;

@@ -50,6 +50,7 @@ impl Function<'_> {
         self.regions = out.random.u32(1..6);
         out.text += &format!("define void @f{seed}(ptr %memory) personality ptr @__gxx_personality_v0 {{\n");
         out.line(format_args!("%buffer = alloca [{AREA} x i8], align 16\n  %fuel = alloca i32"));
+        out.line("%knot0 = alloca i64\n  %knot1 = alloca i64");
         for (number, ty) in out.variables.clone().into_iter().enumerate() {
             out.line(format_args!("%x{number} = alloca {ty}"));
         }
@@ -183,6 +184,7 @@ impl Function<'_> {
                 let (value, address) = (self.out.operand(ty, 3), self.out.address());
                 self.out.store(&value, &address);
             }
+            13 => self.out.tangle(),
             _ => {
                 let (number, depth) = (self.out.random.usize(..self.out.variables.len()), self.out.random.u32(..4));
                 let value = self.out.expression(self.out.variables[number], depth);
