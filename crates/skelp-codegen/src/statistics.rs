@@ -102,6 +102,7 @@ catalogue! {
         SlotColoring "slot-coloring" "stack slots that share another's space",
         SlotOrder "slot-order" "frames whose busiest slots were given the shortest offsets",
         OffsetReuse "offset-reuse" "far accesses that found their base still in a scratch register",
+        CopyPropagation "copy-propagation" "reads of a copy turned into reads of its original",
         UpperHalves "upper-halves" "clearings of the upper halves of vector registers",
 
         // Layout.

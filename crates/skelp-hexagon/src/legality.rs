@@ -52,6 +52,10 @@ impl Legality for Hexagon {
         true
     }
 
+    fn links_accesses(&self) -> bool {
+        true
+    }
+
     fn helper_name(&self, name: String) -> String {
         let is_renamed = matches!(
             name.trim_start_matches(['_', 'u']),

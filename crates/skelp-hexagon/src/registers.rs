@@ -24,6 +24,8 @@ pub const LC0: Register = Register(41);
 pub const SA0: Register = Register(43);
 pub const LC1: Register = Register(45);
 pub const SA1: Register = Register(47);
+/// Until the frame is finished, a source that is the old value of a tied result.
+pub const OLD_RESULT: Register = Register(49);
 
 /// These registers, and the pairs that hold any of them.
 pub const fn range(numbers: Range<u8>) -> RegisterSet {
@@ -71,7 +73,7 @@ pub const fn number(register: Register) -> u8 {
 
 pub fn name(register: Register) -> &'static str {
     static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
-        let others = ["p0", "p1", "p2", "p3", "lc0", "sa0", "lc1", "sa1"];
+        let others = ["p0", "p1", "p2", "p3", "lc0", "sa0", "lc1", "sa1", "old"];
         let name = |register: Register| match number(register) {
             low if register.is_pair() => format!("r{}:{low}", low + 1),
             _ if register.0 < 32 => format!("r{}", register.0),

@@ -31,7 +31,7 @@ impl Registers for Hexagon {
     }
 
     fn dwarf_number(&self, register: Register) -> u16 {
-        registers::number(register).into()
+        register.0.into()
     }
 }
 

@@ -285,6 +285,10 @@ pub enum System {
     SetRounding,
     /// (start, end).
     ClearCache,
+    /// Only legalisation makes these: (address) to the integer there, and (address, integer) to whether nothing has
+    /// written there since, in which case the integer is stored.
+    LoadLinked,
+    StoreConditional,
     /// `llvm.eh.unwind.init`: the function saves every callee-saved register.
     SaveAllRegisters,
     /// `llvm.eh.sjlj.setjmp` and `longjmp`: (buffer).

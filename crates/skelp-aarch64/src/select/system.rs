@@ -122,6 +122,7 @@ impl AArch64Rules<'_> {
                 let control = self.compute(Row::Bfm.at(Bits64).with_pair(64 - ROUNDING_MODE, 1), &[control, mode]);
                 self.put(Row::Msr.at(Bits64).with(FPCR), &[control]);
             }
+            System::LoadLinked | System::StoreConditional => self.refuse_instruction(value),
             System::ClearCache => {
                 let bounds = [0, 1].map(|position| self.source(instruction.operand(position)));
                 let call = Instruction { clobbers: self.clobbers_of_helper(), ..Row::ClearCache.at(Bits64) };

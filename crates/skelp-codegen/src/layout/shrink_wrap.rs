@@ -50,7 +50,6 @@ struct Deferred {
     /// The destination and the source of each that is a copy.
     copies: Vec<(Register, Register)>,
     sources: RegisterSet,
-    has_pairs: bool,
 }
 
 #[derive(Default)]
@@ -77,7 +76,6 @@ impl ShrinkWrapping {
             return;
         }
         let guarded = frame.saved | context.target.registers().reserved(context, function);
-        self.deferred.has_pairs = context.target.registers().has_pairs();
         if !self.deferred.scan_entry(function, guarded) || !is_movable(function, guarded) {
             return;
         }
@@ -267,7 +265,7 @@ impl Deferred {
         }
         let operands = function.operands_of(instruction);
         let written = function.written_by(instruction);
-        let written = if self.has_pairs { written.overlapping() } else { written };
+        let written = if function.has_pairs { written.overlapping() } else { written };
         let lost = if instruction.opcode == Opcode::COPY { *overwritten } else { *overwritten | written };
         let can_rename = |operand: &Operand| {
             operand.role == Role::Use && self.source_of(operand.register).is_some_and(|source| !lost.contains(source))

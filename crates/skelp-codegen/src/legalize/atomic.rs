@@ -1,13 +1,13 @@
-//! Atomic operations, as loops round a compare-exchange or as calls of libatomic.
+//! Atomic operations, as loops round a compare-exchange or a linked load and store, or as calls of libatomic.
 
 use skelp_ir::{
-    Access, Alignment, AtomicOp, CallFlags, Callee, Condition, Flags, Instruction, Math, Op, Ordering, Sign, Type,
-    Value,
+    Access, Alignment, AtomicOp, CallFlags, Callee, Condition, Flags, Instruction, Math, Op, Ordering, Sign, System,
+    Type, Value,
 };
 use smallvec::smallvec;
 
 use super::build::Place;
-use super::lowering::Lowering;
+use super::lowering::{List, Lowering};
 
 /// How an integer in memory is changed atomically.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,6 +123,9 @@ impl Lowering<'_> {
     /// Applies `op` to memory and returns the old value.
     fn update_in_loop(&mut self, op: AtomicOp, value: Value, place: Place) -> Value {
         let ty = self.type_of(value);
+        if self.rules.target.links_accesses() && self.means(ty, place.access.alignment) == Means::Instruction {
+            return self.update_linked(place.base, ty, |this, old| this.updated(op, old, value));
+        }
         // The first guess need not be read atomically: a wrong one only costs a turn of the loop.
         let plain = Place { access: Access { ordering: Ordering::None, ..place.access }, ..place };
         let guess = self.load(Self::atomic_type(ty), plain);
@@ -134,6 +137,37 @@ impl Lowering<'_> {
             (this.compare(Condition::NotEqual, seen, guess[0]), smallvec![seen])
         });
         self.atomic_value(seen[0], ty)
+    }
+
+    /// Replaces the `ty` at `address` by what `update` makes of it, and returns the old value. One that is narrower
+    /// than 32 bits is a field of the aligned word round it.
+    fn update_linked(&mut self, address: Value, ty: Type, update: impl FnOnce(&mut Self, Value) -> Value) -> Value {
+        let (own, unit) = (Self::atomic_type(ty), Type::integer(ty.bits().max(32)));
+        let (mut aligned, mut position) = (address, self.constant(unit, 0));
+        if own != unit {
+            let within = self.binary_with(Op::And, address, 3);
+            let within = self.resize(within, Sign::Unsigned, unit);
+            (aligned, position) = (self.binary_with(Op::And, address, -4), self.shift_left(within, 3));
+        }
+        let mut found = Value::NONE;
+        self.repeat(&[], |this, _| {
+            let whole = this.unary(Op::System(System::LoadLinked), unit, aligned);
+            let field = this.binary(Op::ShiftRight(Sign::Unsigned), whole, position);
+            let field = this.resize(field, Sign::Unsigned, own);
+            let old = this.atomic_value(field, ty);
+            let new = update(this, old);
+            let mut new = this.atomic_bits(new);
+            if own != unit {
+                let change = this.binary(Op::Xor, field, new);
+                let change = this.resize(change, Sign::Unsigned, unit);
+                let change = this.binary(Op::ShiftLeft, change, position);
+                new = this.binary(Op::Xor, whole, change);
+            }
+            let is_stored = this.emit(Instruction::new(Op::System(System::StoreConditional), Type::I1, [aligned, new]));
+            found = old;
+            (this.not(is_stored), List::new())
+        });
+        found
     }
 
     fn updated(&mut self, op: AtomicOp, old: Value, value: Value) -> Value {
@@ -180,6 +214,12 @@ impl Lowering<'_> {
 
     pub fn lower_compare_exchange(&mut self, instruction: Instruction, ordering: Ordering) -> Value {
         let ty = instruction.ty;
+        if self.types.contains(ty) && self.rules.target.links_accesses() {
+            return self.update_linked(instruction.operand(0), ty, |this, old| {
+                let is_expected = this.compare(Condition::Equal, old, instruction.operand(1));
+                this.select(is_expected, instruction.operand(2), old)
+            });
+        }
         if self.types.contains(ty) {
             return self.refuse_operation(&instruction);
         }

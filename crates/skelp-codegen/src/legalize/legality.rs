@@ -58,6 +58,11 @@ pub trait Legality {
         false
     }
 
+    /// Whether the selector takes `System::LoadLinked` and `System::StoreConditional` on `i32` and up to the word.
+    fn links_accesses(&self) -> bool {
+        false
+    }
+
     /// The ABI's name for the arithmetic helper that libgcc calls `name`.
     fn helper_name(&self, name: String) -> String {
         name

@@ -71,11 +71,34 @@ impl Lowering<'_> {
                 pieces(ty.bytes(), self.types.widest_access(part_bytes, place.access.alignment), false)
             {
                 let part = self.part(value, offset / part_bytes);
-                let piece = self.shift_right(Sign::Unsigned, part, 8 * (offset % part_bytes));
-                let piece = self.resize(piece, Sign::Unsigned, Type::integer(8 * size));
+                let (position, ty) = (8 * (offset % part_bytes), Type::integer(8 * size));
+                let piece = self.loaded_piece(part, position, ty).unwrap_or_else(|| {
+                    let piece = self.shift_right(Sign::Unsigned, part, position);
+                    self.resize(piece, Sign::Unsigned, ty)
+                });
                 self.store(piece, place.at(offset));
             }
         }
         Value::NONE
+    }
+
+    /// The piece of type `ty` at bit `position` of `whole`, if `load_bytes` put that together from such pieces. A
+    /// copy then need not join them only to split them again.
+    fn loaded_piece(&self, mut whole: Value, position: u32, ty: Type) -> Option<Value> {
+        let narrow = |value: Value| {
+            let extension = Some(&self.function[value]).filter(|row| row.op == Op::Extend(Sign::Unsigned))?;
+            Some(extension.operand(0)).filter(|&piece| self.type_of(piece) == ty)
+        };
+        // The pieces are joined from the lowest, so each step down the left leads to lower ones.
+        let mut found = None;
+        for above in (1..(self.type_of(whole).bits() / ty.bits()).min(8)).rev().map(|piece| piece * ty.bits()) {
+            let (lower, upper) = Some(&self.function[whole]).filter(|row| row.op == Op::Or)?.pair();
+            let is_raised = |row: &&Instruction| {
+                row.op == Op::ShiftLeft && self.function.as_constant(row.operand(1)) == Some(above.into())
+            };
+            let piece = narrow(Some(&self.function[upper]).filter(is_raised)?.operand(0))?;
+            (whole, found) = (lower, if above == position { Some(piece) } else { found });
+        }
+        narrow(whole).and_then(|lowest| if position == 0 { Some(lowest) } else { found })
     }
 }

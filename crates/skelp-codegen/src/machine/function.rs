@@ -164,6 +164,8 @@ impl Piece {
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub global: GlobalId,
+    /// As [`crate::target::Registers::has_pairs`].
+    pub has_pairs: bool,
     pub blocks: IndexVec<Block, BlockData>,
     pub loops: IndexVec<LoopId, Loop>,
     /// Selection leaves the blocks' spans in order and with no gaps.

@@ -4,6 +4,7 @@
 //! until its last step, which fills in each operand's physical register, removes parameters and arguments, and adds
 //! `COPY`, `SPILL` and `RELOAD` instructions and the edge blocks that hold them. Every edge can be split.
 
+mod copies;
 mod frame;
 mod function;
 mod instruction;
@@ -12,6 +13,7 @@ mod register;
 mod safepoint;
 mod verify;
 
+pub use copies::Copies;
 pub use frame::*;
 pub use function::*;
 pub use instruction::*;

@@ -53,6 +53,7 @@ impl Selector {
         machine: &mut machine::Function,
     ) -> Result<()> {
         machine.reset(function.global);
+        machine.has_pairs = context.target.registers().has_pairs();
         machine.notes.reset(function.debug.has_records());
         self.hoisted.clear();
         self.lifetimes.reset();
@@ -60,13 +61,13 @@ impl Selector {
             context: *context,
             function,
             flow,
+            has_pairs: machine.has_pairs,
             machine,
             facts: &mut self.facts,
             bits: &mut self.bits,
             notes: &mut self.notes,
             hoisted: &mut self.hoisted,
             lifetimes: &mut self.lifetimes,
-            has_pairs: context.target.registers().has_pairs(),
             local_bytes: None,
             argument_alignment: None,
             helpers: Helpers::default(),

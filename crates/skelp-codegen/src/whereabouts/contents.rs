@@ -113,7 +113,11 @@ impl Contents {
             self.learn(all, Place::Register(operand.register), operand.value, step.offset);
         }
 
-        let source = || operands.last().map(|operand| Place::Register(operand.register));
+        let source = || {
+            operands
+                .get(usize::from(instruction.opcode == Opcode::COPY))
+                .map(|operand| Place::Register(operand.register))
+        };
         let moved = match instruction.opcode {
             Opcode::COPY | Opcode::SPILL => self.moved(all, source(), instruction),
             Opcode::RELOAD => self.moved(all, slot, instruction),
@@ -139,6 +143,9 @@ impl Contents {
         for operand in operands.iter().filter(|operand| operand.role.is_definition()) {
             let name = Some(all.name_of(operand.value)).filter(|&name| is_named && name != Name::NONE);
             self.set(all, all.number_of(Place::Register(operand.register)), name.unwrap_or(moved), end);
+            if function.has_pairs {
+                operand.register.overlaps().iter().for_each(|other| self.set(all, other.index(), Name::NONE, end));
+            }
         }
         if step.is_in_epilogue && !std::mem::replace(&mut self.is_in_epilogue, true) {
             (REGISTERS..self.names.len()).for_each(|number| self.set(all, number, Name::NONE, end));

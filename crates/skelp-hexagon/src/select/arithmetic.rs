@@ -1,6 +1,6 @@
 //! Sums, differences and bounds. Many instructions do two operations, and none of those takes longer than one.
 
-use skelp_codegen::machine::Virtual;
+use skelp_codegen::machine::{Memory, Virtual};
 use skelp_codegen::select::{Operands, Rules};
 use skelp_ir::{self as ir, Op, Sign, Type, Value};
 
@@ -24,13 +24,8 @@ impl HexagonRules<'_> {
         if let Some(number) = self.constant(right, Sign::Signed) {
             return self.add_number(into, left, number);
         }
-        for (base, other) in [(left, right), (right, left)] {
-            if self.definition(base).op == Op::Global
-                && let Some(set) = self.recipe(base)
-            {
-                let other = self.word(other);
-                return self.define(into, set.instruction.as_row(Row::AddImmediate), &[other]);
-            }
+        if self.add_to_symbol(into, (left, right), 1, 0) || self.add_to_symbol(into, (right, left), 1, 0) {
+            return;
         }
         if !(self.accumulate(into, left, right) || self.accumulate(into, right, left)) {
             self.apply(into, by_size(ty, Row::Add, Row::AddPair), (left, right));
@@ -53,6 +48,14 @@ impl HexagonRules<'_> {
 
     /// Does `inner` and adds `number` in one instruction, if there is one.
     fn add_number_to(&mut self, into: Virtual, inner: &ir::Instruction, number: i32) -> bool {
+        if inner.op == Op::Offset {
+            let source = self.word(inner.operand(0));
+            self.define(into, Row::AddImmediate.numbered(number.wrapping_add(inner.immediate() as i32)), &[source]);
+            return true;
+        }
+        if inner.op == Op::Index && self.add_to_symbol(into, inner.pair(), inner.index() as i32, number) {
+            return true;
+        }
         let instruction = match inner.op {
             Op::Add => Row::AddAddImmediate.with(number),
             Op::Subtract => Row::AddSubtractFrom.with(number),
@@ -87,26 +90,37 @@ impl HexagonRules<'_> {
         true
     }
 
+    /// `base + index * scale + offset` in one instruction, if `base` is a symbol and there is one.
+    fn add_to_symbol(&mut self, into: Virtual, (base, index): (Value, Value), scale: i32, offset: i32) -> bool {
+        let is_possible = self.definition(base).op == Op::Global && (0..64).contains(&scale);
+        let Some(set) = is_possible.then(|| self.recipe(base)).flatten() else { return false };
+        let (address, index) = (Memory::at(set.instruction.address).plus(offset).address, self.word(index));
+        let sum = if scale == 1 { Row::AddImmediate.plain() } else { Row::MultiplePlusImmediate.with(scale) };
+        self.define(into, sum.with_address(address), &[index]);
+        true
+    }
+
     fn add_scaled(&mut self, into: Virtual, (base, index): (Value, Value), scale: i32) {
         if let Some(index) = self.constant(index, Sign::Signed) {
             return self.add_number(into, base, index.wrapping_mul(scale));
         }
-        let index = self.word(index);
-        if self.definition(base).op == Op::Global
-            && (0..64).contains(&scale)
-            && let Some(set) = self.recipe(base)
-        {
-            return self.define(into, set.instruction.as_row(Row::MultiplePlusImmediate).with_second(scale), &[index]);
+        if !self.add_to_symbol(into, (base, index), scale, 0) {
+            let index = self.word(index);
+            self.add_multiple(into, base, index, scale);
         }
-        self.add_multiple(into, base, index, scale);
     }
 
     /// Adds `other` to `base` along with the operation that makes `other`, if one instruction does both.
     fn accumulate(&mut self, into: Virtual, base: Value, other: Value) -> bool {
-        let Some(inner) = self.absorbable(other) else { return false };
+        let Some(inner) = self.foldable(other) else { return false };
         let is_word = inner.ty != Type::I64;
         let done = match inner.op {
             Op::Multiply => self.accumulate_product(into, base, inner, false),
+            Op::Select => self.guard_operation(Row::AddIf, into, base, inner),
+            Op::Subtract if self.function.as_constant(inner.operand(0)) == Some(0) => {
+                self.apply(into, by_size(inner.ty, Row::Subtract, Row::SubtractPair), (base, inner.operand(1)));
+                true
+            }
             Op::ShiftLeft if is_word && let Some(amount @ 1..8) = self.constant(inner.operand(1), Sign::Unsigned) => {
                 let index = self.word(inner.operand(0));
                 self.add_multiple(into, base, index, 1 << amount);
@@ -135,7 +149,7 @@ impl HexagonRules<'_> {
     /// Emits `row`, which does `inner` on two registers and brings that into `base`, unless that costs a copy.
     pub(super) fn combine_with(&mut self, row: Row, into: Virtual, base: Value, inner: &ir::Instruction) -> bool {
         let (left, right) = inner.pair();
-        if !self.is_spent(base) || [left, right].iter().any(|&operand| self.is_rematerializable(operand)) {
+        if !self.can_accumulate_in(base) || [left, right].iter().any(|&operand| self.is_rematerializable(operand)) {
             return false;
         }
         let (sources, old) = ([self.operand(left), self.operand(right)], self.source(base));
@@ -157,7 +171,8 @@ impl HexagonRules<'_> {
                 &[source],
             );
         }
-        let is_done = self.absorbable(right).is_some_and(|inner| match inner.op {
+        let is_done = self.foldable(right).is_some_and(|inner| match inner.op {
+            Op::Select => self.guard_operation(Row::SubtractIf, into, left, inner),
             Op::Multiply => self.accumulate_product(into, left, inner, true),
             Op::Add if ty != Type::I64 => self.combine_with(Row::DeductSum, into, left, inner),
             _ => self.combine_with_shift(Op::Subtract, into, left, inner),

@@ -1,12 +1,14 @@
 //! Inline assembly. There is no assembler to hand it to, so only a statement with no text is compiled: a barrier to
 //! the optimiser, whose operands are put in registers or memory.
 
-use skelp_codegen::machine::{Instruction, Memory, Register, Virtual};
+use skelp_codegen::machine::{Class, Instruction, Memory, Register, Virtual};
 use skelp_codegen::select::{AssemblyRules, Choice, Operands};
 use skelp_ir::{Type, Value};
 
 use super::HexagonRules;
+use super::Source::{Half, Whole};
 use crate::registers::{SP, r};
+use crate::table::Row;
 
 impl AssemblyRules for HexagonRules<'_> {
     const LINE_COMMENT: &'static str = "//";
@@ -33,13 +35,12 @@ impl AssemblyRules for HexagonRules<'_> {
         format!("jump {label}")
     }
 
-    fn cross_banks(&mut self, into: Virtual, source: Virtual, ty: Type) {
-        if self.machine.virtuals[into].class == self.machine.virtuals[source].class {
-            return self.copy(into, source);
+    fn cross_banks(&mut self, into: Virtual, source: Virtual, _: Type) {
+        match self.machine.virtuals[source].class {
+            _ if self.machine.virtuals[into].class == self.machine.virtuals[source].class => self.copy(into, source),
+            Class::General => self.define(into, Row::CombineHigh.with(0), &[Whole(source)]),
+            _ => self.assign(into, Half(source, 0)),
         }
-        self.refuse(skelp_ir::Error::unsupported(format_args!(
-            "an assembly operand of {ty} in a register of another size"
-        )));
     }
 
     /// `named` gives no flags.

@@ -88,11 +88,12 @@ impl HexagonRules<'_> {
 
     /// Does `outer` of `base` and `other` along with the operation that makes `other`, if one instruction does both.
     fn fold_logic(&mut self, into: Virtual, outer: &ir::Instruction, base: Value, other: Value) -> bool {
-        let Some(inner) = self.absorbable(other) else { return false };
+        let Some(inner) = self.foldable(other) else { return false };
         let (op, ty, order) = (outer.op, outer.ty, logic_order(outer.op).unwrap_or(0));
         let number = |position| self.function.as_signed_constant(inner.operand(position));
         let is_done = match inner.op {
             _ if ty == Type::I1 => false,
+            Op::Select if op != Op::And => self.guard_operation(Row::AndIf.plus(2 * order), into, base, inner),
             Op::Xor if op != Op::Xor && number(1) == Some(-1) => {
                 self.apply(into, by_size(ty, Row::AndNot, Row::AndNotPair).plus(order), (base, inner.operand(0)));
                 true
@@ -157,7 +158,7 @@ impl HexagonRules<'_> {
 
     /// Does `op` of `base` and the shift `inner` in one instruction, if there is one and it costs no copy.
     pub(super) fn combine_with_shift(&mut self, op: Op, into: Virtual, base: Value, inner: &ir::Instruction) -> bool {
-        let Some(shift) = self.shift_kind(inner).filter(|_| self.is_spent(base)) else { return false };
+        let Some(shift) = self.shift_kind(inner).filter(|_| self.can_accumulate_in(base)) else { return false };
         let order = logic_order(op).map_or(usize::from(op == Op::Subtract), |order| 2 + order);
         let (value, amount) = inner.pair();
         match self.constant_shift(inner) {
@@ -198,6 +199,14 @@ impl HexagonRules<'_> {
         };
         let (instruction, source) = match (sign, amount) {
             (Some(sign), _) if ty != Type::I64 => return self.shift_word_right(into, value, sign, amount),
+            (None, _)
+                if ty != Type::I64
+                    && let Some(inner) = self.absorbable(value)
+                    && let Some((Shift::Left, first)) = self.constant_shift(inner)
+                    && first as u32 + amount < 32 =>
+            {
+                (Row::ShiftImmediate.with(first + amount as i32).shifting(shift), self.word(inner.operand(0)))
+            }
             (None, 16) if ty != Type::I64 => (Row::ShiftLeftHalf.plain(), self.word(value)),
             (None, 32) => (Row::CombineLow.with(0), self.word(value)),
             (Some(Sign::Unsigned), 32) => (Row::CombineHigh.with(0), self.upper_half_shifted(value, Sign::Unsigned, 0)),
@@ -221,6 +230,11 @@ impl HexagonRules<'_> {
     /// It is the extraction of a field, which may have been raised to the top first.
     fn shift_word_right(&mut self, into: Virtual, value: Value, sign: Sign, amount: u32) {
         let bits = self.type_of(value).bits() - amount;
+        if matches!(bits, 8 | 16)
+            && let Some(load) = self.foldable_load(value)
+        {
+            return self.load_top(into, load, Type::integer(bits), sign);
+        }
         let (source, position) =
             match self.absorbable(value).and_then(|inner| Some((inner, self.constant_shift(inner)?))) {
                 Some((inner, (Shift::Left, raised)))

@@ -10,11 +10,11 @@
 use skelp_codegen::Mechanism;
 use skelp_codegen::machine::{Instruction, Virtual, Width};
 use skelp_codegen::select::Operands;
-use skelp_ir::{Op, Sign, Type, Value};
+use skelp_ir::{self as ir, Op, Sign, Type, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::{HexagonRules, Source};
-use crate::table::{Details, Row};
+use crate::table::{Details, Field, Row};
 
 impl HexagonRules<'_> {
     pub(super) fn choose(&mut self, into: Virtual, value: Value) {
@@ -70,6 +70,23 @@ impl HexagonRules<'_> {
         }
     }
 
+    /// Does `row` on `base` and `choice` under a guard, if one arm of that is zero and so would change nothing.
+    pub(super) fn guard_operation(&mut self, row: Row, into: Virtual, base: Value, choice: &ir::Instruction) -> bool {
+        let zero = [1, 2].into_iter().find(|&arm| self.constant(choice.operand(arm), Sign::Signed) == Some(0));
+        let Some(zero) = zero.filter(|_| self.can_accumulate_in(base)) else { return false };
+        let other = choice.operand(3 - zero);
+        let step = self.constant(other, Sign::Signed).filter(|&step| row == Row::AddIf && i8::try_from(step).is_ok());
+        if step.is_none() && self.is_rematerializable(other) || !self.context.apply(Mechanism::Guards) {
+            return false;
+        }
+        let (old, other) = (self.register(base), step.is_none().then(|| self.word(other)));
+        let test = self.test(choice.operand(0)).negated_if(zero == 1);
+        let sources: SmallVec<[_; 3]> = [self.read(test), Source::Whole(old)].into_iter().chain(other).collect();
+        let guarded = step.map_or(row.plain(), |step| Row::AddImmediateIf.numbered(step));
+        self.update(into, old, guarded.marked(test.marks()), &sources);
+        true
+    }
+
     /// The arm to do under a guard, and the arm whose register that overwrites.
     fn guarded_arms(&self, if_true: Value, if_false: Value) -> Option<(Value, Value)> {
         let orders = [(if_true, if_false), (if_false, if_true)];
@@ -115,7 +132,7 @@ impl HexagonRules<'_> {
             Some(guarded) => (guarded, smallvec![self.word(inner.operand(0)), self.word(inner.operand(1))]),
             None if inner.ty.bits() == 64 => (Row::TransferPairIf.at(Width::Bits64), smallvec![self.operand(arm)]),
             None => match self.constant(arm, sign) {
-                Some(number) if self.takes(Row::SetIf, crate::table::Field::Number, number) => {
+                Some(number) if self.takes(Row::SetIf, Field::Number, number) => {
                     (Row::SetIf.numbered(number), smallvec![])
                 }
                 _ => (Row::AddImmediateIf.plain(), smallvec![self.word(arm)]),

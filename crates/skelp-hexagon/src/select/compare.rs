@@ -46,7 +46,7 @@ pub fn float_test(condition: FloatCondition) -> Option<(Row, bool, bool)> {
 }
 
 impl HexagonRules<'_> {
-    fn write(&mut self, instruction: Instruction, sources: &[Source]) -> Test {
+    pub(super) fn write(&mut self, instruction: Instruction, sources: &[Source]) -> Test {
         let predicate = p(self.predicates);
         self.predicates += 1;
         self.put(instruction, &[Operand::physical(Role::Definition, predicate)], sources);
@@ -169,11 +169,14 @@ impl HexagonRules<'_> {
             return self.write(Row::GreaterImmediate.with(-1), &[upper]).negated_if(condition == Less);
         }
         // Each size has rows for equal, greater and above, and a word or less has those with an immediate next.
-        let is_cheap = |value| self.extends_freely(value, sign);
+        // Words are compared in any slot, and a jump can do it in the packet of the load that it waits for.
+        let widens = [left, right].iter().all(|&value| self.extends_freely(value, sign))
+            || self.definition(right).op != Op::Constant
+                && [left, right].iter().any(|&value| self.foldable_load(value).is_some());
         let first = match ty {
             Type::I64 => Row::EqualPair,
-            Type::I8 if !(is_cheap(left) && is_cheap(right)) => Row::EqualByte,
-            Type::I16 if !(is_cheap(left) && is_cheap(right)) => Row::EqualHalf,
+            Type::I8 if !widens => Row::EqualByte,
+            Type::I16 if !widens => Row::EqualHalf,
             _ => Row::Equal,
         };
         let row = first.plus(if condition.is_equality() {
@@ -251,7 +254,7 @@ impl HexagonRules<'_> {
         self.set_by(into, test, 1);
     }
 
-    fn set_by(&mut self, into: Virtual, test: Test, truth: i32) {
+    pub(super) fn set_by(&mut self, into: Virtual, test: Test, truth: i32) {
         let (predicate, last) = (self.read(test), *self.last());
         // A test for equality can write 0 or 1 itself.
         let direct = match Row::of(&last) {

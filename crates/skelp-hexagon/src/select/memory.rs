@@ -5,7 +5,7 @@ use skelp_codegen::machine::{Address, Anchor, Instruction, Memory, Operand, Virt
 use skelp_codegen::select::{AddressParts, Operands, width_of};
 use skelp_ir::{self as ir, Flags, Op, Ordering, Sign, Type, Value};
 
-use super::{HexagonRules, Source};
+use super::{HexagonRules, Source, recipe};
 use crate::table::{Details, Field, Marks, Row};
 
 impl HexagonRules<'_> {
@@ -29,10 +29,19 @@ impl HexagonRules<'_> {
         if parts.index != Value::NONE && parts.base != Value::NONE && parts.displacement != 0 {
             parts = AddressParts::of(address);
         }
+        if parts.index == Value::NONE && parts.displacement == 0 {
+            parts = self.before_sum(parts).unwrap_or(parts);
+        }
         let mut memory =
             Memory::at(Address { displacement: parts.displacement, ..Address::anchored(parts.anchor, parts.id) });
         if parts.base != Value::NONE {
-            memory = memory.with_base(self.register(parts.base));
+            let base = match self.frame_address(parts.base) {
+                Some(place) => {
+                    self.selection.cook(recipe(Row::AddImmediate.plain().with_address(place)), Type::I32, true)
+                }
+                None => self.register(parts.base),
+            };
+            memory = memory.with_base(base);
         }
         if parts.index != Value::NONE {
             memory = memory.with_index(self.register(parts.index), parts.scale as u8);
@@ -40,12 +49,25 @@ impl HexagonRules<'_> {
         memory
     }
 
+    /// The parts of a sum that was made just now. It is needed anyway, but an access need not wait a packet for it.
+    fn before_sum(&self, parts: AddressParts) -> Option<AddressParts> {
+        let is_recent = parts.base != Value::NONE && self.context.optimizes() && self.is_in_this_epoch(parts.base);
+        let sum = is_recent.then(|| self.definition(parts.base)).filter(|sum| sum.op == Op::Index)?;
+        let ((base, index), scale) = (sum.pair(), sum.index());
+        let fits =
+            matches!(scale, 1 | 2 | 4 | 8) && !self.is_rematerializable(base) && !self.is_rematerializable(index);
+        (fits && self.context.apply(Mechanism::AddressFolding)).then_some(AddressParts { base, index, scale, ..parts })
+    }
+
     /// As `memory`, for an instruction that must have a base and no index.
     fn based_memory(&mut self, address: Value, ty: Type) -> Memory {
         let parts = AddressParts::matching(self, address, ty);
-        match parts.index == Value::NONE && parts.anchor != Anchor::Global {
-            true => self.memory(address, ty),
-            false => Memory::based(self.register(address), 0),
+        match parts.anchor {
+            Anchor::Slot => {
+                Memory::at(Address { displacement: parts.displacement, ..Address::anchored(Anchor::Slot, parts.id) })
+            }
+            Anchor::None if parts.index == Value::NONE => Memory::based(self.register(parts.base), parts.displacement),
+            _ => Memory::based(self.register(address), 0),
         }
     }
 
@@ -84,6 +106,13 @@ impl HexagonRules<'_> {
         let memory = self.memory(load.operand(0), load.ty);
         self.access(load_of(load.ty, sign), &[into], &[], memory);
         self.pin_if(load);
+    }
+
+    /// Loads only the last bytes of `load`, which make a `ty`.
+    pub(super) fn load_top(&mut self, into: Virtual, load: &ir::Instruction, ty: Type, sign: Sign) {
+        self.context.applied(Mechanism::LoadFolding);
+        let memory = self.based_memory(load.operand(0), ty).plus((load.ty.bytes() - ty.bytes()) as i32);
+        self.access(load_of(ty, sign), &[into], &[], memory);
     }
 
     /// Keeps the access just emitted as it is and where it is, if `access` asks for that. Hexagon's threads see each

@@ -15,6 +15,7 @@ mod memory;
 mod multiply;
 mod pairs;
 mod predicates;
+mod steps;
 mod system;
 
 use std::ops::{Deref, DerefMut};
@@ -25,6 +26,7 @@ use skelp_codegen::machine::{Address, Anchor, Instruction, Memory, Operand, Reci
 use skelp_codegen::select::{AddressParts, Operands, Rules, Selecting, Selection, select_function};
 use skelp_ir::{self as ir, Error, GlobalId, Op, Result, Sign, Type, Value};
 
+use crate::registers::OLD_RESULT;
 use crate::table::{Details, Field, Row};
 use crate::{Hexagon, emit};
 
@@ -42,6 +44,7 @@ impl Selecting for Hexagon {
             return Err(Error::unsupported("inline assembly on Hexagon"));
         }
         if rules.context.optimizes() {
+            steps::delay(&mut rules.selection);
             predicates::assign(&mut rules.selection);
         }
         Ok(())
@@ -215,6 +218,13 @@ impl<'a> HexagonRules<'a> {
     #[inline]
     fn update(&mut self, into: Virtual, old: Virtual, instruction: Instruction, sources: &[Source]) {
         self.put(instruction, &[Operand::new(Role::TiedDefinition, into), Operand::new(Role::TiedUse, old)], sources);
+        // As a plain use, `old` would have to outlive the start of the result, and so be copied.
+        let first = self.machine.operands.len() - sources.len();
+        for (operand, source) in self.machine.operands[first..].iter_mut().zip(sources) {
+            if matches!(*source, Whole(register) if register == old) {
+                *operand = OLD_RESULT.into();
+            }
+        }
     }
 
     /// As `define`, into a new word.
@@ -294,6 +304,21 @@ impl<'a> HexagonRules<'a> {
         !self.is_outside_this_loop(value)
             && !self.is_rematerializable(value)
             && (self.has_one_use(value) || !self.is_wanted(value))
+    }
+
+    /// Whether the current instruction should start from the register of `value`: any copy can be made early.
+    #[inline]
+    fn can_accumulate_in(&self, value: Value) -> bool {
+        let is_early = || !self.is_in_this_block(value) || self.definition(value).op == Op::Parameter;
+        self.is_spent(value) || is_early() && !self.is_rematerializable(value)
+    }
+
+    /// As `absorbable`, for an operation that needs only the bits of the result's type: it looks through a truncation.
+    #[inline]
+    fn foldable(&self, value: Value) -> Option<&'a ir::Instruction> {
+        let inner = self.absorbable(value)?;
+        let is_cut = inner.op == Op::Truncate && inner.ty != Type::I1 && self.type_of(inner.operand(0)) != Type::I64;
+        if is_cut { self.absorbable(inner.operand(0)) } else { Some(inner) }
     }
 
     /// The operands of a commutative operation, with any constant on the right.

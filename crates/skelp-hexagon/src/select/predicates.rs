@@ -4,11 +4,10 @@
 //! instead leaves neighbouring choices free to share packets. No predicate lives from one block to the next.
 
 use skelp_codegen::Mechanism;
-use skelp_codegen::machine::{Function, Instruction, Opcode, Traits, Virtual};
+use skelp_codegen::machine::{Exit, Function, Instruction, Opcode, Operand, Traits, Virtual};
 use skelp_codegen::select::Selection;
 
 use crate::registers::{is_predicate, number, p};
-use crate::table::Row;
 
 #[derive(Clone, Copy, Default)]
 struct Predicate {
@@ -24,7 +23,12 @@ pub fn assign(selection: &mut Selection) {
     for block in function.blocks.indices() {
         let (mut predicates, mut renamed) = ([Predicate::default(); 4], [0; 4]);
         let instructions = function.blocks[block].instructions.range();
-        for index in instructions.clone() {
+        let writes =
+            |&index: &usize| function.operands_of(&function.instructions[index]).first().is_some_and(names_predicate);
+        let for_jump = (function.blocks[block].exit == Exit::Branch)
+            .then(|| instructions.clone().rev().skip(1).find(writes))
+            .flatten();
+        for index in instructions {
             let instruction = function.instructions[index];
             if instruction.traits.contains(Traits::CALL) {
                 predicates = Default::default();
@@ -32,7 +36,7 @@ pub fn assign(selection: &mut Selection) {
             let mut reads_predicate = false;
             for position in instruction.operands().range().rev() {
                 let operand = function.operands[position];
-                if operand.value != Virtual::NONE || !is_predicate(operand.register) {
+                if !names_predicate(&operand) {
                     continue;
                 }
                 let name = usize::from(number(operand.register));
@@ -42,14 +46,14 @@ pub fn assign(selection: &mut Selection) {
                     };
                     let held = predicates.iter().position(is_held).filter(|_| context.apply(Mechanism::FlagReuse));
                     // A comparison and its jump can be one word only with `p0` or `p1`.
-                    let is_for_jump = index + 2 == instructions.end
-                        && function.instructions[index + 1].opcode == Row::JumpIf.opcode();
+                    let is_for_jump = Some(index) == for_jump;
                     let cost = |&which: &usize| {
                         (predicates[which].readers, is_for_jump && which >= 2, predicates[which].last_use, !which)
                     };
                     renamed[name] = held.or((0..4).min_by_key(cost)).unwrap_or(0);
                     predicates[renamed[name]].readers += 1;
-                    predicates[renamed[name]].contents = (!reads_predicate).then_some(instruction);
+                    predicates[renamed[name]].contents =
+                        (!reads_predicate && instruction.traits.is_empty()).then_some(instruction);
                     if held.is_some() {
                         function.instructions[index] = Instruction::new(Opcode::NOTHING, instruction.width);
                     }
@@ -62,6 +66,10 @@ pub fn assign(selection: &mut Selection) {
             }
         }
     }
+}
+
+fn names_predicate(operand: &Operand) -> bool {
+    operand.value == Virtual::NONE && is_predicate(operand.register)
 }
 
 /// Whether two comparisons have the same answer. Their sources are still in SSA form.

@@ -4,8 +4,8 @@ use skelp_codegen::machine::{Memory, Operand, Register, Role, Virtual};
 use skelp_codegen::select::{CallRules, Operands, Rules, StackRules};
 use skelp_ir::{Alignment, Callee, Error, Op, Ordering, System, Type, Value};
 
-use super::HexagonRules;
 use super::Source::Whole;
+use super::{HexagonRules, by_size};
 use crate::frame;
 use crate::registers::{FP, SP};
 use crate::table::{Details, Row};
@@ -51,6 +51,21 @@ impl HexagonRules<'_> {
             Op::StackGuard => {
                 let (guard, into) = (self.helper("__stack_chk_guard"), self.result(value));
                 self.access(Row::Load.plain().volatile(), &[into], &[], Memory::at(guard));
+            }
+            Op::System(System::LoadLinked) => {
+                let (into, address) = (self.result(value), self.word(instruction.operand(0)));
+                self.define(
+                    into,
+                    by_size(instruction.ty, Row::LoadLocked, Row::LoadLockedPair).plain().volatile(),
+                    &[address],
+                );
+            }
+            Op::System(System::StoreConditional) => {
+                let ((address, new), into) = (instruction.pair(), self.result(value));
+                let row = by_size(self.type_of(new), Row::StoreLocked, Row::StoreLockedPair);
+                let sources = [self.operand(new), self.word(address)];
+                let is_stored = self.write(row.plain().volatile(), &sources);
+                self.set_by(into, is_stored, 1);
             }
             Op::ThreadPointer | Op::ThreadLocal => self.refuse_thread_local(),
             Op::System(System::Trap | System::SanitizerTrap) => self.trap(),

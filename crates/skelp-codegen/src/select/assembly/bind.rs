@@ -173,7 +173,9 @@ impl Entry<'_> {
                 value
             } else {
                 let bits = rules.machine.virtuals[value].width.bits();
-                let ty = if class == Class::General {
+                let ty = if rules.has_pairs {
+                    Type::integer(if class == Class::PAIR { 64 } else { 32 })
+                } else if class == Class::General {
                     Type::integer(bits)
                 } else if bits == 32 {
                     Type::F32

@@ -1,0 +1,7 @@
+; REFUSES: position-independent code on Hexagon
+
+target datalayout = "e-m:e-p:32:32:32-a:0-n16:32-i64:64:64"
+
+define void @anywhere() {
+  ret void
+}
