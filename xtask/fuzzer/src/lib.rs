@@ -5,14 +5,17 @@ mod bitcode;
 mod text;
 
 use std::hash::BuildHasher;
-use std::io;
+use std::{io, panic};
 
 use fastrand::Rng;
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 use skelp::{ErrorKind, Format, Level, Options};
+use skelp_ir::GlobalKind;
 
 /// A few bytes of input may ask for gigabytes of zeros.
 const MOST_WRITTEN: u64 = 1 << 24;
+
+const TRIES: u32 = 12;
 
 fuzz_target!(|input: &[u8]| {
     let (options, flags) = options_for(input);
@@ -27,19 +30,43 @@ fuzz_target!(|input: &[u8]| {
 });
 
 fuzz_mutator!(|buffer: &mut [u8], size: usize, most: usize, seed: u32| {
-    let (mut random, mut input) = (Rng::with_seed(seed.into()), buffer[..size].to_vec());
+    let (mut random, old) = (Rng::with_seed(seed.into()), &buffer[..size]);
     if size < 16 || random.u8(..8) == 0 {
         return fuzzer_mutate(buffer, size, most);
     }
-    if input.starts_with(b"BC") {
-        bitcode::mutate(&mut input, &mut random)
-    } else {
-        text::mutate(&mut input, &mut random)
+    let mut new = Vec::new();
+    // Most changes stop at the reader, so mostly look for one that gets past it.
+    for _ in 0..if random.u8(..4) > 0 && is_readable(old) { TRIES } else { 1 } {
+        new = old.to_vec();
+        if old.starts_with(b"BC") {
+            bitcode::mutate(&mut new, &mut random)
+        } else {
+            text::mutate(&mut new, &mut random)
+        }
+        new.truncate(most);
+        if new != old && is_readable(&new) {
+            break;
+        }
     }
-    input.truncate(most);
-    buffer[..input.len()].copy_from_slice(&input);
-    input.len()
+    buffer[..new.len()].copy_from_slice(&new);
+    new.len()
 });
+
+/// A panic counts as yes, so that the input goes on to the target and is saved.
+fn is_readable(input: &[u8]) -> bool {
+    let read = || {
+        let Ok(source) = skelp_read::read(input, Default::default()) else { return false };
+        let (mut scratch, mut body) = Default::default();
+        let mut defined = source.module().globals.iter_enumerated().filter(|(_, global)| global.is_defined());
+        defined.all(|(id, global)| {
+            !matches!(global.kind, GlobalKind::Function(_)) || source.read_body(id, &mut scratch, &mut body).is_ok()
+        })
+    };
+    let aborting = panic::take_hook();
+    let is_readable = panic::catch_unwind(read).unwrap_or(true);
+    panic::set_hook(aborting);
+    is_readable
+}
 
 /// The input's hash picks the options, so that a saved input fails again. Also gives them as the command's flags.
 fn options_for(input: &[u8]) -> (Options, String) {
