@@ -32,16 +32,12 @@ pub fn rename(task: Task, function: &mut Function, region: &Region, nodes: &mut 
     let saved = if region.is_framed(function) { frame.saved.unpaired() } else { RegisterSet::EMPTY };
     let forbidden = (frame.callee_saved.unpaired() - saved) | reserved;
     let mut renaming = Renaming { task, ready: [0; 64], free: [0; 64], exits: SmallVec::new() };
-    let mut last_store = 0;
     for number in 0..nodes.len() {
         let effects = nodes[number].effects;
         let guard = latest(&renaming.ready, effects.guard_register()).saturating_sub(1);
         let mut time = latest(&renaming.ready, effects.reads).max(guard);
         if !nodes[number].is_speculable() || nodes[number].leaves() {
             time = time.max(renaming.exits.last().map_or(0, |exit| exit.0));
-        }
-        if effects.is(Nature::LOADS | Nature::STORES) {
-            time = time.max(last_store);
         }
         if renaming.free_at(effects.writes, time) > time && nodes[number].part == Part::Body {
             renaming.improve(function, &mut nodes[number..], time, forbidden);
@@ -57,8 +53,6 @@ pub fn rename(task: Task, function: &mut Function, region: &Region, nodes: &mut 
         }
         if node.part == Part::Exit {
             renaming.exits.push((time, node.live_at_target));
-        } else if effects.is(Nature::STORES) {
-            last_store = time;
         }
     }
 }
