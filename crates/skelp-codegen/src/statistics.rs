@@ -127,6 +127,7 @@ catalogue! {
         Guarding "guarding" "instructions moved up to a branch under its opposite guard",
         NewGuards "new-guards" "guards taken from a comparison in the same packet",
         NewValues "new-values" "stores and branches that take a value from their own packet",
+        Bypassing "bypassing" "instructions that read the source of a copy or sum in their own packet",
         Compounds "compounds" "branches and returns made one word with the instruction before",
 
         // Emission.

@@ -249,8 +249,9 @@ impl Placement {
     pub fn align(&mut self, context: &Context, function: &mut Function) {
         const MARKED: f32 = 0.0;
         let is_cold = context.attributes.flags.contains(FunctionFlags::COLD);
-        // Where it does not pay to align a function, it does not pay to align a loop.
-        let pays = || context.target.emitting().function_alignment(context.favors_size()) >= LOOP_ALIGNMENT;
+        // Where it does not pay to align a function, it does not pay to align a loop. Nor where padding is a packet.
+        let target = context.target.emitting();
+        let pays = || target.function_alignment(context.favors_size()) >= LOOP_ALIGNMENT && target.packing().is_none();
         if is_cold || self.loops.is_empty() || !pays() || !context.allows(Mechanism::Placement) {
             return;
         }

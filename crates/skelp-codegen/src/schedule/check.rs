@@ -128,7 +128,21 @@ impl Checker<'_> {
         let seen = |register, is_new: bool| value(if is_new { writes } else { &writes[..start] }, register, None);
         let source = usize::from(member.partner.unwrap_or(member.origin));
         let node = &self.nodes[source];
-        let expected = node.effects.reads.iter().filter_map(|register| self.expected(register, source));
+        let bypassed = member.bypasses.map(usize::from);
+        let sum = bypassed.and_then(|sum| self.task.packing.as_sum(self.function, &self.nodes[sum].instruction));
+        let expected = node.effects.reads.iter().filter_map(|register| {
+            match (self.expected(register, source)?, bypassed.zip(sum)) {
+                (Value(writers, None), Some((number, sum))) if writers == 1 << number => {
+                    self.expected(sum.source?, number)
+                }
+                (value, _) => Some(value),
+            }
+        });
+        let offset = node.instruction.address.displacement.wrapping_add(sum.map_or(0, |sum| sum.addend));
+        require(
+            member.partner.is_some() || member.instruction.address.displacement == offset,
+            "it has another offset",
+        )?;
         let found: Vec<_> =
             effects.reads.iter().map(|register| seen(register, register == effects.demand.new_value)).collect();
         require(expected.into_iter().all(|value| found.contains(&value)), "it reads another value")?;

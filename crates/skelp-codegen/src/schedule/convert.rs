@@ -23,10 +23,11 @@ use crate::machine::{
 
 /// The most instructions in the arms of a branch that is to vanish, and the most that may run in vain on average.
 const LONGEST_ARMS: usize = 10;
-const MOST_WASTE: f32 = 3.0;
+const MOST_WASTE: f32 = 2.0;
 
-/// The most instructions in an arm that moves up only to save its jump.
-const LONGEST_DETOUR: usize = 2;
+/// The most instructions in an arm that moves up only to save its jump, and the least share of runs that it has.
+const LONGEST_DETOUR: usize = 1;
+const LEAST_DETOUR_SHARE: f32 = 0.25;
 
 /// A block is not joined to one longer than this, which bounds the copying.
 const LONGEST_JOINED: usize = 256;
@@ -116,7 +117,8 @@ impl Conversion<'_> {
             && waste <= MOST_WASTE;
         for side in [0, 1] {
             let Arm { block: Some(arm), length, .. } = arms[side] else { continue };
-            let is_detour = length <= LONGEST_DETOUR && Some(arm) != next && edges[side].frequency >= 0.25 * total;
+            let is_detour =
+                length <= LONGEST_DETOUR && Some(arm) != next && edges[side].frequency >= LEAST_DETOUR_SHARE * total;
             if vanishes || is_detour {
                 self.absorb(block, side, guard.map(|guard| if side == 0 { guard } else { guard.opposite() }), vanishes);
                 self.task.context.applied(Mechanism::IfConversion);

@@ -7,7 +7,7 @@ use super::memory::Access;
 use super::region::{Node, Nodes, Part, each, last};
 use super::{Nature, Task};
 use crate::Mechanism;
-use crate::machine::{Block, Function, RegisterSet};
+use crate::machine::{Block, Function, RegisterSet, Traits};
 
 /// What a node's distance from the end counts for each packet, and for a value that may be forwarded within one.
 const PACKET: u32 = 2;
@@ -42,9 +42,10 @@ struct History {
 
 pub struct Graph {
     pub nodes: Vec<Dependences>,
-    /// The nodes that leave the region, and those that store.
+    /// The nodes that leave the region, those that store, and those that only add a constant or copy.
     pub exits: Nodes,
     pub stores: Nodes,
+    pub sums: Nodes,
     registers: [History; 64],
     touched: RegisterSet,
     accesses: Vec<(usize, Access)>,
@@ -56,6 +57,7 @@ impl Default for Graph {
             nodes: Vec::new(),
             exits: 0,
             stores: 0,
+            sums: 0,
             registers: [History::default(); 64],
             touched: RegisterSet::EMPTY,
             accesses: Vec::new(),
@@ -70,8 +72,9 @@ impl Graph {
         std::mem::take(&mut self.touched)
             .iter()
             .for_each(|register| self.registers[register.index()] = History::default());
-        (self.exits, self.stores) = (0, 0);
-        let mut actors: Nodes = 0;
+        (self.exits, self.stores, self.sums) = (0, 0, 0);
+        let bypasses = task.context.allows(Mechanism::Bypassing);
+        let (mut actors, mut unwound): (Nodes, Nodes) = (0, 0);
         for (number, node) in nodes.iter().enumerate() {
             let own: Nodes = 1 << number;
             let mut found = self.on_registers(nodes, node);
@@ -87,6 +90,10 @@ impl Graph {
                 Part::Exit => found.no_later |= actors | self.writers(node.live_at_target & self.touched),
                 _ => {}
             }
+            // An unwinder looks inside the packet of a call, where the steps that follow that packet do not hold.
+            if node.instruction.traits.contains(Traits::CALL) {
+                found.before |= unwound;
+            }
             // A second jump runs only if the first is not taken.
             if node.target == Block::NONE || !node.leaves() {
                 self.on_exits(task, nodes, node, &mut found);
@@ -96,6 +103,8 @@ impl Graph {
             self.note(node, own);
             self.exits |= if node.leaves() { own } else { 0 };
             self.stores |= if node.effects.is(Nature::STORES) { own } else { 0 };
+            self.sums |= if bypasses && task.packing.as_sum(function, &node.instruction).is_some() { own } else { 0 };
+            unwound |= if node.steps.is_empty() { 0 } else { own };
             actors |= if node.effects.acts || node.part != Part::Body { own } else { 0 };
         }
         self.rank(nodes);
@@ -154,7 +163,7 @@ impl Graph {
         let mut highest = 0;
         for (number, node) in nodes.iter().enumerate().rev() {
             if node.part == Part::Exit {
-                self.nodes[number].urgency = highest + EXIT;
+                self.nodes[number].urgency = self.nodes[number].urgency.max(highest + EXIT);
             }
             let found = self.nodes[number];
             highest = highest.max(found.urgency);

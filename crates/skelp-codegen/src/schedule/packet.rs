@@ -7,6 +7,8 @@
 //! r2 = add(r2,#1); memw(r3+#0) = r2.new                                        a store
 //! r2 = memw(r1+#0); if (cmp.eq(r2.new,#0)) jump .L1                            a comparison and its branch
 //! ```
+//!
+//! Or it does without: after `r1 = add(r0,#4)`, a load from `r1` can be one from `r0+#4` in the same packet.
 
 use smallvec::SmallVec;
 
@@ -104,59 +106,76 @@ impl<'a> Packetizer<'a> {
 
     fn add(&mut self, number: usize) -> Option<()> {
         let (node, found, packing) = (&self.nodes[number], &self.graph.nodes[number], self.task.packing);
-        let context = self.context();
-        let (producers, crosses) =
-            (found.values & self.current, found.crossable.filter(|exit| self.done >> exit & 1 == 0));
+        let (context, mut producers) = (self.context(), found.values & self.current);
         let goes_first =
             |earlier| self.member(earlier).is_some_and(|(_, it)| it.nature.contains(Nature::ACCESSES_FIRST));
-        require(producers == 0 || node.effects.is(Nature::STORES))?;
+        require(producers == 0 || producers & self.graph.sums != 0 || node.effects.is(Nature::STORES))?;
         require(each(found.accesses & self.current).all(goes_first))?;
         require(self.current == 0 || context.allows(Mechanism::Packets))?;
 
-        let (mut instruction, mut demand, mut guard_writers) = (node.instruction, node.effects.demand, found.guard);
-        if let Some(exit) = crosses.map(usize::from) {
+        let mut member = Member::new(node.instruction, node.target, number);
+        if let Some((sum, instruction)) = each(producers & self.graph.sums).find_map(|sum| self.bypass(node, sum)) {
+            (member.instruction, member.bypasses, producers) = (instruction, Some(sum), producers ^ 1 << sum);
+        }
+        member.crosses = found.crossable.filter(|exit| self.done >> exit & 1 == 0);
+        let mut guard_writers = found.guard;
+        if let Some(exit) = member.crosses.map(usize::from) {
             guard_writers = self.graph.nodes[exit].guard;
-            require(guard_writers & !self.placed() == 0 && self.room.after(&demand).is_some())?;
-            // A branch on a new value sets no predicate.
-            require(self.member(exit).is_none_or(|(_, branch)| branch.new_value == Register::NONE))?;
-            instruction =
-                packing.guarded(self.function, &instruction, self.nodes[exit].effects.demand.guard?.opposite());
-            forget_results(self.function, &instruction);
+            member.instruction = self.guard(&member.instruction, &node.effects.demand, exit)?;
         }
         let has_new_guard = guard_writers & self.current != 0;
         if has_new_guard {
             require(context.allows(Mechanism::NewGuards))?;
-            instruction = packing.with_new_guard(&instruction);
+            member.instruction = packing.with_new_guard(&member.instruction);
         }
         if producers != 0 {
             let register = self.new_value(producers, Nature::FEEDS_STORE, node)?;
-            instruction = packing.with_new_value(self.function, &instruction, register)?;
+            member.instruction = packing.with_new_value(self.function, &member.instruction, register)?;
         }
         if node.target != Block::NONE {
             if has_new_guard && self.add_as_compound(number).is_some() {
                 return Some(());
             }
-            instruction = self.aimed(&instruction, node);
+            member.instruction = self.aimed(&member.instruction, node);
         }
-        if instruction != node.instruction {
-            demand = self.demand(&instruction);
-        }
-        let grown = if crosses.is_some() { demand.words.saturating_sub(node.effects.demand.words) } else { 0 };
+        let old = node.effects.demand;
+        let demand = if member.instruction == node.instruction { old } else { self.demand(&member.instruction) };
+        let grown = if member.crosses.is_some() { demand.words.saturating_sub(old.words) } else { 0 };
         (self.room, self.growth) = (self.room.after(&demand)?, self.growth.checked_sub(grown.into())?);
 
         let applied = [
             (self.current != 0, Mechanism::Packets),
-            (crosses.is_some(), Mechanism::Guarding),
+            (member.bypasses.is_some(), Mechanism::Bypassing),
+            (member.crosses.is_some(), Mechanism::Guarding),
             (has_new_guard, Mechanism::NewGuards),
             (producers != 0, Mechanism::NewValues),
-            (crosses.is_none() && !node.leaves() && self.precedes_exit(number), Mechanism::Speculation),
+            (member.crosses.is_none() && !node.leaves() && self.precedes_exit(number), Mechanism::Speculation),
             (node.effects.is(Nature::LOADS) && self.passes_store(number), Mechanism::Disambiguation),
         ];
-        applied.into_iter().filter(|&(holds, _)| holds).for_each(|(_, mechanism)| context.applied(mechanism));
-        self.members
-            .push((Member { instruction, target: node.target, origin: number as u8, partner: None, crosses }, demand));
+        applied.into_iter().filter(|&(holds, _)| holds).for_each(|(_, mechanism)| _ = context.apply(mechanism));
+        self.members.push((member, demand));
         self.current |= 1 << number;
         Some(())
+    }
+
+    /// `reader` in a form that does not wait for the node `sum`, which is in the open packet.
+    fn bypass(&mut self, reader: &Node, sum: usize) -> Option<(u8, Instruction)> {
+        let (member, _) = self.member(sum).filter(|(member, _)| member.bypasses.is_none())?;
+        let parts = self.task.packing.as_sum(self.function, &member.instruction)?;
+        // The source must not look like a new value that the reader also takes.
+        require(parts.source == Some(parts.result) || !reader.effects.reads.contains(parts.source?))?;
+        Some((sum as u8, self.task.packing.bypassing(self.function, &reader.instruction, parts)?))
+    }
+
+    /// `instruction` under the guard that holds if `exit`, which is not in an earlier packet, is not taken.
+    fn guard(&mut self, instruction: &Instruction, demand: &Demand, exit: usize) -> Option<Instruction> {
+        require(self.graph.nodes[exit].guard & !self.placed() == 0 && self.room.after(demand).is_some())?;
+        // A branch on a new value sets no predicate.
+        require(self.member(exit).is_none_or(|(_, branch)| branch.new_value == Register::NONE))?;
+        let guard = self.nodes[exit].effects.demand.guard?.opposite();
+        let guarded = self.task.packing.guarded(self.function, instruction, guard);
+        forget_results(self.function, &guarded);
+        Some(guarded)
     }
 
     fn precedes_exit(&self, number: usize) -> bool {
@@ -182,7 +201,7 @@ impl<'a> Packetizer<'a> {
         require(self.nodes[number].leaves() && self.context().allows(Mechanism::Compounds))?;
         let partner = last(self.graph.nodes[number].guard)?;
         let position = self.members.iter().position(|(member, _)| usize::from(member.origin) == partner)?;
-        let (member, demand) = self.fuse(number, partner, None)?;
+        let (member, demand) = self.fuse(number, self.members[position].0, None)?;
         let others = self.members.iter().enumerate().filter(|&(other, _)| other != position);
         let room = others.map(|(_, (_, demand))| demand).try_fold(Room::new(self.task.resources), Room::after)?;
         self.room = room.after(&demand).filter(|_| demand.words == 1)?;
@@ -207,7 +226,8 @@ impl<'a> Packetizer<'a> {
                 .any(|node| is_read(node) || !(node.live_at_target & predicate).is_empty()),
         )?;
         let register = self.new_value(found.values & self.current, Nature::FEEDS_BRANCH, comparison)?;
-        let (member, demand) = self.fuse(number, partner, Some(register))?;
+        let (member, demand) =
+            self.fuse(number, Member::new(comparison.instruction, Block::NONE, partner), Some(register))?;
         self.room = self.room.after(&demand)?;
         self.members.push((member, demand));
         self.current |= 1 << number | guard;
@@ -215,13 +235,12 @@ impl<'a> Packetizer<'a> {
         Some(())
     }
 
-    fn fuse(&mut self, number: usize, partner: usize, new: Option<Register>) -> Option<(Member, Demand)> {
+    fn fuse(&mut self, number: usize, comparison: Member, new: Option<Register>) -> Option<(Member, Demand)> {
         let branch = &self.nodes[number];
-        let fused =
-            self.task.packing.fused(self.function, [&self.nodes[partner].instruction, &branch.instruction], new)?;
-        let (instruction, partner) = (self.aimed(&fused, branch), Some(partner as u8));
-        let member = Member { instruction, target: branch.target, origin: number as u8, partner, crosses: None };
-        Some((member, self.demand(&instruction)))
+        let fused = self.task.packing.fused(self.function, [&comparison.instruction, &branch.instruction], new)?;
+        let member = Member::new(self.aimed(&fused, branch), branch.target, number);
+        let demand = self.demand(&member.instruction);
+        Some((Member { partner: Some(comparison.origin), bypasses: comparison.bypasses, ..member }, demand))
     }
 
     /// `instruction` in a form that reaches the target of `node` from anywhere in the region.

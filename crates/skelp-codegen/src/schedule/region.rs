@@ -90,14 +90,12 @@ impl Regions {
         for position in 0..function.layout.len() {
             let block = function.layout[position];
             let next = function.layout.get(position + 1).copied().unwrap_or(Block::NONE);
-            self.bytes += function.blocks[block].alignment.bytes() as u32 - 1;
             self.starts[block] = self.bytes;
             self.listed.clear();
             let live = self.list_exits(task, function, liveness, [block, next]);
             let goes_on = matches!(&self.listed[..], [branch] if branch.effects.demand.guard.is_some())
                 && function.blocks[block].exit == Exit::Branch
                 && entries[next] == 1
-                && function.blocks[next].alignment.bytes() == 1
                 && task.context.apply(Mechanism::SideExits);
             if goes_on {
                 self.listed[0].part = Part::Exit;

@@ -33,6 +33,9 @@ pub trait Packing {
     /// What `instruction` computes, if it is no more than this.
     fn as_sum(&self, function: &Function, instruction: &Instruction) -> Option<Sum>;
 
+    /// `instruction` in a form that is no longer, and reads the source of `sum` in place of its result.
+    fn bypassing(&self, function: &mut Function, instruction: &Instruction, sum: Sum) -> Option<Instruction>;
+
     /// Turns members in the order of the program into the words of a packet: ordered, padded, and marked for emission.
     fn seal(&self, function: &Function, packet: &mut Members);
 
@@ -138,9 +141,10 @@ pub struct Member {
     pub target: Block,
     /// Its place in the order of its region, or `PADDING`.
     pub origin: u8,
-    /// The comparison that it is fused with, and the exit that gave it a guard.
+    /// The comparison that it is fused with, the exit that gave it a guard, and the sum whose source it reads.
     pub(crate) partner: Option<u8>,
     pub(crate) crosses: Option<u8>,
+    pub(crate) bypasses: Option<u8>,
 }
 
 pub type Members = SmallVec<[Member; 8]>;
@@ -148,8 +152,12 @@ pub type Members = SmallVec<[Member; 8]>;
 impl Member {
     pub const PADDING: u8 = u8::MAX;
 
+    pub(crate) fn new(instruction: Instruction, target: Block, origin: usize) -> Self {
+        Self { instruction, target, origin: origin as u8, partner: None, crosses: None, bypasses: None }
+    }
+
     pub fn padding(instruction: Instruction) -> Self {
-        Self { instruction, target: Block::NONE, origin: Self::PADDING, partner: None, crosses: None }
+        Self::new(instruction, Block::NONE, Self::PADDING.into())
     }
 }
 

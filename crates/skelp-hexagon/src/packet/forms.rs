@@ -1,7 +1,7 @@
 //! The other rows that an instruction takes to share a packet with one that it depends on.
 
-use skelp_codegen::machine::{Function, Instruction, Operand, Register, Width};
-use skelp_codegen::schedule::Guard;
+use skelp_codegen::machine::{Anchor, Function, Instruction, Operand, Register, Width};
+use skelp_codegen::schedule::{Guard, Sum};
 use smallvec::SmallVec;
 
 use crate::registers::{LR, number};
@@ -21,6 +21,33 @@ pub fn with_new_value(function: &Function, store: &Instruction, register: Regist
     // The address is always made of old values.
     let uses = function.operands_of(store).iter().enumerate().filter(|(_, operand)| operand.register == register);
     uses.map(|(position, _)| position).eq([description.position(Field::First)]).then(|| store.as_row(row))
+}
+
+pub fn bypassing(function: &mut Function, instruction: &Instruction, sum: Sum) -> Option<Instruction> {
+    let (row, source, mut changed) = (Row::of(instruction)?, sum.source?, *instruction);
+    let description = row.description();
+    let mut operands = SmallVec::<[Operand; 8]>::from_slice(function.operands_of(instruction));
+    for (position, operand) in operands.iter_mut().enumerate() {
+        let is_half = operand.register.is_pair() && operand.register.halves().contains(&sum.result);
+        if operand.role.is_definition() || operand.register != sum.result && !is_half {
+            continue;
+        }
+        let is_at = |field, offset| description.has(field) && position == description.position(field) + offset;
+        if is_half || is_at(Field::Tied, 1) || position >= description.named_operands() {
+            return None;
+        }
+        if sum.addend != 0 {
+            changed.address.displacement = instruction.address.displacement.wrapping_add(sum.addend);
+            let fits = row.holds(Field::Number, changed.address.displacement, instruction.width);
+            (is_at(Field::Base, 0)
+                && description.has(Field::Number)
+                && instruction.address.anchor == Anchor::None
+                && fits)
+                .then_some(())?;
+        }
+        *operand = source.into();
+    }
+    Some(function.with_operands(changed, &operands))
 }
 
 pub fn fused(function: &mut Function, [first, jump]: [&Instruction; 2], new: Option<Register>) -> Option<Instruction> {

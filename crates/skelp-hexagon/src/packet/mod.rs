@@ -133,6 +133,10 @@ impl Packing for Hexagon {
             })
     }
 
+    fn bypassing(&self, function: &mut Function, instruction: &Instruction, sum: Sum) -> Option<Instruction> {
+        forms::bypassing(function, instruction, sum)
+    }
+
     fn seal(&self, function: &Function, packet: &mut Members) {
         seat::seal(self, function, packet);
     }
