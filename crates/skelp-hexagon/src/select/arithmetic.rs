@@ -27,7 +27,9 @@ impl HexagonRules<'_> {
         if self.add_to_symbol(into, (left, right), 1, 0) || self.add_to_symbol(into, (right, left), 1, 0) {
             return;
         }
-        if !(self.accumulate(into, left, right) || self.accumulate(into, right, left)) {
+        // A product is the better one to absorb: absorbing a sum of products would leave them all to be done apart.
+        let (base, other) = if self.definition(left).op == Op::Multiply { (right, left) } else { (left, right) };
+        if !(self.accumulate(into, base, other) || self.accumulate(into, other, base)) {
             self.apply(into, by_size(ty, Row::Add, Row::AddPair), (left, right));
         }
     }

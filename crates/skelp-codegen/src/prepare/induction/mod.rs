@@ -284,7 +284,9 @@ fn fold(function: &mut Function, op: Op, left: Value, right: Value) -> Value {
         (_, Some(left), Some(right)) if let Some(bits) = arithmetic::binary(op, ty, left, right) => {
             function.constant(ty, bits)
         }
-        (Op::Add | Op::Subtract, _, Some(0)) | (Op::Multiply, _, Some(1)) | (Op::Multiply, Some(0), _) => left,
+        (Op::Add | Op::Subtract | Op::ShiftRight(_), _, Some(0))
+        | (Op::Multiply, _, Some(1))
+        | (Op::Multiply, Some(0), _) => left,
         (Op::Add, Some(0), _) | (Op::Multiply, Some(1), _) => right,
         _ if op.is_commutative() && function[left].op == Op::Constant => function.binary(op, right, left),
         _ => function.binary(op, left, right),

@@ -6,9 +6,10 @@
 //! loop(i = a):  i += 4;  until i == b    =>    loop(i = a, n = (b - a) >> 2):  i += 4;  n -= 1;  until n == 0
 //! ```
 //!
-//! That is right only if the counter meets its limit exactly, and without first going all the way round.
+//! That is right only if the counter meets its limit exactly, and the number fits: a counter that steps by one and
+//! starts at its limit goes all the way round.
 
-use skelp_ir::{Block, Condition, Flags, Instruction, Op, Type, Value};
+use skelp_ir::{Block, Condition, Flags, Function, Instruction, Op, Sign, Type, Value};
 
 use super::{Counter, Cycle, fold};
 use crate::prepare::edit::{Edit, is_same};
@@ -29,26 +30,29 @@ impl Cycle<'_> {
         let condition = if goes_on_if_true { Condition::NotEqual } else { Condition::Equal };
         let step = self.distance(counter).filter(|step| step.unsigned_abs().is_power_of_two())?;
         let (start, shift) = (function.lists[self.argument(self.entry, counter)], step.trailing_zeros());
-        let is_countable = function[test].op == Op::Compare(condition)
-            && tested == counter.next
-            && function.type_of(tested) == function.pointer
-            && self.is_invariant(limit)
-            && (function[tested].flags.intersects(NO_WRAP)
-                || [start, limit].iter().all(|&value| self.low_zeros(value, DEEPEST) >= shift)
-                    && (self.is_guarded(start, limit) || self.counters.iter().any(|&other| self.bounds(other, step))));
-        if !is_countable {
+        let (ty, tests_new) = (function.pointer, tested == counter.next);
+        let is_simple = function[test].op == Op::Compare(condition) && function.type_of(tested) == ty;
+        let never_wraps = tests_new && function[tested].flags.intersects(NO_WRAP);
+        let meets_limit = never_wraps || [start, limit].iter().all(|&value| self.low_zeros(value, DEEPEST) >= shift);
+        let is_short = never_wraps
+            || tests_new && self.is_guarded(start, limit)
+            || self.counters.iter().any(|&other| self.bounds(other, step));
+        // With a longer step, even the trips of a whole round can be counted.
+        if !(is_simple && self.is_invariant(limit) && meets_limit && (is_short || shift != 0)) {
             return None;
         }
 
-        let ty = function.pointer;
         let trips = self.append(self.entry.block, |function| {
+            let with = |function: &mut Function, op, value, number: u64| {
+                let number = function.constant(ty, number);
+                fold(function, op, value, number)
+            };
             let [from, to] = if step > 0 { [start, limit] } else { [limit, start] };
-            let (distance, amount) = (fold(function, Op::Subtract, to, from), function.constant(ty, shift.into()));
-            if shift == 0 {
-                distance
-            } else {
-                fold(function, Op::ShiftRight(skelp_ir::Sign::Unsigned), distance, amount)
-            }
+            let skips_first = tests_new && !is_short;
+            let mut trips = fold(function, Op::Subtract, to, from);
+            trips = with(function, Op::Subtract, trips, u64::from(skips_first) << shift);
+            trips = with(function, Op::ShiftRight(Sign::Unsigned), trips, shift.into());
+            with(function, Op::Add, trips, u64::from(skips_first || !tests_new))
         });
         let step = self.function.constant(ty, u64::MAX >> (64 - ty.bits()));
         let (_, left) = self.new_counter(trips, step);
