@@ -7,8 +7,8 @@
 //! The local is linked on entry, and unlinked before each return and when an exception leaves the function.
 
 use skelp_ir::{
-    Access, Alignment, Block, CallFlags, CallSite, Callee, Edge, Flags, Function, FunctionFlags, GlobalId, Instruction,
-    LandingPad, LocalContents, Op, ShadowStack, Span, Type, Value,
+    Access, Alignment, Block, CallFlags, CallSite, Callee, Clause, Condition, Edge, Flags, Function, FunctionFlags,
+    GlobalId, Instruction, LandingPad, LocalContents, Op, ShadowStack, Span, Type, Value,
 };
 
 use super::edit::Edit;
@@ -58,8 +58,9 @@ fn keep(context: &Context, function: &mut Function, stack: &ShadowStack) {
     function.end_block(Block::ENTRY);
 
     let may_unwind = !context.attributes.flags.contains(FunctionFlags::NO_UNWIND);
-    // An exception that no clause catches must land too, and is then resumed.
-    function.pads.iter_mut().for_each(|pad| pad.cleanup |= may_unwind);
+    if may_unwind {
+        land_uncaught(function);
+    }
     let mut cleanup = None;
     for mut block in function.blocks.indices() {
         while may_unwind && let Some(position) = first_throwing_call(function, block) {
@@ -76,6 +77,33 @@ fn keep(context: &Context, function: &mut Function, stack: &ShadowStack) {
             function.order.extend_from_within(rest.range());
             function.end_block(block);
         }
+    }
+}
+
+/// An exception that no clause of a pad catches must land too, so that the frame is unlinked. The pad's own code does not
+/// expect it, so it is known by its selector of zero, and resumed.
+fn land_uncaught(function: &mut Function) {
+    let takes_all = |clause: &Clause| match clause {
+        Clause::Catch(ty) => ty.is_none(),
+        Clause::Filter(allowed) => allowed.is_empty(),
+    };
+    for block in function.blocks.indices() {
+        let pad = function.blocks[block].pad;
+        if function.pads.get(pad).is_none_or(|pad| pad.cleanup || pad.clauses.iter().any(takes_all)) {
+            continue;
+        }
+        let &[.., exception, selector] = function.parameters(block) else { continue };
+        function.pads[pad].cleanup = true;
+        let (caught, uncaught) = (function.split(block, 0), function.new_block());
+        let is_caught = function.compare_with(Condition::NotEqual, selector, 0);
+        function.terminate(
+            block,
+            Instruction::new(Op::Branch, Type::VOID, [is_caught]),
+            [caught, uncaught].map(Edge::to),
+        );
+        function.begin_block(uncaught);
+        function.resume(exception);
+        function.terminate(uncaught, Instruction::new(Op::Unreachable, Type::VOID, []), []);
     }
 }
 
