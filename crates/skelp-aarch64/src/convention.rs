@@ -26,13 +26,14 @@ pub fn preserved(convention: Convention) -> RegisterSet {
     }
 }
 
-/// Register number `taken` of those in which `convention` passes values of `ty`.
+/// Register number `taken` of those that `convention` takes in turn for values of `ty`.
 #[inline]
 fn argument_register(convention: Convention, ty: Type, taken: u8) -> Option<Register> {
     match (convention, ty.is_integer()) {
         (Convention::Ghc, true) => (taken < 10).then(|| x(19 + taken)),
+        (Convention::Ghc, false) => None,
         (Convention::PreserveNone, true) => {
-            (20..29).chain(0..8).chain(10..15).chain([9]).nth(taken.into()).map(Register)
+            (20..29).chain(0..8).chain(10..15).chain([9, 15]).nth(taken.into()).map(Register)
         }
         (_, true) => (taken < ARGUMENT_REGISTERS).then_some(x(taken)),
         (_, false) => (taken < ARGUMENT_REGISTERS).then(|| v(taken)),
@@ -59,13 +60,13 @@ pub fn lay_out_arguments(
         } else if has(PassingFlags::NEST) {
             Place::Register(STATIC_CHAIN)
         } else {
-            let mut block = SmallVec::<[_; 4]>::new();
-            block.push(first);
+            let mut parts = SmallVec::<[_; 4]>::new();
+            parts.push(first);
             let continues = |&(ty, next): &(Type, Passing)| {
                 ty == first.0 && next.flags.intersects(PassingFlags::CONTINUES | PassingFlags::LATER_ELEMENT)
             };
-            block.extend(std::iter::from_fn(|| arguments.next_if(continues)));
-            place_block(&mut layout, convention, &block);
+            parts.extend(std::iter::from_fn(|| arguments.next_if(continues)));
+            place_parts(&mut layout, convention, &parts);
             continue;
         };
         layout.placements.push(place.into());
@@ -78,17 +79,49 @@ pub fn lay_out_arguments(
     layout
 }
 
-/// A scalar, the words of a wide integer or the elements of an array: all go in registers, or all on the stack.
+/// Places a scalar, or the parts of one argument, which have one type.
 #[inline]
-fn place_block(layout: &mut ArgumentLayout, convention: Convention, block: &[(Type, Passing)]) {
-    let (ty, passing) = block[0];
-    let size = ty.bytes().next_power_of_two();
-    let alignment = passing.alignment.max(Alignment::at_least(size.into())).clamp(SLOT, STACK);
-    let taken = if ty.is_integer() { &mut layout.general_registers } else { &mut layout.vector_registers };
-    if ty.is_integer() && alignment == STACK {
-        *taken = taken.next_multiple_of(2);
+fn place_parts(layout: &mut ArgumentLayout, convention: Convention, parts: &[(Type, Passing)]) {
+    let (ty, passing) = parts[0];
+    let has_own_registers = convention == Convention::Ghc || convention == Convention::PreserveNone && ty.is_integer();
+    let is_array = parts.iter().any(|(_, part)| part.flags.contains(PassingFlags::LATER_ELEMENT));
+    if is_array && !has_own_registers && (ty == Type::I64 || !ty.is_integer()) {
+        return place_block(layout, convention, ty, parts.len(), passing.alignment);
     }
-    let (first, count) = (*taken, block.len().min(32) as u8);
+    if ty == Type::I64 && passing.flags.contains(PassingFlags::SPLIT) && !has_own_registers {
+        layout.general_registers = layout.general_registers.next_multiple_of(2);
+    }
+    for (_, part) in parts {
+        if convention == Convention::Ghc
+            && !ty.is_integer()
+            && let Some(register) = haskell_vector_register(layout, ty)
+        {
+            layout.placements.push(Place::Register(register).into());
+            continue;
+        }
+        let is_later = part.flags.contains(PassingFlags::CONTINUES);
+        place_block(layout, convention, ty, 1, if is_later { SLOT } else { part.alignment });
+    }
+}
+
+/// GHC's run-time system keeps values of each size in registers of their own.
+#[cold]
+fn haskell_vector_register(layout: &ArgumentLayout, ty: Type) -> Option<Register> {
+    let numbers = match ty.bits() {
+        ..=32 => 8..12,
+        64 => 12..16,
+        _ => 4..6,
+    };
+    numbers.map(v).find(|&register| layout.placements.iter().all(|taken| taken.place != Place::Register(register)))
+}
+
+/// Places `length` values of `ty`: all in registers, or all on the stack.
+#[inline]
+fn place_block(layout: &mut ArgumentLayout, convention: Convention, ty: Type, length: usize, alignment: Alignment) {
+    let size = ty.bytes().next_power_of_two();
+    let alignment = alignment.max(Alignment::at_least(size.into())).clamp(SLOT, STACK);
+    let taken = if ty.is_integer() { &mut layout.general_registers } else { &mut layout.vector_registers };
+    let (first, count) = (*taken, length.min(32) as u8);
     if argument_register(convention, ty, first + count - 1).is_some() {
         *taken += count;
         let registers = (first..first + count).filter_map(|number| argument_register(convention, ty, number));
@@ -97,7 +130,7 @@ fn place_block(layout: &mut ArgumentLayout, convention: Convention, block: &[(Ty
     while argument_register(convention, ty, *taken).is_some() {
         *taken += 1;
     }
-    for position in 0..block.len() {
+    for position in 0..length {
         let place = layout.take_stack(size.into(), if position == 0 { alignment } else { Alignment::BYTE });
         layout.placements.push(place.into());
     }

@@ -23,6 +23,7 @@ impl Legality for X86 {
             quad: sse,
             narrowest_vector: if sse { 128 } else { 0 },
             widest_vector: widest.map_or(0, |(_, bits)| bits),
+            widens_short_arguments: false,
             long_double: Type::F80,
             exchanges_pairs: self.offers(Features::CX16),
             needs_alignment: false,

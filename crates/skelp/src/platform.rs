@@ -91,7 +91,7 @@ fn follows_linux(system: &str) -> bool {
     system.split('-').all(|part| match part {
         "" | "unknown" | "pc" | "none" | "elf" | "gnu" => true,
         "coff" | "macho" => false,
-        _ => is_linux && !part.contains("x32") && !part.starts_with("android"),
+        _ => is_linux && !part.contains("x32") && !part.contains("ilp32") && !part.starts_with("android"),
     })
 }
 

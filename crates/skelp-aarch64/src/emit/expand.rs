@@ -129,7 +129,7 @@ impl Writer<'_, '_> {
                 }
             }
             Row::ProbeLoop => self.probe_loop(first, instruction.immediate),
-            Row::CopyLoop => self.copy_loop(),
+            Row::CopyLoop => self.copy_loop(pseudo.registers),
             Row::ClearCache => self.call_helper("__clear_cache"),
             Row::InlineAssembly => self.template(&instruction, operands),
             _ => self.expand_atomic(pseudo, operands),
@@ -213,12 +213,12 @@ impl Writer<'_, '_> {
         self.put(Row::Blr.at(Bits64), &[x(1)])
     }
 
-    fn copy_loop(&mut self) -> Result<()> {
+    fn copy_loop(&mut self, [to, from, count, byte]: [Register; 4]) -> Result<()> {
         let next = Mode::PostIndex.apply(Address { displacement: 1, ..Address::default() });
-        self.put(Row::Ldr.at(Width::Bits8).with_address(next), &[x(12), x(10)])?;
-        self.put(Row::Str.at(Width::Bits8).with_address(next), &[x(12), x(9)])?;
-        self.put(Row::SubImmediate.at(Bits64).with(1), &[x(11), x(11)])?;
-        self.skip(Row::Cbnz.at(Bits64), &[x(11)], -3)
+        self.put(Row::Ldr.at(Width::Bits8).with_address(next), &[byte, from])?;
+        self.put(Row::Str.at(Width::Bits8).with_address(next), &[byte, to])?;
+        self.put(Row::SubImmediate.at(Bits64).with(1), &[count, count])?;
+        self.skip(Row::Cbnz.at(Bits64), &[count], -3)
     }
 
     fn probe_loop(&mut self, limit: Register, interval: i32) -> Result<()> {

@@ -8,7 +8,7 @@ mod expand;
 mod template;
 
 use skelp_codegen::emit::{BranchForm, Emitting, Marker, Output};
-use skelp_codegen::machine::{Function, Instruction, Opcode, Register, Width};
+use skelp_codegen::machine::{FrameNeeds, Function, Instruction, Opcode, Register, Width};
 use skelp_codegen::target::Rewriting;
 use skelp_ir::{Alignment, Error, Result};
 use skelp_object::{Position, Referent, Relocation, UnwindStep, text};
@@ -73,7 +73,8 @@ impl Writer<'_, '_> {
         symbol.into_iter().for_each(|(referent, offset)| self.print_symbol(referent, offset.into()));
         let code = &mut self.output.fragment.code;
         let name = code.split_off(start);
-        if !concrete.row.description().features.is_empty() || concrete.is_half_arithmetic() {
+        let Concrete { row, instruction, .. } = concrete;
+        if !row.description().features.is_empty() || row.computes_with_halves(instruction.lane(), instruction.width) {
             code.extend_from_slice(ANY_INSTRUCTION);
         }
         concrete.print(code, &name);
@@ -157,6 +158,8 @@ impl Emitting for AArch64 {
             Some(Row::InlineAssembly) => template::most_bytes(&function.templates[instruction.immediate as usize]),
             Some(row) if row.description().shape.detail == Detail::Pseudo => expand::LONGEST_SEQUENCE,
             Some(Row::Bl | Row::Blr) if instruction.immediate != 0 => expand::LONGEST_SEQUENCE,
+            // A marker may follow.
+            Some(Row::Bl | Row::Blr) if function.frame.needs.contains(FrameNeeds::RETURNS_TWICE) => 8,
             _ => 4,
         }
     }

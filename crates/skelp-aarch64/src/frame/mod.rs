@@ -38,8 +38,7 @@ const PAIR_STEP: u32 = 496;
 
 pub(crate) fn anchors(context: &Context, function: &Function) -> Anchors {
     let frame = &function.frame;
-    // A dynamic allocation aligns the outgoing arguments itself.
-    let needed = if frame.needs.contains(FrameNeeds::DYNAMIC) { STACK_ALIGNMENT } else { frame.outgoing_alignment };
+    let needed = if frame.outgoing_bytes == 0 { STACK_ALIGNMENT } else { frame.outgoing_alignment };
     AnchorChoice { frame_pointer: FP, bases: range(19..29), prefers_base: true, given: STACK_ALIGNMENT, needed }
         .choose(context, function)
 }
@@ -68,6 +67,11 @@ struct Shape {
     pushed: u32,
     allocated: u32,
     signs: bool,
+}
+
+/// How far the first of `saves` can move the stack pointer.
+fn first_step(saves: &[Save]) -> u32 {
+    if saves.first().is_some_and(|save| save.second.is_some()) { PAIR_STEP } else { SINGLE_STEP }
 }
 
 /// Pairs the registers, the frame record first. Also gives their size.
@@ -107,8 +111,8 @@ impl Framing for AArch64 {
         let round = |alignment: Alignment, bytes: u32| alignment.round_up(bytes.into()) as u32;
         let outgoing = round(STACK_ALIGNMENT.max(frame.outgoing_alignment), frame.outgoing_bytes);
         let above_saves = round(area.alignment, saved_bytes);
-        let step = if saves.first().is_some_and(|save| save.second.is_some()) { PAIR_STEP } else { SINGLE_STEP };
-        let is_compact = !saves.is_empty() && outgoing == 0 && !anchors.is_adrift() && above_saves + area.size <= step;
+        let is_compact =
+            !saves.is_empty() && outgoing == 0 && !anchors.is_adrift() && above_saves + area.size <= first_step(&saves);
         let start = if is_compact { above_saves } else { round(area.alignment, outgoing) };
         let end = round(STACK_ALIGNMENT, start + area.size);
         let (pushed, allocated) = if is_compact { (end, 0) } else { (round(STACK_ALIGNMENT, saved_bytes), end) };

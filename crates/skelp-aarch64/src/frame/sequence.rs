@@ -7,7 +7,7 @@ use skelp_codegen::machine::{Address, Function, Instruction, Operand, Register, 
 use skelp_object::UnwindStep;
 use smallvec::SmallVec;
 
-use super::{PAIR_STEP, Save, Shape, probe_interval};
+use super::{Save, Shape, first_step, probe_interval};
 use crate::registers::*;
 use crate::table::{Details, Mode, Row};
 
@@ -16,9 +16,10 @@ const MOST_UNROLLED_PROBES: u32 = 4;
 /// The ABI lets a caller leave this much above the stack pointer untouched.
 const MOST_UNPROBED: u32 = 1024;
 
-/// The immediates of `hint` for `paciasp` and `autiasp`.
+/// The immediates of `hint` for `paciasp`, `autiasp` and `autia1716`.
 const SIGN: i32 = 25;
 const AUTHENTICATE: i32 = 29;
+const AUTHENTICATE_X17: i32 = 12;
 
 pub(super) struct Sequence<'a> {
     context: &'a Context<'a>,
@@ -40,12 +41,15 @@ impl<'a> Sequence<'a> {
 
     /// Whether the first save lowers the stack pointer itself.
     fn pushes(&self) -> bool {
-        (1..=PAIR_STEP).contains(&self.shape.pushed)
+        (1..=first_step(&self.shape.saves)).contains(&self.shape.pushed)
     }
 
     fn prologue(&mut self) {
         let shape = self.shape;
-        self.toggle_signature(SIGN);
+        if shape.signs {
+            self.hint(SIGN);
+            self.script.note(UnwindStep::ToggleSignature);
+        }
         self.lower((shape.room + if self.pushes() { 0 } else { shape.pushed }).into());
         for (position, &save) in shape.saves.iter().enumerate() {
             if position == 0 && self.pushes() {
@@ -96,19 +100,31 @@ impl<'a> Sequence<'a> {
         for register in shape.saves.iter().flat_map(|save| std::iter::once(save.first).chain(save.second)) {
             self.script.note(UnwindStep::Restored(dwarf_number(register)));
         }
-        // The signature depends on the stack pointer at entry.
         if shape.signs {
-            self.lower(-i64::from(shape.room));
-            self.toggle_signature(AUTHENTICATE);
-            self.lower(shape.room.into());
+            self.authenticate();
+            self.script.note(UnwindStep::ToggleSignature);
         }
     }
 
-    fn toggle_signature(&mut self, hint: i32) {
-        if self.shape.signs {
-            self.add(Row::Hint.at(Bits64).with(hint), &[], &[]);
-            self.script.note(UnwindStep::ToggleSignature);
+    /// The signature depends on the stack pointer at entry. Where that lies above the arguments of a tail call, going
+    /// back to it would leave them to a signal handler, so its value is put in `x16`. That may hold the call's target,
+    /// which waits in a register that `tailcc` does not use.
+    fn authenticate(&mut self) {
+        if self.shape.room == 0 {
+            return self.hint(AUTHENTICATE);
         }
+        let reserved = self.context.target.registers().reserved(self.context, self.script.function);
+        let (target, signed) = ((range(9..15) - reserved).first().unwrap_or(x(9)), x(17));
+        self.set(target, IP0, 0);
+        self.set(signed, LR, 0);
+        self.set(IP0, SP, self.shape.room as i32);
+        self.hint(AUTHENTICATE_X17);
+        self.set(IP0, target, 0);
+        self.set(LR, signed, 0);
+    }
+
+    fn hint(&mut self, number: i32) {
+        self.add(Row::Hint.at(Bits64).with(number), &[], &[]);
     }
 
     /// Makes room for the locals and the outgoing arguments.

@@ -1,12 +1,12 @@
 //! The instructions for calls, returns and variable arguments.
 
 use skelp_codegen::machine::{
-    Address, FrameNeeds, Instruction, Memory, Operand, Register, RegisterSet, SlotKind, Virtual, Width,
+    Address, FrameNeeds, Instruction, Memory, Operand, Register, RegisterSet, Role, SlotKind, Virtual, Width,
 };
 use skelp_codegen::select::{
-    ArgumentLayout, CallRules, Operands, ResultPlaces, Transfer, Unnamed, copy_in_pieces, forward_unnamed,
+    ArgumentLayout, CallRules, OperandList, Operands, ResultPlaces, Transfer, Unnamed, copy_in_pieces, forward_unnamed,
 };
-use skelp_ir::{Alignment, CallFlags, Convention, Error, FunctionFlags, Passing, Type, Value};
+use skelp_ir::{Alignment, CallFlags, Convention, Error, Passing, Type, Value};
 
 use super::constant::recipe;
 use super::memory::{load_of, store_of};
@@ -82,10 +82,14 @@ impl<'a> CallRules<'a> for AArch64Rules<'a> {
             self.access(Row::Address.at(Width::Bits64), &[address], memory);
             address
         });
-        let mut copy = Row::CopyLoop.at(Width::Bits64);
-        copy.clobbers = self.clobbers(range(9..13));
-        let fixed = [(to, x(9)), (from, x(10)), (self.integer_register(size.into(), Width::Bits64), x(11))];
-        self.emit(copy, &fixed.map(|(value, register)| Operand::fixed_use(value, register)));
+        let count = self.integer_register(size.into(), Width::Bits64);
+        let mut operands = OperandList::new();
+        for stepped in [to, from, count] {
+            let last = self.general(Width::Bits64);
+            operands.extend([Operand::new(Role::TiedDefinition, last), Operand::new(Role::TiedUse, stepped)]);
+        }
+        operands.push(Operand::new(Role::EarlyDefinition, self.general(Width::Bits32)));
+        self.emit(Row::CopyLoop.at(Width::Bits64), &operands);
     }
 
     fn mask_boolean(&mut self, into: Virtual, from: Virtual) {
@@ -128,9 +132,7 @@ impl<'a> CallRules<'a> for AArch64Rules<'a> {
 
     /// The vectors come first, for their alignment.
     fn unnamed_registers(&self) -> Vec<Unnamed> {
-        let uses_vectors =
-            self.has(Features::FLOAT) && !self.context.attributes.flags.contains(FunctionFlags::NO_IMPLICIT_FLOAT);
-        let vectors = (self.parameters.vector_registers..ARGUMENT_REGISTERS).filter(|_| uses_vectors);
+        let vectors = (self.parameters.vector_registers..ARGUMENT_REGISTERS).filter(|_| self.has(Features::FLOAT));
         let vectors = vectors.map(|number| (v(number), Type::I64.vector(2)));
         let generals = (self.parameters.general_registers..ARGUMENT_REGISTERS).map(|number| (x(number), Type::I64));
         let place = |end: &mut i32, (register, ty): (Register, Type)| {

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::lists::list_row;
 use super::vector::{exists, reduction_rows, sized};
 use super::{AArch64Rules, width_of};
+use crate::Features;
 use crate::registers::ZR;
 use crate::table::{Concrete, Detail, Details, FPCR, FPSR, Row, View};
 
@@ -63,7 +64,7 @@ impl<'a> AArch64Rules<'a> {
     }
 
     pub(super) fn intrinsic(&mut self, value: Value, name: GlobalId) {
-        let call = self.call_of(value);
+        let (call, start) = (self.call_of(value), self.machine.instructions.len());
         let whole = String::from_utf8_lossy(self.context.module.name_of(name));
         let mut words = whole.strip_prefix("llvm.aarch64.").unwrap_or_default().split('.');
         let selected = match (words.next().unwrap_or_default(), words.next().unwrap_or_default()) {
@@ -74,6 +75,11 @@ impl<'a> AArch64Rules<'a> {
         };
         if selected.is_none() {
             self.refuse(Error::unsupported(format_args!("the intrinsic {whole}")));
+        }
+        let uses_halves =
+            |made: &Instruction| Row::of(made).is_some_and(|row| row.computes_with_halves(made.lane(), made.width));
+        if !self.has(Features::FP16) && self.machine.instructions[start..].iter().any(uses_halves) {
+            self.refuse(Error::unsupported(format_args!("the intrinsic {whole} without the feature fullfp16")));
         }
     }
 

@@ -71,6 +71,15 @@ impl Row {
         self.at(width).with_lane(lane)
     }
 
+    /// Whether the form of this size needs the feature for arithmetic on `half`.
+    pub(crate) fn computes_with_halves(self, lane: Width, width: Width) -> bool {
+        let description = self.description();
+        let has_float_lanes = matches!(description.shape.sizing, Sizing::Conversion | Sizing::FloatLanes(_))
+            || matches!(self, Self::ScvtfFixed | Self::UcvtfFixed | Self::FcvtzsFixed | Self::FcvtzuFixed)
+            || description.features.contains(Features::COMPLXNUM);
+        has_float_lanes && lane == Width::Bits16 || description.shape.sizing == Sizing::Float && width == Width::Bits16
+    }
+
     /// Whether the row has a form of this size. Scalar rows have a `lane` of eight bits.
     #[inline]
     pub fn allows(self, lane: Width, width: Width) -> bool {

@@ -110,18 +110,6 @@ impl Concrete {
         line.text("\n");
     }
 
-    /// Whether it needs the feature for arithmetic on `half`.
-    pub(crate) fn is_half_arithmetic(&self) -> bool {
-        match self.row.description().shape.sizing {
-            Sizing::Float => self.instruction.width == Width::Bits16,
-            Sizing::Conversion | Sizing::FloatLanes(_) => self.instruction.lane() == Width::Bits16,
-            _ => {
-                matches!(self.row, Row::ScvtfFixed | Row::UcvtfFixed | Row::FcvtzsFixed | Row::FcvtzuFixed)
-                    && self.instruction.lane() == Width::Bits16
-            }
-        }
-    }
-
     fn alias(&self) -> Option<Alias> {
         let (immediate, bits) = (self.instruction.immediate, self.instruction.width.bits());
         let is_zero = |field: usize| self.registers[field] == ZR;

@@ -519,8 +519,8 @@ rows! {
     TailCall "tail.call" 0 PSEUDO, EFFECT;
     /// Lowers the stack pointer to its operand in steps of the immediate, and touches each.
     ProbeLoop "probe.loop" 0 TESTED.then(Detail::Pseudo), EFFECT, WRITES_FLAGS;
-    /// Copies `x11` bytes, which are not none, from `x10` to `x9` by way of `x12`.
-    CopyLoop "copy.loop" 0 PSEUDO, EFFECT;
+    /// (to, from, count, byte): copies at least one byte, and overwrites all four.
+    CopyLoop "copy.loop" 0 TERNARY.then(Detail::Pseudo), EFFECT;
     /// (old, new, status, operand, address): the row in the immediate, by exclusive accesses.
     AtomicLoop "atomic.loop" 0 PSEUDO, EFFECT, WRITES_FLAGS;
     /// (old, status, expected, new, address).

@@ -25,10 +25,15 @@ impl Lowering<'_> {
             return (Type::integer(ty.bits()), 1);
         }
         let is_odd = ty.lane().is_integer() && !self.types.is_lane(ty.lane()) && ty.lane_bits() < 64;
-        if is_odd && lanes.is_power_of_two() && lanes > 1 && self.types.widest_vector != 0 {
+        let fills_half = ty.bits() <= self.types.narrowest_vector / 2;
+        let is_short = self.types.widens_short_arguments && ty.lane().is_integer() && !is_odd && fills_half;
+        if (is_short || is_odd && lanes > 1) && lanes.is_power_of_two() && self.types.widest_vector != 0 {
             let width = (self.types.narrowest_vector / lanes).max(ty.lane_bits().next_power_of_two()).clamp(8, 64);
             (ty.with_lane(Type::integer(width)), 1)
-        } else if shape != Shape::Lanes && !is_odd && (lanes.is_power_of_two() || ty.bits() <= self.types.widest_vector)
+        } else if shape != Shape::Lanes
+            && !is_odd
+            && !is_short
+            && (lanes.is_power_of_two() || ty.bits() <= self.types.widest_vector)
         {
             (ty, 1)
         } else {

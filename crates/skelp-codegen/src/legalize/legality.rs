@@ -88,6 +88,8 @@ pub struct LegalTypes {
     /// The sizes in bits of the least and the greatest vector register, with every power of two between; or zeros.
     pub narrowest_vector: u32,
     pub widest_vector: u32,
+    /// Whether a vector of integers that fills at most half a register crosses a call in wider lanes, not padded.
+    pub widens_short_arguments: bool,
     /// The type of the C library's functions whose names end in `l`.
     pub long_double: Type,
     /// Whether the selector takes `Callee::CompareExchangePair`.

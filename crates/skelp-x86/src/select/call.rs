@@ -23,6 +23,8 @@ const SAVED_GENERAL_BYTES: i32 = 6 * 8;
 const SAVED_BYTES: i32 = SAVED_GENERAL_BYTES + 8 * 16;
 
 impl<'a> CallRules<'a> for X86Rules<'a> {
+    const RETURNS_BOOLEAN_IN_BYTE: bool = true;
+
     #[inline]
     fn lay_out_arguments(
         &self,

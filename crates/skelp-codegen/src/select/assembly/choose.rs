@@ -185,6 +185,7 @@ fn holds(selection: &Selection, choice: Choice, constraint: &Constraint, values:
         _ if is_vector && ty == word => values.len() <= 2,
         Choice::Class(_) if selection.has_pairs => values.len() == 1 && ty.bits() <= 2 * word.bits(),
         Choice::Class(_) | Choice::Among(_) if !is_vector => values.len() == 1 && ty.bits() <= word.bits(),
+        Choice::Fixed(_) if !is_vector => values.len() <= 1 && ty.bits() <= word.bits(),
         Choice::Flag(_) => constraint.purpose == Purpose::Output && !constraint.is_indirect && ty.is_integer(),
         Choice::RegisterStack(_) => ty.is_float(),
         Choice::Memory => constraint.is_indirect || constraint.purpose == Purpose::Input && values.len() == 1,

@@ -89,7 +89,7 @@ fn receive_from_stack<'a>(rules: &mut impl Rules<'a>, into: Virtual, offset: u32
 }
 
 /// Selects the `Return` instruction `value`, together with the call before it if that can be a jump.
-pub(in crate::select) fn leave<'a>(rules: &mut impl Rules<'a>, value: Value) -> Exit {
+pub(in crate::select) fn leave<'a, R: Rules<'a>>(rules: &mut R, value: Value) -> Exit {
     let function = rules.function;
     if let Some(cursor) = rules.call_in_tail_position(value) {
         let plan = Plan::new(rules, function.order[cursor]);
@@ -113,10 +113,8 @@ pub(in crate::select) fn leave<'a>(rules: &mut impl Rules<'a>, value: Value) -> 
     let places = rules.result_places.take();
     for (&result, &place) in results.iter().zip(places.as_deref().unwrap_or_default()).rev() {
         let ty = rules.type_of(result);
-        let extension = function
-            .signature
-            .result_extension
-            .filter(|&sign| (ty, sign) != (Type::I1, Sign::Unsigned) && ty.is_integer());
+        let is_ready = |sign| R::RETURNS_BOOLEAN_IN_BYTE && (ty, sign) == (Type::I1, Sign::Unsigned);
+        let extension = function.signature.result_extension.filter(|&sign| ty.is_integer() && !is_ready(sign));
         match (place, extension) {
             (Place::Register(_), _) if rules.definition(result).op == Op::Undefined => {}
             (Place::Register(register), Some(sign)) => {

@@ -32,6 +32,9 @@ pub type OperandList = SmallVec<[Operand; 12]>;
 
 /// A target's calling conventions, and the few instructions that following them takes.
 pub trait CallRules<'a> {
+    /// Whether the caller reads only the low byte of a result that is a `zeroext i1`.
+    const RETURNS_BOOLEAN_IN_BYTE: bool = false;
+
     /// With `result_address`, a hidden argument says where the results go.
     fn lay_out_arguments(
         &self,
