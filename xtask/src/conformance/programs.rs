@@ -67,7 +67,9 @@ pub fn from_gcc<'a>(setting: &'a Setting, name: &'a str) -> Result<Vec<Test<'a>>
             let path = source.strip_prefix(&root)?.display().to_string();
             tests.push(Test::new(path.clone(), move |folder| {
                 let mut flags = words_after("dg-options", &source)?;
-                flags.retain(|flag| suite.machine_flags && flag.starts_with("-m") && !flag.starts_with("-mfpmath"));
+                let starts = |flag: &str, starts: [&str; 2]| starts.iter().any(|start| flag.starts_with(start));
+                let is_known = |flag: &str| starts(flag, ["-m", "-D"]) && !starts(flag, ["-mfpmath", "-mno-prefer"]);
+                flags.retain(|flag| suite.machine_flags && is_known(flag));
                 check_foreign(setting, &path, &source, flags, folder)
             }));
         }
