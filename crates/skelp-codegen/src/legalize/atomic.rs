@@ -24,7 +24,7 @@ enum Means {
 impl Lowering<'_> {
     fn means(&self, ty: Type, alignment: Alignment) -> Means {
         let (bytes, word) = (ty.bytes(), self.types.word.bytes());
-        if !bytes.is_power_of_two() || bytes > 2 * word || alignment.bytes() < u64::from(bytes) {
+        if !bytes.is_power_of_two() || 8 * bytes > self.library_bits() || alignment.bytes() < u64::from(bytes) {
             Means::GeneralHelper
         } else if bytes <= word {
             Means::Instruction

@@ -204,6 +204,11 @@ impl Lowering<'_> {
         self.call(Callee::Operand, flags, &operands, results).first().copied().unwrap_or(Value::NONE)
     }
 
+    /// The widest integer that the run-time library has functions for.
+    pub fn library_bits(&self) -> u32 {
+        2 * self.function.pointer.bits()
+    }
+
     /// Calls a function of the run-time library that takes no address.
     pub fn compute(&mut self, name: String, arguments: &[Value], ty: Type) -> Value {
         self.call_library(self.rules.target.helper_name(name), CallFlags::TAIL, arguments, ty)

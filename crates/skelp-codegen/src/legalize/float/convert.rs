@@ -88,7 +88,7 @@ impl Lowering<'_> {
     fn integer_to_float(&mut self, instruction: Instruction, sign: Sign) -> Option<Value> {
         let (ty, value) = (instruction.ty, instruction.operand(0));
         let (source, single) = (self.type_of(value), ty.with_lane(Type::F32));
-        let (bits, library_bits) = (source.lane_bits(), 2 * self.types.word.bits());
+        let (bits, library_bits) = (source.lane_bits(), self.library_bits());
         let convert = |this: &mut Self, sign, ty, value| {
             this.emit(Instruction::new(Op::IntegerToFloat(sign), ty, [value]).with_flags(instruction.flags))
         };
@@ -199,7 +199,7 @@ impl Lowering<'_> {
         let (source, bits) = (self.type_of(value), ty.lane_bits());
         let convert =
             |sign, ty, value| Instruction::new(Op::FloatToInteger(sign), ty, [value]).with_flags(instruction.flags);
-        if bits > 2 * self.types.word.bits() {
+        if bits > self.library_bits() {
             return Some(self.decode_to_integer(value, ty));
         }
         let (wide, wide_sign) = self.conversion_type(ty, sign);

@@ -50,7 +50,7 @@ impl Lowering<'_> {
             let result = self.binary(op, dividend, divisor);
             return self.resize(result, Sign::Unsigned, ty);
         }
-        if ty.bits() <= 2 * word.bits() {
+        if ty.bits() <= self.library_bits() {
             let (prefix, operation) =
                 (if sign == Sign::Signed { "" } else { "u" }, if is_remainder { "mod" } else { "div" });
             return self.compute(format!("__{prefix}{operation}{}3", mode(ty)), &[dividend, divisor], ty);
