@@ -113,6 +113,9 @@ impl<'a> CallRules<'a> for X86Rules<'a> {
         if site.flags.contains(CallFlags::VARIADIC | CallFlags::MUST_TAIL) {
             forward_unnamed(self, &mut operands, Some(RAX));
         } else if site.flags.contains(CallFlags::VARIADIC) && site.convention != Convention::Win64 {
+            if operands.iter().any(|operand| operand.register == RAX && !operand.role.is_definition()) {
+                self.refuse(Error::unsupported("a variadic call whose arguments leave no register for their count"));
+            }
             operands.push(Operand::fixed_use(self.integer_source(layout.vector_registers.into(), Width::Bits32), RAX));
         }
         let target = match self.direct_callee(callee) {

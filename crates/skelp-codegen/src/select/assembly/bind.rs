@@ -106,7 +106,12 @@ impl Statement<'_> {
                         let address = rules.slot_address(Memory::based(R::STACK_POINTER, 0).address);
                         rules.emit(address, &[Operand::defined(into), R::STACK_POINTER.into()]);
                     } else if entry.ty == Type::I1 {
-                        rules.mask_boolean(into, entry.output);
+                        let mut output = entry.output;
+                        if rules.machine.virtuals[output].class != Class::General {
+                            output = rules.temporary(Type::I32);
+                            rules.cross_banks(output, entry.output, Type::I32);
+                        }
+                        rules.mask_boolean(into, output);
                     } else if into != entry.output {
                         rules.cross_banks(into, entry.output, entry.ty);
                     }

@@ -131,7 +131,10 @@ pub(in crate::select) fn leave<'a, R: Rules<'a>>(rules: &mut R, value: Value) ->
             rules.store_argument(result, Memory::based(rules.result_address, offset));
         }
     }
-    if let Some(register) = rules.returned_address_register() {
+    // A convention that preserves that register returns no address.
+    if let Some(register) = rules.returned_address_register()
+        && !rules.machine.frame.callee_saved.contains(register)
+    {
         match rules.structure_result() {
             _ if places.is_none() => operands.push(Operand::fixed_use(rules.result_address, register)),
             Some(parameter) if results.is_empty() => {
