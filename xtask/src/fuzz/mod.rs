@@ -6,6 +6,7 @@ mod expressions;
 mod functions;
 mod judge;
 mod limits;
+mod oddities;
 mod operations;
 mod readers;
 mod statements;

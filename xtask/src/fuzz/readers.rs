@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::explain::defined_functions;
-use super::statements;
+use super::{oddities, statements};
 use crate::process::Run;
 use crate::toolchain::{LLVM, llvm};
 use crate::{cache, outside};
@@ -117,13 +117,11 @@ fn plant(corpus: &Path, reader: &str) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let patterns = ["tests/**/*.ll", "crates/*/tests/**/*.ll", "xtask/linking/**/*.ll", "examples/*.ll"];
     let mut modules = cache::matching(&cache::own(".."), &patterns)?;
-    for seed in 0..100 {
-        let (text, path) =
-            (statements::module(seed..seed + 1, &Default::default()).0, scratch.path().join(seed.to_string()));
-        if text.len() <= MOST_BYTES {
-            fs::write(&path, text)?;
-            modules.push(path);
-        }
+    let functions = (0..100).map(|seed| statements::module(seed..seed + 1, &Default::default()).0);
+    let oddities = (0..if reader == "text" { 20_000 } else { 1000 }).map(oddities::module);
+    for (number, text) in functions.chain(oddities).filter(|text| text.len() <= MOST_BYTES).enumerate() {
+        modules.push(scratch.path().join(number.to_string()));
+        fs::write(&modules[modules.len() - 1], text)?;
     }
 
     let mut seeds = Vec::new();
