@@ -27,7 +27,7 @@ impl Legality for AArch64 {
         let ty = instruction.ty;
         let source = instruction.operands(&function.lists).first().map_or(ty, |&operand| function.type_of(operand));
         if ty.is_vector() || source.is_vector() {
-            supports_vector(function, instruction, source)
+            supports_vector(instruction, source)
         } else {
             self.supports_scalar(instruction, source)
         }

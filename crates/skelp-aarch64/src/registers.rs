@@ -36,7 +36,7 @@ pub const VECTOR: RegisterSet = range(32..64);
 pub const HALF_PRESERVED: RegisterSet = range(40..48);
 
 /// The registers of the ranges, in order.
-const fn order<const N: usize>(mut ranges: &[Range<u8>]) -> [Register; N] {
+pub const fn order<const N: usize>(mut ranges: &[Range<u8>]) -> [Register; N] {
     let (mut order, mut count) = ([Register::NONE; N], 0);
     while let [range, rest @ ..] = ranges {
         let mut number = range.start;

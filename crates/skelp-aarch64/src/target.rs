@@ -29,11 +29,11 @@ impl Registers for AArch64 {
     }
 
     fn for_roots(&self) -> RegisterSet {
-        crate::registers::range(20..29)
+        registers::range(20..29)
     }
 
     fn dwarf_number(&self, register: Register) -> u16 {
-        crate::registers::dwarf_number(register)
+        registers::dwarf_number(register)
     }
 
     fn register_name(&self, register: Register) -> &'static str {

@@ -7,7 +7,7 @@ use skelp_ir::{CodeModel, Error, Result};
 use super::Writer;
 use crate::elf;
 use crate::registers::{IP0, SP, ZR, is_vector, x};
-use crate::table::{Concrete, Condition, Detail, Details, Mode, Row, immediate};
+use crate::table::{Concrete, Condition, Detail, Details, Mode, Row, from_base, immediate};
 
 /// The bytes of the longest expansion, but for a tail call that pops megabytes.
 pub const LONGEST_SEQUENCE: u64 = 40;
@@ -57,7 +57,7 @@ impl Writer<'_, '_> {
         if let Some(slot) = address.slot() {
             let slot = &self.output.function.frame.slots[slot];
             let displacement = slot.offset.wrapping_add(address.displacement);
-            (concrete.base, *address) = (slot.base, Address { displacement, has_base: true, ..Address::default() });
+            (concrete.base, *address) = (slot.base, from_base(displacement));
         } else if let [.., base, index] = operands
             && address.scale != 0
         {
@@ -71,15 +71,15 @@ impl Writer<'_, '_> {
     /// A store that updates its base must not also store it, which allocation may arrange for two equal values.
     #[inline]
     fn write_access_safely(&mut self, concrete: &Concrete) -> Result<()> {
-        let Concrete { row, instruction, base, registers, .. } = *concrete;
+        let Concrete { instruction, base, registers, .. } = *concrete;
         let mode = Mode::of(&instruction.address);
         if !matches!(mode, Mode::PreIndex | Mode::PostIndex) || base == SP || !registers[..2].contains(&base) {
             return self.write(concrete);
         }
         let step = instruction.address.displacement;
         let displacement = if mode == Mode::PreIndex { step } else { 0 };
-        let instruction = instruction.with_address(Address { displacement, ..Address::default() });
-        self.write(&Concrete { row, instruction, ..*concrete })?;
+        let instruction = instruction.with_address(from_base(displacement));
+        self.write(&Concrete { instruction, ..*concrete })?;
         self.add_constant(base, base, step.into())
     }
 
@@ -89,7 +89,7 @@ impl Writer<'_, '_> {
         let operands = self.output.function.operands_of(instruction);
         let general = if instruction.opcode == Opcode::SPILL { Row::Str } else { Row::Ldr };
         let is_vector = operands.first().is_some_and(|operand| is_vector(operand.register));
-        self.resolve(general.plus(is_vector.into()), instruction, operands)
+        self.resolve(general.for_class(is_vector), instruction, operands)
     }
 
     #[inline]
@@ -173,15 +173,17 @@ impl Writer<'_, '_> {
 
     /// Either register may be the stack pointer.
     fn add_constant(&mut self, to: Register, mut from: Register, value: i64) -> Result<()> {
-        let (row, mut rest) = (if value < 0 { Row::SubImmediate } else { Row::AddImmediate }, value.unsigned_abs());
-        if rest >= 1 << 24 && to != from && to != SP {
+        if value == 0 && to != from {
+            return self.put(Row::AddImmediate.at(Bits64), &[to, from]);
+        }
+        if value.unsigned_abs() >= 1 << 24 && to != from && to != SP {
             self.constant(to, value as u64, Bits64)?;
             return self.put(Row::AddExtended.at(Bits64).extended(Bits64, false, 0), &[to, from, to]);
         }
-        while rest != 0 || from != to {
-            let step = if rest < 1 << 12 { rest } else { rest.min(0x00ff_f000) & !0xfff };
-            self.put(row.at(Bits64).with(step as i32), &[to, from])?;
-            (rest, from) = (rest - step, to);
+        let row = if value < 0 { Row::SubImmediate } else { Row::AddImmediate };
+        for step in immediate::arithmetic_steps(value.unsigned_abs()) {
+            self.put(row.at(Bits64).with(step), &[to, from])?;
+            from = to;
         }
         Ok(())
     }
@@ -214,7 +216,7 @@ impl Writer<'_, '_> {
     }
 
     fn copy_loop(&mut self, [to, from, count, byte]: [Register; 4]) -> Result<()> {
-        let next = Mode::PostIndex.apply(Address { displacement: 1, ..Address::default() });
+        let next = Mode::PostIndex.apply(from_base(1));
         self.put(Row::Ldr.at(Width::Bits8).with_address(next), &[byte, from])?;
         self.put(Row::Str.at(Width::Bits8).with_address(next), &[byte, to])?;
         self.put(Row::SubImmediate.at(Bits64).with(1), &[count, count])?;
@@ -244,7 +246,7 @@ fn paired(first: &Concrete, second: &Concrete) -> Option<Concrete> {
         && first.registers[0] != second.registers[0]
         && first.registers[0] != first.base;
     are_neighbors.then(|| Concrete {
-        row: low.row.plus(4),
+        row: low.row.paired(),
         registers: [low.registers[0], high.registers[0], ZR, ZR],
         ..*low
     })

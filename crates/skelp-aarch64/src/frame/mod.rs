@@ -57,6 +57,12 @@ struct Save {
     offset: u32,
 }
 
+impl Save {
+    fn registers(self) -> impl Iterator<Item = Register> {
+        std::iter::once(self.first).chain(self.second)
+    }
+}
+
 /// Everything that the prologue and the epilogue are written from.
 struct Shape {
     anchors: Anchors,

@@ -6,7 +6,7 @@ use skelp_codegen::machine::{Address, Anchor, Function, Instruction, Register, W
 use skelp_ir::CodeModel;
 
 use crate::AArch64;
-use crate::table::{Detail, Details, Mode, Row, immediate};
+use crate::table::{Detail, Details, Mode, Row, from_base, immediate};
 
 impl Reaching for AArch64 {
     fn detour(&self, context: &Context, function: &Function, access: &Instruction) -> Option<Detour> {
@@ -15,11 +15,10 @@ impl Reaching for AArch64 {
         if !matches!(detail, Detail::Memory | Detail::Prefetch | Detail::Pair) || address.has_base {
             return None;
         }
-        let at = |displacement| Address { displacement, has_base: true, ..Address::default() };
         let computing = |address| Row::Address.at(Width::Bits64).with_address(address);
         if address.anchor == Anchor::Constant {
             let (base, address) = match context.options.code_model {
-                CodeModel::Large => (computing(Mode::Far.apply(address)), at(0)),
+                CodeModel::Large => (computing(Mode::Far.apply(address)), from_base(0)),
                 _ => (Row::Adrp.at(Width::Bits64).with_address(address), Address { has_base: true, ..address }),
             };
             return Some(Detour { base, from: Register::NONE, address });
@@ -35,6 +34,6 @@ impl Reaching for AArch64 {
         }
         // A rounder base serves more of the accesses that follow.
         let rest = [0xfff, 0xff].into_iter().map(|mask| offset & mask).find(|&rest| fits(rest)).unwrap_or(0);
-        Some(Detour { base: computing(at(offset - rest)), from: slot.base, address: at(rest) })
+        Some(Detour { base: computing(from_base(offset - rest)), from: slot.base, address: from_base(rest) })
     }
 }

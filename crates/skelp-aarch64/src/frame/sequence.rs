@@ -3,13 +3,13 @@
 use skelp_codegen::Context;
 use skelp_codegen::frame::Script;
 use skelp_codegen::machine::Width::Bits64;
-use skelp_codegen::machine::{Address, Function, Instruction, Operand, Register, Role};
+use skelp_codegen::machine::{Function, Instruction, Operand, Register, Role};
 use skelp_object::UnwindStep;
 use smallvec::SmallVec;
 
 use super::{Save, Shape, first_step, probe_interval};
 use crate::registers::*;
-use crate::table::{Details, Mode, Row};
+use crate::table::{Details, Mode, Row, from_base, immediate};
 
 /// More probes than this are made by a loop.
 const MOST_UNROLLED_PROBES: u32 = 4;
@@ -64,7 +64,7 @@ impl<'a> Sequence<'a> {
             self.script.anchored(dwarf_number(FP));
         }
         for save in &shape.saves {
-            for (register, place) in std::iter::once(save.first).chain(save.second).zip(0..) {
+            for (register, place) in save.registers().zip(0..) {
                 let offset = i64::from(save.offset + place * save.width.bytes()) - self.script.depth;
                 self.script.note(UnwindStep::Saved { register: dwarf_number(register), offset });
             }
@@ -97,7 +97,7 @@ impl<'a> Sequence<'a> {
         }
         self.lower(i64::from(shape.room) - self.script.depth);
         // A signal handler may overwrite what is now below the stack pointer.
-        for register in shape.saves.iter().flat_map(|save| std::iter::once(save.first).chain(save.second)) {
+        for register in shape.saves.iter().flat_map(|save| save.registers()) {
             self.script.note(UnwindStep::Restored(dwarf_number(register)));
         }
         if shape.signs {
@@ -134,7 +134,10 @@ impl<'a> Sequence<'a> {
             self.set(IP0, SP, -(bytes as i32));
             let align = Row::AndImmediate.at(Bits64).with_wide(-(alignment.bytes() as i64));
             self.add(align, &[if interval.is_some() { IP0 } else { SP }], &[IP0]);
-            return interval.into_iter().for_each(|interval| self.probe_down_to_scratch(interval));
+            if let Some(interval) = interval {
+                self.probe_down_to_scratch(interval);
+            }
+            return;
         }
         let Some(interval) = interval else { return self.lower(bytes.into()) };
         if bytes / interval > MOST_UNROLLED_PROBES {
@@ -145,8 +148,7 @@ impl<'a> Sequence<'a> {
         for step in std::iter::repeat_n(interval, (bytes / interval) as usize).chain([bytes % interval]) {
             self.lower(step.into());
             if step == interval || step > MOST_UNPROBED || step != 0 && self.shape.anchors.is_dynamic {
-                let top = Address { has_base: true, ..Address::default() };
-                self.add(Row::Str.at(Bits64).with_zero(0).with_address(top), &[], &[SP]);
+                self.add(Row::Str.at(Bits64).with_zero(0).with_address(from_base(0)), &[], &[SP]);
             }
         }
     }
@@ -159,25 +161,23 @@ impl<'a> Sequence<'a> {
 
     /// A negative number of `bytes` raises the stack pointer.
     fn lower(&mut self, bytes: i64) {
-        let (row, mut rest) = (if bytes < 0 { Row::AddImmediate } else { Row::SubImmediate }, bytes.abs());
-        while rest != 0 {
-            let step = if rest < 1 << 12 { rest } else { rest.min(0x00ff_f000) & !0xfff };
-            self.add(row.at(Bits64).with(step as i32), &[SP], &[SP]);
-            self.script.moved(step * bytes.signum());
-            rest -= step;
+        let row = if bytes < 0 { Row::AddImmediate } else { Row::SubImmediate };
+        for step in immediate::arithmetic_steps(bytes.unsigned_abs()) {
+            self.add(row.at(Bits64).with(step), &[SP], &[SP]);
+            self.script.moved(i64::from(step) * bytes.signum());
         }
     }
 
     fn set(&mut self, to: Register, from: Register, displacement: i32) {
-        let address = Address { displacement, has_base: true, ..Address::default() };
-        self.add(Row::Address.at(Bits64).with_address(address), &[to], &[from]);
+        self.add(Row::Address.at(Bits64).with_address(from_base(displacement)), &[to], &[from]);
     }
 
     /// `general` is the row for one general register.
     fn access(&mut self, general: Row, save: Save, mode: Mode, displacement: i32) {
-        let row = general.plus(usize::from(is_vector(save.first)) + 4 * usize::from(save.second.is_some()));
-        let address = mode.apply(Address { displacement, has_base: true, ..Address::default() });
-        let registers: SmallVec<[_; 3]> = std::iter::once(save.first).chain(save.second).chain([SP]).collect();
+        let single = general.for_class(is_vector(save.first));
+        let row = if save.second.is_some() { single.paired() } else { single };
+        let address = mode.apply(from_base(displacement));
+        let registers: SmallVec<[_; 3]> = save.registers().chain([SP]).collect();
         let (written, read) = registers.split_at(if general == Row::Ldr { registers.len() - 1 } else { 0 });
         self.add(row.at(save.width).with_address(address), written, read);
     }

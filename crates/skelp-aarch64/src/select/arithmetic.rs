@@ -11,24 +11,39 @@ use crate::table::{Condition, Details, Row, Shift, immediate};
 /// The furthest that an extended register can be shifted.
 const EXTENDED_SHIFT: u32 = 4;
 
-/// The last operand of an arithmetic or logical instruction, in terms of IR values.
+/// A register operand that its instruction shifts first.
+#[derive(Clone, Copy)]
+pub(super) struct Shifted {
+    pub source: Value,
+    pub shift: Shift,
+    pub amount: u32,
+}
+
+impl Shifted {
+    #[inline]
+    fn left(source: Value, amount: u32) -> Self {
+        Self { source, shift: Shift::Left, amount }
+    }
+}
+
+/// The last operand of an arithmetic instruction, in terms of IR values.
 #[derive(Clone, Copy)]
 pub(super) enum Second {
     /// It may be negative.
     Immediate(i64),
-    Shifted(Value, Shift, u32),
+    Shifted(Shifted),
     Extended(Value, Sign, u32),
 }
 
 impl Second {
     #[inline]
-    pub fn plain(value: Value) -> Self {
-        Self::Shifted(value, Shift::Left, 0)
+    fn plain(value: Value) -> Self {
+        Self::Shifted(Shifted::left(value, 0))
     }
 
     #[inline]
     pub fn is_plain(self) -> bool {
-        matches!(self, Self::Shifted(_, _, 0))
+        matches!(self, Self::Shifted(Shifted { amount: 0, .. }))
     }
 }
 
@@ -54,8 +69,8 @@ impl AArch64Rules<'_> {
                 _ => Second::plain(value),
             },
             Op::ShiftLeft | Op::ShiftRight(_) | Op::Extend(_) => match self.shifted(value) {
-                Second::Shifted(source, Shift::Left, amount) => self.scaled(source, amount),
-                shifted => shifted,
+                Shifted { source, shift: Shift::Left, amount } => self.scaled(source, amount),
+                shifted => Second::Shifted(shifted),
             },
             _ => Second::plain(value),
         }
@@ -63,13 +78,13 @@ impl AArch64Rules<'_> {
 
     /// `value` as a register and the shift that it absorbs.
     #[inline]
-    pub(super) fn shifted(&self, value: Value) -> Second {
+    pub(super) fn shifted(&self, value: Value) -> Shifted {
         let instruction = self.definition(value);
         let shift = match instruction.op {
             Op::ShiftLeft => Shift::Left,
             Op::ShiftRight(Sign::Unsigned) if instruction.ty.bits() >= 32 => Shift::Right,
             Op::ShiftRight(Sign::Signed) if instruction.ty.bits() >= 32 => Shift::RightSigned,
-            _ => return Second::plain(value),
+            _ => return Shifted::left(value, 0),
         };
         match self.function.as_constant(instruction.operand(1)) {
             Some(amount)
@@ -77,9 +92,9 @@ impl AArch64Rules<'_> {
                     && self.repeatable(value).is_some()
                     && self.context.allows(Mechanism::OperandFolding) =>
             {
-                Second::Shifted(instruction.operand(0), shift, amount as u32)
+                Shifted { source: instruction.operand(0), shift, amount: amount as u32 }
             }
-            _ => Second::plain(value),
+            _ => Shifted::left(value, 0),
         }
     }
 
@@ -87,7 +102,7 @@ impl AArch64Rules<'_> {
     fn scaled(&self, value: Value, amount: u32) -> Second {
         match self.costly_extension(value).filter(|_| amount <= EXTENDED_SHIFT) {
             Some((narrow, sign)) => Second::Extended(narrow, sign, amount),
-            None => Second::Shifted(value, Shift::Left, amount),
+            None => Second::Shifted(Shifted::left(value, amount)),
         }
     }
 
@@ -101,7 +116,8 @@ impl AArch64Rules<'_> {
     }
 
     /// `row` is one of `Add`, `Sub`, `Adds` and `Subs`. `left` may be `ZERO` only beside a shifted register.
-    pub(super) fn arithmetic(
+    /// Gives the instruction, and its sources with their count.
+    fn arithmetic(
         &mut self,
         row: Row,
         width: Width,
@@ -110,10 +126,10 @@ impl AArch64Rules<'_> {
     ) -> (Instruction, [Virtual; 2], usize) {
         match right {
             Second::Immediate(constant) => {
-                let row = if constant < 0 { Row::ALL[row as usize ^ 1] } else { row };
-                (row.plus(4).at(width).with(constant.unsigned_abs() as i32), [left, ZERO], 1)
+                let row = if constant < 0 { row.opposite() } else { row };
+                (row.with_immediate().at(width).with(constant.unsigned_abs() as i32), [left, ZERO], 1)
             }
-            Second::Shifted(value, shift, amount) => {
+            Second::Shifted(Shifted { source: value, shift, amount }) => {
                 if amount != 0 {
                     self.context.applied(Mechanism::OperandFolding);
                 }
@@ -122,7 +138,11 @@ impl AArch64Rules<'_> {
             Second::Extended(value, sign, amount) => {
                 self.context.applied(Mechanism::OperandFolding);
                 let from = width_of(self.type_of(value));
-                (row.plus(8).at(width).extended(from, sign == Sign::Signed, amount), [left, self.register(value)], 2)
+                (
+                    row.extending().at(width).extended(from, sign == Sign::Signed, amount),
+                    [left, self.register(value)],
+                    2,
+                )
             }
         }
     }
@@ -192,12 +212,14 @@ impl AArch64Rules<'_> {
         });
         let (row, index) = negated.map_or((Row::Add, index), |negation| (Row::Sub, negation.operand(1)));
         let second = match (as_shift(scale), self.shifted(index)) {
-            (Some(0), _) if self.accumulate_into(into, Width::Bits64, base, index, row == Row::Sub) => return,
-            (Some(0), _) => self.second(index),
-            (Some(amount), Second::Shifted(index, Shift::Left, more)) if amount + more < 64 => {
-                self.scaled(index, amount + more)
+            (Some(0), _) if let Some(factors) = self.factors(index) => {
+                return self.multiply_add(into, Width::Bits64, base, factors, row == Row::Sub);
             }
-            (Some(amount), _) => Second::Shifted(index, Shift::Left, amount),
+            (Some(0), _) => self.second(index),
+            (Some(amount), Shifted { source, shift: Shift::Left, amount: more }) if amount + more < 64 => {
+                self.scaled(source, amount + more)
+            }
+            (Some(amount), _) => Second::Shifted(Shifted::left(index, amount)),
             (None, _) => {
                 return self.multiply_add(into, Width::Bits64, base, (index, Factor::Constant(scale)), row == Row::Sub);
             }
@@ -212,7 +234,7 @@ impl AArch64Rules<'_> {
             return;
         }
         let (left, second) = match self.function.as_constant(left) {
-            Some(0) => (ZERO, self.shifted(right)),
+            Some(0) => (ZERO, Second::Shifted(self.shifted(right))),
             _ => (self.register(left), self.second(right)),
         };
         self.put_arithmetic(Row::Sub, width, into, left, second);
@@ -269,17 +291,6 @@ impl AArch64Rules<'_> {
         let addend = self.register_or_zero(addend);
         self.multiply_add(into, width, addend, factors, subtracts);
         true
-    }
-
-    fn accumulate_into(
-        &mut self,
-        into: Virtual,
-        width: Width,
-        addend: Virtual,
-        product: Value,
-        subtracts: bool,
-    ) -> bool {
-        self.factors(product).map(|factors| self.multiply_add(into, width, addend, factors, subtracts)).is_some()
     }
 
     /// The 32-bit value that `factor` extends with `sign`.

@@ -9,15 +9,7 @@ use crate::registers::*;
 use crate::table::{Condition, Details, Row, immediate};
 
 /// The vector registers that an instruction with a 16-bit lane can name; the first eight suit SVE's.
-const LOW_VECTORS: &[Register] = &{
-    let mut registers = [v(0); 16];
-    let mut number = 0;
-    while number < 16 {
-        registers[number as usize] = v(number);
-        number += 1;
-    }
-    registers
-};
+const LOW_VECTORS: &[Register] = &order::<16>(&[32..40, 40..48]);
 
 impl AssemblyRules for AArch64Rules<'_> {
     const LINE_COMMENT: &'static str = "//";

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::{AArch64Rules, ZERO, width_of, working_width};
 use crate::Features;
 use crate::registers::{range, x};
-use crate::table::{ACQUIRE, Details, RELEASE, Row};
+use crate::table::{ACQUIRE, Details, RELEASE, Row, from_base};
 
 /// The immediates of `dmb` for the inner shareable domain.
 const ALL_ACCESSES: i32 = 11;
@@ -61,7 +61,7 @@ impl AArch64Rules<'_> {
         if !self.has(Features::LSE) {
             return self.call_atomic_helper(ordered(single, width, ordering), &[operand, address], &[old]);
         }
-        let update = ordered(single, width, ordering).with_address(Memory::based(address, 0).address);
+        let update = ordered(single, width, ordering).with_address(from_base(0));
         self.emit(update, &[operand.into(), Operand::defined(old), address.into()]);
     }
 
@@ -89,7 +89,7 @@ impl AArch64Rules<'_> {
         let old = [0, 1].map(|half| results.get(half).map_or(Virtual::NONE, |&result| self.result(result)));
         let exchange = |row, width| ordered(row, width, Ordering::SequentiallyConsistent);
         if self.has(Features::LSE) {
-            let exchange = exchange(Row::Casp, Width::Bits64).with_address(Memory::based(x(4), 0).address);
+            let exchange = exchange(Row::Casp, Width::Bits64).with_address(from_base(0));
             self.with_fixed_registers(exchange, &arguments, &old);
         } else if self.has_single_atomics() {
             self.call_atomic_helper(exchange(Row::Cas, Width::Bits128), &arguments, &old);

@@ -5,7 +5,7 @@ use skelp_codegen::machine::{Virtual, Width};
 use skelp_codegen::select::{AssemblyRules, CallRules, Operands};
 use skelp_ir::{Op, Sign, Type, Value};
 
-use super::arithmetic::Second;
+use super::arithmetic::Shifted;
 use super::field::Field;
 use super::{AArch64Rules, ZERO, by_sign, width_of, working_width};
 use crate::table::{Details, Row, Shift, immediate};
@@ -50,34 +50,28 @@ impl AArch64Rules<'_> {
             let inverted = self.inversion(value).filter(|_| ty != Type::I1 || row == Row::And);
             (inverted.is_some(), self.rotated(inverted.unwrap_or(value)))
         };
-        let (left, (inverts, second)) = match (describe(left), describe(right)) {
-            ((inverts, second), (false, other)) if other.is_plain() && (inverts || !second.is_plain()) => {
-                (right, (inverts, second))
-            }
-            (_, second) => (left, second),
-        };
-        let Second::Shifted(right, shift, amount) = second else { return };
-        let (left, right) = (self.register(left), self.register(right));
-        self.put(
-            row.plus(if inverts { 8 } else { 0 }).at(working_width(ty)).shifted(shift, amount),
-            &[into, left, right],
-        );
+        let absorbs = |(inverts, operand): (bool, Shifted)| inverts || operand.amount != 0;
+        let (first, second) = (describe(left), describe(right));
+        let (left, (inverts, right)) = if absorbs(first) && !absorbs(second) { (right, first) } else { (left, second) };
+        let row = if inverts { row.inverting() } else { row };
+        let registers = [into, self.register(left), self.register(right.source)];
+        self.put(row.at(working_width(ty)).shifted(right.shift, right.amount), &registers);
     }
 
     /// What `value` is the complement of.
-    pub(super) fn inversion(&self, value: Value) -> Option<Value> {
+    fn inversion(&self, value: Value) -> Option<Value> {
         let xor = self.repeatable(value).filter(|xor| xor.op == Op::Xor)?;
         (self.function.as_constant(xor.operand(1)) == Some(xor.ty.mask())).then(|| xor.operand(0))
     }
 
     /// As `shifted`, with rotations too.
-    fn rotated(&self, value: Value) -> Second {
+    fn rotated(&self, value: Value) -> Shifted {
         let is_rotation = |shift: &&skelp_ir::Instruction| {
             matches!(shift.op, Op::FunnelShiftLeft | Op::FunnelShiftRight) && shift.operand(0) == shift.operand(1)
         };
         match self.absorbable(value).filter(is_rotation).and_then(|shift| Some((shift, self.rightward_amount(shift)?)))
         {
-            Some((shift, amount)) => Second::Shifted(shift.operand(0), Shift::Rotate, amount),
+            Some((shift, amount)) => Shifted { source: shift.operand(0), shift: Shift::Rotate, amount },
             None => self.shifted(value),
         }
     }
@@ -99,7 +93,7 @@ impl AArch64Rules<'_> {
                 return self.extract(into, field);
             }
         } else if row == Row::Eor && mask == ty.mask() && !keeps_zeros {
-            let Second::Shifted(source, shift, amount) = self.shifted(left) else { return };
+            let Shifted { source, shift, amount } = self.shifted(left);
             let source = self.register(source);
             return self.put(Row::Orn.at(width).shifted(shift, amount), &[into, ZERO, source]);
         }
@@ -113,7 +107,7 @@ impl AArch64Rules<'_> {
             mask = ty.signed(mask) as u64;
         }
         if immediate::logical(mask, width).is_some() {
-            return self.put(row.plus(4).at(width).with_wide(mask as i64), &[into, left]);
+            return self.put(row.with_immediate().at(width).with_wide(mask as i64), &[into, left]);
         }
         let mask = self.integer_register(mask as i64, width);
         self.put(row.at(width), &[into, left, mask]);

@@ -150,7 +150,7 @@ impl Combiner<'_> {
         {
             return None;
         }
-        let mut pair = Row::of(&low)?.plus(4).at(width).with_address(low.address);
+        let mut pair = Row::of(&low)?.paired().at(width).with_address(low.address);
         let mut operands = smallvec::SmallVec::<[Operand; 3]>::new();
         for (field, half) in [low, high].iter().enumerate() {
             match half.is_zero(0) {
@@ -238,7 +238,7 @@ impl Combiner<'_> {
         for earlier in self.before(position) {
             let other = &function.instructions[earlier];
             let setting = Row::of(other).and_then(|row| {
-                if other.traits.contains(Traits::WRITES_FLAGS) { Some(row) } else { setting_flags(row) }
+                if other.traits.contains(Traits::WRITES_FLAGS) { Some(row) } else { row.setting_flags() }
             });
             if let Some(row) = setting.filter(|_| {
                 other.width == test.width && (test.address.anchor, other.address.anchor) == (Anchor::None, Anchor::None)
@@ -291,15 +291,5 @@ impl Combiner<'_> {
             }
         }
         true
-    }
-}
-
-/// The row that also sets the flags.
-fn setting_flags(row: Row) -> Option<Row> {
-    use Row::*;
-    match row {
-        Add | Sub | AddImmediate | SubImmediate | AddExtended | SubExtended => Some(row.plus(2)),
-        And | AndImmediate | Bic => Some(row.plus(3)),
-        _ => None,
     }
 }

@@ -13,6 +13,7 @@ use skelp_ir::{self as ir, Flags, FloatCondition, Op, Sign, Type, Value};
 use smallvec::SmallVec;
 
 use super::arithmetic::Second;
+use super::field::Field;
 use super::{AArch64Rules, ZERO, width_of, working_width};
 use crate::table::{Condition, Details, Row, immediate};
 
@@ -283,12 +284,13 @@ impl AArch64Rules<'_> {
             _ => Some((value, 1, true)),
         };
         if let Some((bits, mask, when_set)) = bit_test.filter(|_| self.context.allows(Mechanism::FusedBranches)) {
-            let (ty, next) = (self.type_of(bits), usize::from(when_set != inverted));
+            let ty = self.type_of(bits);
+            let [on_bit, on_whole] = if when_set == inverted { [Row::Tbz, Row::Cbz] } else { [Row::Tbnz, Row::Cbnz] };
             if mask.is_power_of_two() {
                 let (bits, bit) = self.origin_of_bit(bits, mask.trailing_zeros());
                 let (width, register) = (if bit < 32 { Width::Bits32 } else { Width::Bits64 }, self.register(bits));
                 self.context.applied(Mechanism::FusedBranches);
-                return self.put(Row::Tbz.plus(next).at(width).with(bit as i32), &[register]);
+                return self.put(on_bit.at(width).with(bit as i32), &[register]);
             }
             let is_masked = self.absorbable(bits).is_some_and(|and| and.op == Op::And) && ty.bits() >= 32;
             if mask == ty.mask()
@@ -297,7 +299,7 @@ impl AArch64Rules<'_> {
             {
                 let register = self.extended(bits, Sign::Unsigned, Width::Bits32);
                 self.context.applied(Mechanism::FusedBranches);
-                return self.put(Row::Cbz.plus(next).at(working_width(ty)), &[register]);
+                return self.put(on_whole.at(working_width(ty)), &[register]);
             }
         }
         let condition = self.condition(condition);
@@ -318,7 +320,7 @@ impl AArch64Rules<'_> {
         let (into, instruction) = (self.result(value), self.definition(value));
         let bit_test = matches!(instruction.op, Op::Compare(_)).then(|| self.as_bit_test(self.comparison(instruction)));
         if let Some((source, mask, true)) = bit_test.flatten().filter(|test| test.1.is_power_of_two()) {
-            return self.extract(into, super::field::Field { source, from: mask.trailing_zeros(), length: 1, to: 0 });
+            return self.extract(into, Field { source, from: mask.trailing_zeros(), length: 1, to: 0 });
         }
         let condition = self.test_afresh(value);
         self.set_if(into, condition);
@@ -346,8 +348,9 @@ fn nearest_immediate(constant: i64, condition: ir::Condition) -> (i64, ir::Condi
 
 fn flag_test(condition: ir::Condition) -> Condition {
     use Condition::*;
-    [Equal, NotEqual, Above, AboveOrEqual, Below, BelowOrEqual, Greater, GreaterOrEqual, Less, LessOrEqual]
-        [condition as usize]
+    const IN_THE_ORDER_OF_THE_IR: [Condition; 10] =
+        [Equal, NotEqual, Above, AboveOrEqual, Below, BelowOrEqual, Greater, GreaterOrEqual, Less, LessOrEqual];
+    IN_THE_ORDER_OF_THE_IR[condition as usize]
 }
 
 /// The test after `fcmp`, unless it would take two, or none.

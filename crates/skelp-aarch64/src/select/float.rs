@@ -3,7 +3,7 @@
 use skelp_codegen::Mechanism;
 use skelp_codegen::machine::{Class, Instruction, Virtual, Width};
 use skelp_codegen::select::Operands;
-use skelp_ir::{self as ir, Flags, Math, Op, Sign, Type, Value};
+use skelp_ir::{self as ir, Flags, Math, Op, Type, Value};
 
 use super::vector::sized;
 use super::{AArch64Rules, by_sign, width_of};
@@ -89,7 +89,7 @@ impl AArch64Rules<'_> {
     }
 
     /// `value` without a negation, which then toggles `negated`.
-    fn unsigned(&self, value: Value, negated: &mut bool) -> Value {
+    fn without_negation(&self, value: Value, negated: &mut bool) -> Value {
         let negation = self.repeatable(value).filter(|negation| negation.op == Op::FloatNegate);
         *negated ^= negation.is_some();
         negation.map_or(value, |negation| negation.operand(0))
@@ -104,11 +104,16 @@ impl AArch64Rules<'_> {
         [mut minus_product, mut minus_addend]: [bool; 2],
     ) {
         let ty = self.type_of(addend);
-        let (left, right) = (self.unsigned(left, &mut minus_product), self.unsigned(right, &mut minus_product));
+        let (left, right) =
+            (self.without_negation(left, &mut minus_product), self.without_negation(right, &mut minus_product));
         if ty.is_float() {
-            let addend = self.unsigned(addend, &mut minus_addend);
-            let row = [[Row::Fmadd, Row::Fmsub], [Row::Fnmsub, Row::Fnmadd]][usize::from(minus_addend)]
-                [usize::from(minus_product)];
+            let addend = self.without_negation(addend, &mut minus_addend);
+            let row = match (minus_product, minus_addend) {
+                (false, false) => Row::Fmadd,
+                (true, false) => Row::Fmsub,
+                (false, true) => Row::Fnmsub,
+                (true, true) => Row::Fnmadd,
+            };
             let sources = [left, right, addend].map(|value| self.register(value));
             self.define(into, row.at(width_of(ty)), &sources);
             return;
@@ -120,8 +125,8 @@ impl AArch64Rules<'_> {
             }
             false => self.source(addend),
         };
-        let (instruction, [left, right]) =
-            self.product((left, right), [Row::Fmla, Row::FmlaElement].map(|row| row.plus(minus_product.into())));
+        let rows = if minus_product { [Row::Fmls, Row::FmlsElement] } else { [Row::Fmla, Row::FmlaElement] };
+        let (instruction, [left, right]) = self.product((left, right), rows);
         self.put(instruction, &[into, addend, left, right]);
     }
 
@@ -168,7 +173,7 @@ impl AArch64Rules<'_> {
                 });
                 let row;
                 (row, source) = rounding.unwrap_or((Row::Fcvtzs, source));
-                row.plus(usize::from(sign == Sign::Unsigned)).on(from, to)
+                row.for_sign(sign).on(from, to)
             }
             Op::Math(Math::RoundToInteger) => Row::Fcvtas.on(from, to),
             _ => Row::Fcvtzs.on(from, to),

@@ -1,6 +1,6 @@
 //! `llvm.aarch64.*`. Most are named for their instruction, and its row's shape says what to do with their operands.
 
-use skelp_codegen::machine::{Class, Instruction, Memory, Operand, Role, Virtual, Width};
+use skelp_codegen::machine::{Class, Instruction, Operand, Role, Virtual, Width};
 use skelp_codegen::select::{AssemblyRules, Operands};
 use skelp_ir::{Error, GlobalId, Op, Reduction, Sign, Type, Value};
 use smallvec::SmallVec;
@@ -10,7 +10,7 @@ use super::vector::{exists, reduction_rows, sized};
 use super::{AArch64Rules, width_of};
 use crate::Features;
 use crate::registers::ZR;
-use crate::table::{Concrete, Detail, Details, FPCR, FPSR, Row, View};
+use crate::table::{Concrete, Detail, Details, FPCR, FPSR, Row, View, from_base};
 
 /// A call of an intrinsic.
 #[derive(Clone, Copy)]
@@ -124,7 +124,7 @@ impl<'a> AArch64Rules<'a> {
         let mut operands: SmallVec<[_; 4]> =
             call.results.iter().map(|&result| Operand::new(role, self.result(result))).collect();
         operands.extend(arguments.iter().chain(&memory).map(|&argument| self.register(argument).into()));
-        let address = memory.map(|_| Memory::based(ZR, 0).address).unwrap_or_default();
+        let address = memory.map(|_| from_base(0)).unwrap_or_default();
         self.emit(instruction.with_address(address), &operands);
         Some(())
     }

@@ -1,7 +1,7 @@
 //! Instruction selection for AArch64: one rule per operation, in files by family.
 //!
-//! Narrow arithmetic is done in 32 bits. Only comparisons, calls and a thread-local address write the flags, so a rule
-//! that reads them asks for all its registers first.
+//! Narrow arithmetic is done in 32 bits. Asking for a register may make a thread-local address, which writes the flags,
+//! so a rule that reads them asks for all its registers first.
 
 mod arithmetic;
 mod assembly;

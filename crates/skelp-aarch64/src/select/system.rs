@@ -8,7 +8,7 @@ use skelp_ir::{Alignment, Error, GlobalId, Op, System, Type, Value};
 use super::AArch64Rules;
 use crate::frame::probe_interval;
 use crate::registers::{FP, LR, SP};
-use crate::table::{CNTVCT_EL0, Details, FPCR, Row, TPIDR_EL0};
+use crate::table::{CNTVCT_EL0, Details, FPCR, Row, TPIDR_EL0, from_base};
 
 /// The immediate of `hint` for `xpaclri`, which takes any signature off `x30`.
 const STRIP_SIGNATURE: i32 = 7;
@@ -27,7 +27,7 @@ impl<'a> StackRules<'a> for AArch64Rules<'a> {
     }
 
     fn set_stack_pointer(&mut self, to: Virtual) {
-        let mut set = Row::Address.at(Bits64).with_address(Memory::based(to, 0).address);
+        let mut set = Row::Address.at(Bits64).with_address(from_base(0));
         set.traits |= Traits::EFFECT;
         self.emit(set, &[Operand::physical(Role::Definition, SP), to.into()]);
     }
@@ -92,8 +92,8 @@ impl AArch64Rules<'_> {
     }
 
     /// Reads a system register that may change at any time.
-    pub(super) fn read_system_register(&mut self, into: Virtual, number: i32) -> Virtual {
-        self.define(into, Row::Mrs.at(Bits64).with(number).volatile(), &[])
+    fn read_system_register(&mut self, into: Virtual, number: i32) {
+        self.put(Row::Mrs.at(Bits64).with(number).volatile(), &[into]);
     }
 
     fn system(&mut self, value: Value, system: System) {

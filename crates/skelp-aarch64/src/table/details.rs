@@ -107,6 +107,12 @@ impl Mode {
     }
 }
 
+/// The address `displacement` bytes from a base register.
+#[inline]
+pub fn from_base(displacement: i32) -> Address {
+    Address { displacement, has_base: true, ..Address::default() }
+}
+
 /// The bits of `Instruction::condition` in an atomic instruction.
 pub const ACQUIRE: u8 = 1;
 pub const RELEASE: u8 = 2;

@@ -8,6 +8,16 @@ pub fn is_arithmetic(value: u64) -> bool {
     value < 1 << 12 || value & !0x00ff_f000 == 0
 }
 
+/// Immediates for `add` or `sub` whose sum is `total`, the greatest first.
+#[inline]
+pub fn arithmetic_steps(mut total: u64) -> impl Iterator<Item = i32> {
+    std::iter::from_fn(move || {
+        let step = if total < 1 << 12 { total } else { total.min(0x00ff_f000) & !0xfff };
+        total -= step;
+        (step != 0).then_some(step as i32)
+    })
+}
+
 /// The fields `N:immr:imms` of a logical immediate: a rotated run of ones, repeated with a period that is a power of two.
 #[inline]
 pub fn logical(value: u64, width: Width) -> Option<u32> {

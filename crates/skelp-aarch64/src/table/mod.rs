@@ -15,6 +15,7 @@ mod details;
 mod encode;
 pub mod immediate;
 mod print;
+mod relatives;
 mod rows;
 mod shape;
 
@@ -51,12 +52,6 @@ impl Row {
     #[inline]
     pub fn description(self) -> &'static Description {
         &rows::TABLE[self as usize]
-    }
-
-    /// The row `count` further down the table, where the table says that related rows are in order.
-    #[inline]
-    pub(crate) fn plus(self, count: usize) -> Self {
-        Self::ALL[self as usize + count]
     }
 
     /// A scalar instruction with no operands yet.

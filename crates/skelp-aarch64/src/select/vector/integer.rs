@@ -47,7 +47,7 @@ impl AArch64Rules<'_> {
         sum: Option<(Row, Value)>,
     ) -> bool {
         let Some([left, right]) = self.extensions(product.pair()) else { return false };
-        let row = sum.map_or(Row::Smull, |(row, _)| row).plus(usize::from(left.sign == Sign::Unsigned));
+        let row = sum.map_or(Row::Smull, |(row, _)| row).for_sign(left.sign);
         let instruction = row.on(narrow_lane(product.ty), left.width);
         match sum {
             Some((_, total)) => self.apply(into, instruction, &[total, left.source, right.source]),
@@ -62,15 +62,14 @@ impl AArch64Rules<'_> {
         if subtracts && self.uniform(left) == Some(0) {
             return self.apply(into, sized(Row::Neg, ty), &[right]);
         }
-        let unsigned = |row: Row, extension: Extension| {
-            row.plus(usize::from(extension.sign == Sign::Unsigned)).on(narrow_lane(ty), extension.width)
-        };
+        let widening =
+            |row: Row, extension: Extension| row.for_sign(extension.sign).on(narrow_lane(ty), extension.width);
         if let Some([first, second]) = self.extensions(sum.pair()).filter(|_| self.context.optimizes()) {
-            return self.apply(into, unsigned(of(Row::Saddl, Row::Ssubl), first), &[first.source, second.source]);
+            return self.apply(into, widening(of(Row::Saddl, Row::Ssubl), first), &[first.source, second.source]);
         }
         for (total, term) in [(left, right), (right, left)].into_iter().take(if subtracts { 1 } else { 2 }) {
             if let Some(extension) = self.absorbed_extension(term) {
-                return self.apply(into, unsigned(of(Row::Saddw, Row::Ssubw), extension), &[total, extension.source]);
+                return self.apply(into, widening(of(Row::Saddw, Row::Ssubw), extension), &[total, extension.source]);
             }
             let Some(term) = self.absorbable(term) else { continue };
             match term.op {

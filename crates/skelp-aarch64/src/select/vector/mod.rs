@@ -6,7 +6,7 @@ mod shuffle;
 
 use skelp_codegen::machine::{Instruction, Virtual, Width};
 use skelp_codegen::select::Operands;
-use skelp_ir::{self as ir, Conversion, FloatCondition, Function, Math, Narrowing, Op, Reduction, Sign, Type, Value};
+use skelp_ir::{self as ir, Conversion, FloatCondition, Math, Narrowing, Op, Reduction, Sign, Type, Value};
 
 use super::float::math_rows;
 use super::{AArch64Rules, by_sign, width_of};
@@ -66,7 +66,7 @@ pub(super) fn reduction_rows(reduction: Reduction) -> Option<[Row; 2]> {
 }
 
 /// `source` is the type of the first operand.
-pub fn supports_vector(_: &Function, instruction: &ir::Instruction, source: Type) -> bool {
+pub fn supports_vector(instruction: &ir::Instruction, source: Type) -> bool {
     let ty = instruction.ty;
     // The lane that is made up must not raise an exception that someone looks for.
     if instruction.has_effect() && source.lanes() == 1 {

@@ -3,6 +3,8 @@
 //! Each value that its map reports must be in its berth. A collector may then change that berth and no other place, so a
 //! relocated pointer starts out only there: a use of it that any other copy serves is not proved.
 
+use rustc_hash::FxHashSet;
+
 use super::{Check, Checker, Place, State};
 use crate::machine::{Berth, Instruction, Recorded, Register, Safepoint};
 
@@ -11,7 +13,8 @@ impl Checker<'_> {
     pub(super) fn safepoint(&self, index: usize, safepoint: Safepoint, state: &mut State) -> Check {
         let call = &self.function.instructions[index];
         let all = safepoint.recorded.of(&self.function.safepoints.recorded);
-        for (position, &Recorded { berth, before, .. }) in all.iter().enumerate() {
+        let mut taken = FxHashSet::default();
+        for &Recorded { berth, before, .. } in all {
             let place = match berth {
                 Berth::Slot(slot) => Place::Slot(slot),
                 Berth::Register(register) if self.lends(call, register) => Place::Register(register),
@@ -21,7 +24,7 @@ impl Checker<'_> {
             if !state.holds(self.fact(before, place)) {
                 return Err(format!("{before} is not where the stack map reports it"));
             }
-            if all[..position].iter().any(|other| other.berth == berth) {
+            if !taken.insert(place) {
                 return Err(format!("{before} shares its place in the stack map"));
             }
         }
