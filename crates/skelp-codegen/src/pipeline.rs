@@ -41,6 +41,7 @@ catalogue! {
 
         ControlFlow "control-flow" "order the blocks, and find loops and frequencies",
         Sink "sink" "move computations to the colder blocks that use them",
+        Origins "origins" "find the object that each access reaches, on a target with packets",
         Induction "induction" "tidy the counters and addresses of innermost loops",
 
         Select "select" "choose machine instructions",

@@ -20,6 +20,8 @@ bitflags::bitflags! {
         const NO_WRAP = Self::NO_SIGNED_WRAP.bits() | Self::NO_UNSIGNED_WRAP.bits();
         /// Of a division or right shift.
         const EXACT = 4;
+        /// Of a parameter of the function: `noalias`.
+        const UNALIASED = 4;
         /// Of an `Or`.
         const DISJOINT = 4;
         /// Of an unsigned extension or conversion.
@@ -59,6 +61,28 @@ pub struct Access {
 impl Access {
     pub fn aligned(alignment: Alignment) -> Self {
         Self { alignment, ..Self::default() }
+    }
+}
+
+/// What an address is derived from. Memory that is written through one known origin is not reached through another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin(pub u8);
+
+impl Origin {
+    pub const UNKNOWN: Self = Self(0);
+    /// A global, or a parameter that others may alias.
+    pub const OUTSIDE: Self = Self(1);
+    /// Any of the function's own locals, since those may share space.
+    pub const LOCALS: Self = Self(2);
+
+    /// One for each `noalias` parameter, while they last.
+    pub fn unaliased() -> impl Iterator<Item = Self> {
+        (3..32).map(Self)
+    }
+
+    #[inline]
+    pub fn excludes(self, other: Self) -> bool {
+        self != other && self != Self::UNKNOWN && other != Self::UNKNOWN
     }
 }
 
@@ -161,6 +185,17 @@ impl Instruction {
         let orderings = [None, Relaxed, Acquire, Release, AcquireRelease, SequentiallyConsistent, None, None];
         let ordering = orderings[(bits >> 8 & 7) as usize];
         Access { alignment: Alignment(bits as u8), ordering, address_space: (bits >> 16) as u16 }
+    }
+
+    /// Of a load or store. It is unknown until preparation has found it.
+    #[inline]
+    pub fn origin(&self) -> Origin {
+        Origin((self.index() >> 11 & 31) as u8)
+    }
+
+    #[inline]
+    pub fn set_origin(&mut self, origin: Origin) {
+        *self = self.with_index(self.index() & !(31 << 11) | u32::from(origin.0) << 11);
     }
 
     /// Of a load or store: whether it is neither volatile nor atomic, and is in the default address space.

@@ -77,7 +77,7 @@ pub enum Anchor {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Address {
     pub displacement: i32,
-    /// Which slot, global, external, constant or table.
+    /// Which slot, global, external, constant or table. With no anchor, it may be the [`skelp_ir::Origin`] of an access.
     pub id: u32,
     pub anchor: Anchor,
     pub has_base: bool,

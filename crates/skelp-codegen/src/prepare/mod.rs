@@ -12,6 +12,7 @@ mod induction;
 mod large_locals;
 mod locals;
 mod merging;
+mod origins;
 mod pad_stacks;
 mod promotion;
 mod shadow_stack;
@@ -33,6 +34,7 @@ use self::indirect_jumps::IndirectJumps;
 use self::induction::Induction;
 use self::large_locals::allocate_large_locals;
 use self::merging::Merging;
+use self::origins::Origins;
 use self::pad_stacks::restore_stacks_at_pads;
 use self::promotion::Promotion;
 use self::shadow_stack::keep_shadow_stack;
@@ -57,6 +59,7 @@ pub struct Preparation {
     switches: Switches,
     merging: Merging,
     sinking: Sinking,
+    origins: Origins,
     induction: Induction,
     splices: Splices,
 }
@@ -115,12 +118,15 @@ impl Preparation {
         function: &mut Function,
         flow: &ControlFlow,
     ) -> Result<()> {
-        let Self { sinking, induction, splices, .. } = self;
+        let Self { sinking, origins, induction, splices, .. } = self;
         induction.counted.clear();
         if !context.optimizes() {
             return Ok(());
         }
         observer.step(context, Pass::Sink, function, |function| sinking.run(context, function, flow, splices))?;
+        if context.target.emitting().packing().is_some() {
+            observer.step(context, Pass::Origins, function, |function| origins.run(function, flow))?;
+        }
         observer.step(context, Pass::Induction, function, |function| {
             induction.run(context, function, flow, &mut sinking.uses, splices)
         })

@@ -1,13 +1,13 @@
-//! Tells the accesses of a region apart, by stack slot, symbol, base register and offset.
+//! Tells the accesses of a region apart, by stack slot, symbol, base register and offset, and by origin.
 
-use skelp_ir::{GlobalId, GlobalKind};
+use skelp_ir::{GlobalId, GlobalKind, Origin};
 
 use super::region::Node;
 use super::{Nature, Task};
 use crate::machine::{Anchor, Function, Opcode, Register, SlotKind, Traits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Origin {
+enum Base {
     Unknown,
     /// The frame, as this register addresses it.
     Frame(Register),
@@ -20,7 +20,8 @@ enum Origin {
 #[derive(Clone, Copy, Debug)]
 pub struct Access {
     origin: Origin,
-    /// From the origin. With no bytes, it may be anywhere in that.
+    base: Base,
+    /// From the base. With no bytes, it may be anywhere in that.
     offset: i32,
     bytes: u8,
     writes: bool,
@@ -43,7 +44,13 @@ impl Access {
         // A far spill has a base of its own, and so may be any slot.
         let is_spill = matches!(instruction.opcode, Opcode::SPILL | Opcode::RELOAD);
         let mut access = Self {
-            origin: Origin::Unknown,
+            origin: match (address.slot().map(|slot| function.frame.slots[slot].kind), address.anchor) {
+                (Some(SlotKind::Local(_)), _) => Origin::LOCALS,
+                (_, Anchor::Global) if address.register_count() == 0 => Origin::OUTSIDE,
+                (_, Anchor::None) => Origin(address.id as u8),
+                _ => Origin::UNKNOWN,
+            },
+            base: Base::Unknown,
             offset: address.displacement,
             bytes: if address.scale == 0 { effects.demand.bytes } else { 0 },
             writes: effects.is(Nature::STORES),
@@ -54,20 +61,20 @@ impl Access {
         match (address.slot(), address.anchor) {
             (Some(id), _) => {
                 let slot = &function.frame.slots[id];
-                (access.origin, access.offset) = (Origin::Frame(slot.base), access.offset.wrapping_add(slot.offset));
+                (access.base, access.offset) = (Base::Frame(slot.base), access.offset.wrapping_add(slot.offset));
                 access.is_private = slot.kind == SlotKind::Spill;
             }
-            (_, Anchor::Constant | Anchor::Table) => access.origin = Origin::ReadOnly,
+            (_, Anchor::Constant | Anchor::Table) => access.base = Base::ReadOnly,
             (_, Anchor::Global) if !address.has_base => {
                 // Another name for a variable is an alias here, or is only declared.
                 let global = GlobalId::from_raw(address.id);
                 let data = &task.context.module.globals[global];
                 if matches!(data.kind, GlobalKind::Variable { .. }) && data.is_defined() && data.linkage.is_local() {
-                    access.origin = Origin::Variable(global);
+                    access.base = Base::Variable(global);
                 }
             }
             (_, Anchor::None) if effects.demand.base != Register::NONE => {
-                access.origin = Origin::Pointer(effects.demand.base, version(effects.demand.base));
+                access.base = Base::Pointer(effects.demand.base, version(effects.demand.base));
             }
             _ => {}
         }
@@ -81,10 +88,11 @@ impl Access {
             return true;
         }
         (self.writes || other.writes)
-            && match (self.origin, other.origin) {
-                (Origin::ReadOnly, _) | (_, Origin::ReadOnly) => false,
-                (one, another) if one == another && one != Origin::Unknown => self.overlaps(other),
-                (Origin::Frame(_) | Origin::Variable(_), Origin::Frame(_) | Origin::Variable(_)) => false,
+            && !self.origin.excludes(other.origin)
+            && match (self.base, other.base) {
+                (Base::ReadOnly, _) | (_, Base::ReadOnly) => false,
+                (one, another) if one == another && one != Base::Unknown => self.overlaps(other),
+                (Base::Frame(_) | Base::Variable(_), Base::Frame(_) | Base::Variable(_)) => false,
                 _ => !self.is_private && !other.is_private,
             }
     }

@@ -105,7 +105,7 @@ impl HexagonRules<'_> {
     pub(super) fn load(&mut self, into: Virtual, load: &ir::Instruction, sign: Sign) {
         let memory = self.memory(load.operand(0), load.ty);
         self.access(load_of(load.ty, sign), &[into], &[], memory);
-        self.pin_if(load);
+        self.describe_access(load);
     }
 
     /// Loads only the last bytes of `load`, which make a `ty`.
@@ -115,10 +115,14 @@ impl HexagonRules<'_> {
         self.access(load_of(ty, sign), &[into], &[], memory);
     }
 
-    /// Keeps the access just emitted as it is and where it is, if `access` asks for that. Hexagon's threads see each
-    /// other's accesses in order, so that is all that an atomic one needs.
+    /// Gives the access just emitted the origin of `access`, and keeps it as it is and where it is if that asks for it.
+    /// Hexagon's threads see each other's accesses in order, so that is all that an atomic one needs.
     #[inline]
-    fn pin_if(&mut self, access: &ir::Instruction) {
+    fn describe_access(&mut self, access: &ir::Instruction) {
+        let address = &mut self.last().address;
+        if address.anchor == Anchor::None {
+            address.id = access.origin().0.into();
+        }
         if access.flags.contains(Flags::PINNED) || access.access().ordering != Ordering::None {
             *self.last() = self.last().volatile();
         }
@@ -132,7 +136,7 @@ impl HexagonRules<'_> {
         }
         let memory = self.memory(address, self.type_of(value));
         self.store_value(value, memory, false);
-        self.pin_if(store);
+        self.describe_access(store);
     }
 
     /// Writes exactly the bytes of `value`. The offset of a slot counts as known only if it `is_outgoing`.

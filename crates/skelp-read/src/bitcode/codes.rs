@@ -168,6 +168,7 @@ pub fn attribute(number: u64) -> Option<&'static str> {
         6 => "minsize",
         7 => "naked",
         8 => "nest",
+        9 => "noalias",
         10 => "nobuiltin",
         13 => "noimplicitfloat",
         15 => "nonlazybind",

@@ -153,12 +153,15 @@ impl<'a> Builder<'a> {
             lifetimes_are_unclear: false,
         };
 
+        let list = &program.lists[symbol.attributes as usize];
         for (slot, &parameter) in (program.first_slot..).zip(ty.parameters) {
             let operand = builder.parameter(parameter)?;
+            if list.unaliased.unbounded_shr(slot - program.first_slot) & 1 != 0 && parameter.is_pointer() {
+                builder.out[operand.value].flags |= skelp_ir::Flags::UNALIASED;
+            }
             builder.define(slot, operand)?;
         }
         builder.find_positions(ty.parameters.iter().copied());
-        let list = &program.lists[symbol.attributes as usize];
         let passing = builder.plain_passing(builder.state.parameters.len());
         builder.apply_passing(passing, list, |_, position| ty.parameters.get(position).copied())?;
         let mut results = std::mem::take(&mut builder.out.signature.results);

@@ -26,6 +26,7 @@ pub struct ValueAttributes {
     alignment: Option<Alignment>,
     stack_alignment: Option<Alignment>,
     pointee: Option<Ty>,
+    is_unaliased: bool,
     refused: Option<&'static str>,
 }
 
@@ -38,6 +39,7 @@ impl ValueAttributes {
             (b"sret", _) => self.flags |= PassingFlags::STRUCT_RETURN,
             (b"nest", _) => self.flags |= PassingFlags::NEST,
             (b"inreg", _) => self.flags |= PassingFlags::IN_REGISTER,
+            (b"noalias", _) => self.is_unaliased = true,
             (b"byval", Payload::Type(ty)) => {
                 (self.flags, self.pointee) = (self.flags | PassingFlags::BY_VALUE, Some(ty))
             }
@@ -239,6 +241,8 @@ pub struct AttributeList {
     pub parameters: SmallVec<[(u32, Passing); 2]>,
     /// What the first two parameters point to is aligned so; memory intrinsics need to know.
     pub alignments: [Alignment; 2],
+    /// A bit for each of the first 32 parameters that is `noalias`.
+    pub unaliased: u32,
     /// The `elementtype` of the third parameter, which is the target of a statepoint.
     pub target_type: Option<Ty>,
     /// Reported when the function is defined or the call is read.
@@ -255,6 +259,7 @@ impl AttributeList {
         if let Some(alignment) = self.alignments.get_mut(position as usize) {
             *alignment = attributes.alignment.unwrap_or_default();
         }
+        self.unaliased |= u32::from(attributes.is_unaliased).unbounded_shl(position);
         let is_placed = attributes.pointee.is_some() || attributes.stack_alignment.is_some();
         if !attributes.flags.is_empty() || is_placed || attributes.refused.is_some() {
             if position == 2 {
