@@ -9,6 +9,8 @@ use crate::registers::r;
 
 const ARGUMENT_REGISTERS: u8 = 6;
 const RESULT_REGISTERS: u8 = 2;
+/// A structure takes at least this many bytes of the stack, and is not padded to a word.
+const LEAST_BY_VALUE: u32 = 8;
 const WORD: Alignment = Alignment::at_least(4);
 
 /// The next register or pair for `ty`, if there is one among the first `count`.
@@ -28,8 +30,11 @@ pub fn lay_out_arguments(result_address: bool, arguments: impl Iterator<Item = (
         ..Default::default()
     };
     for (ty, passing) in arguments {
-        let place = if passing.flags.contains(PassingFlags::BY_VALUE) {
+        let place = if passing.flags.contains(PassingFlags::BY_VALUE | PassingFlags::VARIADIC) {
+            // This is where the `va_arg` that clang expands looks for it.
             layout.take_stack(WORD.round_up(passing.size.into()), passing.alignment.max(WORD))
+        } else if passing.flags.contains(PassingFlags::BY_VALUE) {
+            layout.take_stack(passing.size.max(LEAST_BY_VALUE).into(), passing.alignment)
         } else if !passing.flags.contains(PassingFlags::VARIADIC)
             && let Some(register) = take_register(&mut layout.general_registers, ARGUMENT_REGISTERS, ty)
         {

@@ -152,7 +152,7 @@ impl HexagonRules<'_> {
     /// A list is the address of the next argument.
     pub(super) fn start_variable_arguments(&mut self, list: Value) {
         let (list, first) = (Memory::based(self.register(list), 0), self.new_word());
-        self.area_address(first, SlotKind::Incoming(self.parameters.stack_bytes as i32));
+        self.area_address(first, SlotKind::Incoming(self.parameters.stack_bytes.next_multiple_of(4) as i32));
         self.store_register(first, Type::I32, list);
     }
 }

@@ -188,7 +188,12 @@ impl Dwarf<'_> {
         for (number, file) in (1..).zip(files) {
             let is_whole = file.name.starts_with(b"/") || file.directory.is_empty();
             let path = if is_whole { file.name.to_vec() } else { [file.directory, file.name].join(&b'/') };
-            out.directive("file").number(number).text(" ").string(&path).end();
+            out.directive("file").number(number).text(" ");
+            // LLVM's assembler drops a number whose path is spelled just as file 0's is.
+            match path.iter().rposition(|&byte| byte == b'/').filter(|_| self.version >= 5 && path == files[0].name) {
+                Some(slash) => out.string(&path[..slash.max(1)]).text(" ").string(&path[slash + 1..]).end(),
+                None => out.string(&path).end(),
+            }
         }
     }
 }
