@@ -149,9 +149,11 @@ impl AArch64Rules<'_> {
         self.access(row.at(width), &[register], memory);
     }
 
-    /// `memory`, which has no index, made to suit an access of `size`.
+    /// `memory`, which has no index, made to suit an access of `size`. Only a virtual base may be far from it.
     pub(super) fn reachable(&mut self, memory: Memory, size: Width) -> Memory {
-        if memory.address.has_base { self.based(memory.base.value, memory.address.displacement, size) } else { memory }
+        let offset = memory.address.displacement;
+        let is_far = memory.address.has_base && !immediate::is_offset(offset, size);
+        if is_far { self.based(memory.base.value, offset, size) } else { memory }
     }
 }
 
