@@ -32,17 +32,21 @@ impl Writer<'_, '_> {
                 }
                 (_, Opcode::COPY, [to, from]) => self.copy(instruction.width, to.register, from.register)?,
                 (_, Opcode::SPILL | Opcode::RELOAD, _) => {
-                    let access = self.slot_access(instruction);
-                    let next = rest.first().filter(|next| next.opcode == instruction.opcode);
-                    let pair = next.and_then(|next| paired(&access, &self.slot_access(next)));
+                    let pair = rest.first().and_then(|next| self.slot_pair(instruction, next));
                     instructions = &rest[usize::from(pair.is_some())..];
-                    self.write(&pair.unwrap_or(access))?;
+                    self.write(&pair.unwrap_or_else(|| self.slot_access(instruction)))?;
                 }
                 (_, Opcode::NOTHING | Opcode::LIFETIME_START | Opcode::LIFETIME_END | Opcode::UNREACHABLE, _) => {}
                 (_, opcode, _) => return Err(Error::internal(format_args!("cannot emit {opcode:?} on {operands:?}"))),
             }
         }
         Ok(())
+    }
+
+    /// One instruction for `first`, which is a spill or a reload, and `second`, if there is one.
+    #[inline]
+    pub fn slot_pair(&self, first: &Instruction, second: &Instruction) -> Option<Concrete> {
+        (second.opcode == first.opcode).then(|| paired(&self.slot_access(first), &self.slot_access(second)))?
     }
 
     /// Puts each operand's register in its field, and a slot's place in the address.

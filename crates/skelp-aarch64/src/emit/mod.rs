@@ -122,6 +122,11 @@ impl Emitting for AArch64 {
         Writer { output, features: self.features }.run(&instructions[..count])
     }
 
+    fn fuses(&self, output: &mut Output, first: &Instruction, second: &Instruction) -> bool {
+        matches!(first.opcode, Opcode::SPILL | Opcode::RELOAD)
+            && Writer { output, features: self.features }.slot_pair(first, second).is_some()
+    }
+
     fn print_branch(&self, output: &mut Output, branch: &Instruction, label: Position) -> Result<()> {
         let concrete = concrete_branch(output.function, branch, 0);
         Writer { output, features: self.features }.print(&concrete, Some((Referent::Code(label), 0)));

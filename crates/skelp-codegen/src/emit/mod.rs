@@ -313,7 +313,7 @@ impl Walk<'_> {
         loop {
             let run = instructions[..count].iter().position(is_noted).unwrap_or(count);
             if self.trace.is_on {
-                (0..run).try_for_each(|index| self.write_first(&instructions[index..]))?;
+                self.write_traced(instructions, run)?;
             } else if run > 0 {
                 self.target.write(&mut self.output, instructions, run)?;
             }
@@ -330,19 +330,28 @@ impl Walk<'_> {
         }
     }
 
+    /// Writes the same code as the target would for the first `count` of `instructions`, and notes where each is.
+    fn write_traced(&mut self, instructions: &[Instruction], count: usize) -> Result<()> {
+        let mut index = 0;
+        while let [first, rest @ ..] = &instructions[index..count] {
+            let second = rest.first().filter(|second| self.target.fuses(&mut self.output, first, second));
+            let length = 1 + usize::from(second.is_some());
+            self.trace.note(&self.output.fragment.code, first);
+            self.target.write(&mut self.output, &instructions[index..], length)?;
+            second.into_iter().for_each(|second| self.trace.note(&self.output.fragment.code, second));
+            index += length;
+        }
+        Ok(())
+    }
+
     fn write_all(&mut self, instructions: &[Instruction]) -> Result<()> {
         self.write_leading(instructions, instructions.len())
     }
 
-    fn write_one(&mut self, instruction: &Instruction) -> Result<()> {
-        self.write_first(std::slice::from_ref(instruction))
-    }
-
-    /// Writes the first of `instructions`.
     #[inline]
-    fn write_first(&mut self, instructions: &[Instruction]) -> Result<()> {
-        self.trace.note(&self.output.fragment.code, &instructions[0]);
-        self.target.write(&mut self.output, instructions, 1)
+    fn write_one(&mut self, instruction: &Instruction) -> Result<()> {
+        self.trace.note(&self.output.fragment.code, instruction);
+        self.target.write(&mut self.output, std::slice::from_ref(instruction), 1)
     }
 
     fn marker(&mut self, marker: Marker) -> Result<()> {

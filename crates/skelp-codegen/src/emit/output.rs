@@ -12,6 +12,11 @@ pub trait Emitting {
     /// Encodes or prints the first `count` of `instructions`. The others are the rest of their block.
     fn write(&self, output: &mut Output, instructions: &[Instruction], count: usize) -> Result<()>;
 
+    /// Whether `write` makes one machine instruction of these two when it is given both.
+    fn fuses(&self, _: &mut Output, _first: &Instruction, _second: &Instruction) -> bool {
+        false
+    }
+
     /// Prints `branch`, which is `Opcode::JUMP` or the terminator of an `Exit::Branch`.
     fn print_branch(&self, output: &mut Output, branch: &Instruction, label: Position) -> Result<()>;
 
