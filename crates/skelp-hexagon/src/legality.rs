@@ -24,7 +24,7 @@ impl Legality for Hexagon {
         let long = |ty| matches!(ty, Type::I32 | Type::I64);
         let float = |ty| matches!(ty, Type::F32 | Type::F64);
         match instruction.op {
-            Minimum(_) | Maximum(_) | Absolute => ty != Type::I1,
+            Minimum(_) | Maximum(_) | Absolute | SubtractSaturating(Sign::Unsigned) => ty != Type::I1,
             CountOnes | CountLeadingZeros | CountTrailingZeros | ReverseBits => long(ty),
             SwapBytes => long(ty) || ty == Type::I16,
             FunnelShiftLeft | FunnelShiftRight => {

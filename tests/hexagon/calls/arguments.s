@@ -30,9 +30,9 @@ trading:
 .LBB5_0:
 	{ r4 = r0
 	  r5 = r1
-	  r1:0 = r3:2 }
+	  r1:0 = r3:2
+	  r2 = r0 }
 	{ jump traded
-	  r2 = r4
 	  r3 = r5 }
 	.size	trading, .-trading
 	.text

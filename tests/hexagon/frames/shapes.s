@@ -31,12 +31,12 @@ adrift:
 	{ r29 = and(r29,#-64)
 	  memd(r30+#-8) = r17:16 }
 	{ r16 = r29
-	  r1 = r29 }
-	{ r0 = sub(r1,r0) }
+	  r1 = r29
+	  r0 = sub(r29,r0) }
 	{ r0 = and(r0,#-8) }
-	{ r29 = r0 }
 	{ call use
-	  r1 = add(r29,#0)
+	  r29 = r0
+	  r1 = add(r0,#0)
 	  r0 = add(r16,#0) }
 	{ r17:16 = memd(r30+#-8)
 	  dealloc_return }

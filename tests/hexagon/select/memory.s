@@ -40,7 +40,6 @@ exchanged:
 	{ r2 = and(r0,#3)
 	  r0 = and(r0,#-4) }
 	{ r2 = asl(r2,#3) }
-	.p2align	4
 .LBB3_1:
 	{ r4 = memw_locked(r0) }
 	{ r3 = lsr(r4,r2) }

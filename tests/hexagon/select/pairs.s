@@ -13,12 +13,10 @@ accumulated:
 	.type	product,@function
 product:
 .LBB1_0:
-	{ r15:14 = mpyu(r0,r2)
-	  r4 = mpyi(r1,r2) }
-	{ r0 = mpyi(r3,r0)
-	  r4 = add(r15,r4) }
-	{ r0 = add(r4,r0) }
-	{ r1:0 = combine(r0,r14)
+	{ r15:14 = mpyu(r0,r2) }
+	{ r15 += mpyi(r1,r2) }
+	{ r15 += mpyi(r3,r0) }
+	{ r1:0 = r15:14
 	  jumpr r31 }
 	.size	product, .-product
 	.text

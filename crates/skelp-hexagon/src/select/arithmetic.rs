@@ -228,6 +228,20 @@ impl HexagonRules<'_> {
     pub(super) fn bounded(&mut self, into: Virtual, instruction: &ir::Instruction) {
         match instruction.op {
             Op::AddSaturating(_) => self.apply(into, Row::AddSaturating, instruction.pair()),
+            Op::SubtractSaturating(Sign::Unsigned) => {
+                let (ty, greater) = (instruction.ty, self.temporary(instruction.ty));
+                let [left, right] = [0, 1].map(|position| self.widened(instruction.operand(position), Sign::Unsigned));
+                self.define(
+                    greater,
+                    by_size(ty, Row::MaximumUnsigned, Row::MaximumUnsignedPair).plain(),
+                    &[left, right],
+                );
+                self.define(
+                    into,
+                    by_size(ty, Row::Subtract, Row::SubtractPair).plain(),
+                    &[Source::Whole(greater), right],
+                );
+            }
             Op::SubtractSaturating(_) => self.apply(into, Row::SubtractSaturating, instruction.pair()),
             _ => {
                 let source = self.widened(instruction.operand(0), Sign::Signed);

@@ -89,15 +89,14 @@ impl HexagonRules<'_> {
                     (Half(pair, 0), Some(Half(pair, 1)))
                 }
             });
-        let low = self.compute_pair(Row::MultiplyLongUnsigned.plain(), &[left_low, right_low]);
-        let mut high = Half(low, 1);
-        for (own, other) in [(left_high, right_low), (right_high, left_low)] {
-            if let Some(own) = own {
-                let cross = self.compute(Row::Multiply.plain(), &[own, other]);
-                high = self.compute(Row::Add.plain(), &[high, cross]);
-            }
+        let mut sum = self.compute_pair(Row::MultiplyLongUnsigned.plain(), &[left_low, right_low]);
+        for (high, low) in left_high.zip(Some(right_low)).into_iter().chain(right_high.zip(Some(left_low))) {
+            // This changes only the upper half of the pair.
+            let next = self.temporary(Type::I64);
+            self.update(next, sum, Row::AddProduct.plain().with_half(0, 1).with_half(1, 1), &[high, low]);
+            sum = next;
         }
-        self.define(into, Row::Combine.plain(), &[high, Half(low, 0)]);
+        self.copy(into, sum);
     }
 
     /// Adds `product` to `base`, or subtracts it, if one instruction does that.

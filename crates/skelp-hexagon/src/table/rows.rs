@@ -39,7 +39,6 @@ rows! {
     CombineLow = alu("Rdd = combine(Rs,##S8)", "01110011000sssss--1jjjjjjjjdddd0"),
     SetPairLongHigh = alu("Rdd = combine(##s8,#S8)", "011111000jjjjjjj--jiiiiiiiidddd0"),
     SetPairLongLow = alu("Rdd = combine(#s8,##U6)", "01111100100jjjjj--jiiiiiiiidddd0").extended(),
-    CombineHalves = alu("Rd = combine(Rs.l,Rt.l)", "11110011111ttttt--0sssss000ddddd"),
     Mux = alu("Rd = mux(Ps,Rt,Ru)", "11110100000ttttt--0uuuuu0ssddddd"),
     MuxImmediateFirst = alu("Rd = mux(Ps,##S8,Rt)", "011100111ssttttt--0jjjjjjjjddddd"),
     MuxImmediateSecond = alu("Rd = mux(Ps,Rt,##S8)", "011100110ssttttt--0jjjjjjjjddddd"),
@@ -133,12 +132,10 @@ rows! {
     ClearBitImmediate = xtype("Rd = clrbit(Rs,#U5)", "10001100110sssss--0jjjjj001ddddd"),
     ToggleBitImmediate = xtype("Rd = togglebit(Rs,#U5)", "10001100110sssss--0jjjjj010ddddd"),
     SetBit = xtype("Rd = setbit(Rs,Rt)", "11000110100sssss--0ttttt000ddddd"),
-    ClearBit = xtype("Rd = clrbit(Rs,Rt)", "11000110100sssss--0ttttt010ddddd"),
     ToggleBit = xtype("Rd = togglebit(Rs,Rt)", "11000110100sssss--0ttttt100ddddd"),
     Extract = xtype("Rd = extract(Rs,#u5,#U5)", "100011011jjsssss--0iiiiijjjddddd"),
     ExtractUnsigned = xtype("Rd = extractu(Rs,#u5,#U5)", "100011010jjsssss--0iiiiijjjddddd"),
     ExtractPairUnsigned = xtype("Rdd = extractu(Rss,#u6,#U6)", "10000001jjjssss0--iiiiiijjjdddd0"),
-    Insert = xtype("Rx = insert(Rs,#u5,#U5)", "100011110jjsssss--0iiiiijjjxxxxx"),
     LeadingZeros = xtype("Rd = cl0(Rs)", "10001100000sssss--000000101ddddd"),
     LeadingZerosPair = xtype("Rd = cl0(Rss)", "10001000010ssss0--000000010ddddd"),
     TrailingZeros = xtype("Rd = ct0(Rs)", "10001100010sssss--000000100ddddd"),
@@ -165,7 +162,6 @@ rows! {
     MinimumUnsignedPair = xtype("Rdd = minu(Rss,Rtt)", "11010011101tttt0--0ssss0111dddd0"),
     MaximumPair = xtype("Rdd = max(Rss,Rtt)", "11010011110ssss0--0tttt0100dddd0"),
     MaximumUnsignedPair = xtype("Rdd = maxu(Rss,Rtt)", "11010011110ssss0--0tttt0101dddd0"),
-    SaturatePair = xtype("Rd = sat(Rss)", "10001000110ssss0--000000000ddddd"),
 
     // Multiplication.
     Multiply = xtype("Rd = mpyi(Rs,Rt)", "11101101000sssss--0ttttt000ddddd"),
