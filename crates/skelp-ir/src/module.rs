@@ -287,6 +287,12 @@ pub struct Data {
     pub character_size: Option<u8>,
 }
 
+impl Data {
+    pub fn is_zero(&self) -> bool {
+        self.references.is_empty() && self.bytes.iter().all(|&byte| byte == 0)
+    }
+}
+
 /// A field of `size` bytes that holds `target - base + addend`.
 #[derive(Clone, Copy, Debug)]
 pub struct DataReference {

@@ -121,17 +121,16 @@ impl Writer<'_> {
     pub(crate) fn variable_section(&self, variable: GlobalId, data: &Data) -> Result<Section> {
         let global = &self.module.globals[variable];
         let named = self.module.string(global.section);
-        let is_zero = || data.references.is_empty() && data.bytes.iter().all(|&byte| byte == 0);
         let contents = if let Some(contents) = contents_by_name(named) {
-            if contents.is_zero() && !is_zero() {
+            if contents.is_zero() && !data.is_zero() {
                 let name = named.escape_ascii();
                 return Err(Error::malformed(format_args!("the section {name} can hold only zeros")));
             }
             contents
         } else if global.thread_local.is_some() {
-            if named.is_empty() && is_zero() { Contents::ThreadZero } else { Contents::ThreadData }
+            if named.is_empty() && data.is_zero() { Contents::ThreadZero } else { Contents::ThreadData }
         } else if !global.flags.contains(GlobalFlags::CONSTANT) {
-            if named.is_empty() && is_zero() { Contents::Zero } else { Contents::Data }
+            if named.is_empty() && data.is_zero() { Contents::Zero } else { Contents::Data }
         } else if self.settings.position_independent && data.references.iter().any(|field| field.base.is_none()) {
             Contents::Relocated
         } else if global.flags.contains(GlobalFlags::UNNAMED_ADDRESS)

@@ -37,7 +37,7 @@ mod lower;
 mod program;
 mod text;
 
-use skelp_ir::{Data, Error, Function, GlobalId, Module, Result};
+use skelp_ir::{Data, Error, Function, GlobalId, Linkage, Module, Result};
 
 use crate::lower::Builder;
 use crate::program::collectors::Added;
@@ -164,7 +164,10 @@ impl Source<'_> {
         if which == DataKind::Initializer && constant.0 != symbol.ty {
             return Err(constant.0.unexpected(symbol.ty));
         }
-        DataWriter::new(&self.program, &scope, out).write(constant)
+        DataWriter::new(&self.program, &scope, out).write(constant)?;
+        let is_common = self.module().globals[global].linkage == Linkage::Common;
+        require!(!is_common || out.is_zero(), "a common variable can hold only zeros");
+        Ok(())
     }
 
     #[cold]

@@ -86,6 +86,9 @@ impl Layout {
         let bits = if letter == b'p' { numbers.next()?? } else { first };
         let required = numbers.next()??;
         let preferred = numbers.next().unwrap_or(Some(required))?;
+        if [required, preferred].iter().any(|&bits| bits != 0 && (bits < 8 || !bits.is_power_of_two())) {
+            return None;
+        }
         let [required, preferred] = [required, preferred].map(|bits| Alignment::at_least(u64::from(bits / 8)));
         let alignments = Alignments { required, preferred };
         match letter {

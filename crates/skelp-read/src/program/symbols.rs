@@ -155,6 +155,10 @@ impl Program {
             StatedLinkage::Private => Linkage::Private,
         };
         require!(has_definition || !global.linkage.is_local(), "a declaration cannot have local linkage");
+        require!(
+            linkage != StatedLinkage::Common || symbol.kind == SymbolKind::Variable,
+            "only a variable can be common"
+        );
         let hidden = global.visibility != Visibility::Default && linkage != StatedLinkage::ExternalWeak;
         if global.linkage.is_local() || hidden {
             global.flags |= GlobalFlags::DSO_LOCAL;
