@@ -35,7 +35,7 @@ use self::loops::HardwareLoops;
 pub use self::loops::mark_counted;
 use self::packet::Packetizer;
 use self::region::Regions;
-pub use self::resources::{Demand, Guard, Member, Members, Nature, Packing, Resources, Sum};
+pub use self::resources::{Demand, Guard, Member, Members, Nature, Packing, Resources, Room, Sum};
 use crate::machine::{Block, Exit, Function, print_instruction};
 use crate::{Context, Counter, Mechanism};
 

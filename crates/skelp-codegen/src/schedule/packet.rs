@@ -14,8 +14,7 @@ use smallvec::SmallVec;
 
 use super::graph::Graph;
 use super::region::{GROWTH_PER_EXIT, Node, Nodes, Part, Region, Regions, each, last};
-use super::resources::Room;
-use super::{Demand, Member, Members, Nature, Task};
+use super::{Demand, Member, Members, Nature, Room, Task};
 use crate::machine::{Block, Function, Instruction, Register, Virtual};
 use crate::{Context, Mechanism};
 

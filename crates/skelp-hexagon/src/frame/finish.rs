@@ -11,6 +11,7 @@
 
 use skelp_codegen::machine::{Anchor, Copies, Function, Instruction, Opcode, Operand, Register, Role, Traits, Virtual};
 use skelp_codegen::{Context, Mechanism};
+use skelp_ir::FunctionFlags;
 use smallvec::SmallVec;
 
 use crate::registers::{FP, OLD_RESULT, SP};
@@ -22,12 +23,17 @@ const WINDOW: usize = 12;
 pub fn finish(context: &Context, function: &mut Function) {
     let (mut copies, propagates) =
         (Copies::default(), context.optimizes() && context.allows(Mechanism::CopyPropagation));
+    let is_strict = context.attributes.flags.contains(FunctionFlags::STRICT_FLOAT);
     for block in function.blocks.indices() {
         let instructions = function.blocks[block].instructions.range();
         let mut has_steps = false;
         copies.clear();
         for index in instructions.clone() {
             let mut instruction = function.instructions[index];
+            if is_strict && Row::of(&instruction).is_some_and(|row| row.description().is_float) {
+                // It sets exception flags that the program may read, so the scheduler must run it just where it is.
+                instruction.traits |= Traits::EFFECT;
+            }
             if instruction.address.modifier != 0 {
                 take_halves(function, &mut instruction);
             }

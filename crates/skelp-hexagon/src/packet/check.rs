@@ -38,8 +38,9 @@ pub fn check(target: &Hexagon, function: &Function, packet: &[Member]) -> Check 
         let (seat, description) = (Seat::of(&member.instruction), word.row.description());
         let is_seated =
             seat.offset == offset && seat.has_more == (index + 1 < words.len()) && seat.ends_loop == ends_loop;
-        require(is_seated, "its parse bits are wrong")?;
         offset += 1 + u8::from(word.encode().ok_or("it cannot be encoded")?.extender.is_some());
+        require(offset <= 4, "it has more than four words")?;
+        require(is_seated, "its parse bits are wrong")?;
         slots = (1 << (slots & description.slots).checked_ilog2().ok_or("its slots are not in order")?) - 1;
         require(description.kind != Kind::System || words.len() == 1, "it must be alone")?;
         new_values(word, &words, index)?;
@@ -47,7 +48,6 @@ pub fn check(target: &Hexagon, function: &Function, packet: &[Member]) -> Check 
             together([other, word], earlier.origin < member.origin, seat)?;
         }
     }
-    require(offset <= 4, "it has more than four words")?;
     let is_loop_start = |word: &Concrete| matches!(word.row, Row::Loop0 | Row::Loop0Immediate);
     let minds_loop_start = |word: &Concrete| {
         jumps(word) && word.row.description().kind != Kind::Jump && word.row != Row::JumpRegister
