@@ -85,7 +85,8 @@ fn compile(setting: &Setting, tool: &BackEnd, program: &Program, folder: &Path) 
 fn run(setting: &Setting, tool: &BackEnd, program: &Program, folder: &Path) -> Result<()> {
     let (object, executable) = (compile(setting, tool, program, folder)?, folder.join("test.exe"));
     let mut link = setting.flavor.gnu("gcc");
-    link.args(["-O1", "-fexceptions"]).arg(object).arg(&program.runtime).arg("-o").arg(&executable).run()?;
+    link.args(["-O1", "-fexceptions"]).arg(object).arg(&program.runtime).arg("-o").arg(&executable);
+    link.args(lines_after("; LINK: ", &program.text).split_whitespace()).run()?;
     let printed = setting.execute(&executable, SHORT)?.text();
     ensure!(printed == program.expected, "it prints:\n{printed}");
     Ok(())
