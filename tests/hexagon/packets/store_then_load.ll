@@ -1,6 +1,7 @@
-; A packet says so when its load must see its store.
+; A load waits a packet for a store that it may read, since qemu 7 can give it the old bytes otherwise.
 ; FLAGS: -relocation-model=static
-; HAS: }:mem_noshuf
+; HAS: { memw(r0+#0) = r2 }
+; LACKS: mem_noshuf
 
 define i32 @exchange(ptr %one, ptr %other, i32 %value) nounwind {
   store i32 %value, ptr %one

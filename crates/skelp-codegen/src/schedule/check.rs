@@ -179,8 +179,9 @@ impl Checker<'_> {
                 continue;
             };
             let is_together = other_time == time;
+            let effects = Effects::of(self.task.packing, self.function, &other.instruction);
             let goes_first =
-                Effects::of(self.task.packing, self.function, &other.instruction).is(Nature::ACCESSES_FIRST);
+                effects.is(Nature::ACCESSES_FIRST) && !(effects.is(Nature::STORES) && node.effects.is(Nature::LOADS));
             let conflicts = own_access.zip(access(number)).is_some_and(|(one, other)| one.conflicts(&other));
             require(!conflicts || is_together && goes_first, "it overtakes an access that it may conflict with")?;
             if node.leaves() {

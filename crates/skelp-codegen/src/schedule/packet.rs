@@ -106,8 +106,10 @@ impl<'a> Packetizer<'a> {
     fn add(&mut self, number: usize) -> Option<()> {
         let (node, found, packing) = (&self.nodes[number], &self.graph.nodes[number], self.task.packing);
         let (context, mut producers) = (self.context(), found.values & self.current);
-        let goes_first =
-            |earlier| self.member(earlier).is_some_and(|(_, it)| it.nature.contains(Nature::ACCESSES_FIRST));
+        let needs_store = |it: &Demand| it.nature.contains(Nature::STORES) && node.effects.is(Nature::LOADS);
+        let goes_first = |earlier| {
+            self.member(earlier).is_some_and(|(_, it)| it.nature.contains(Nature::ACCESSES_FIRST) && !needs_store(it))
+        };
         require(producers == 0 || producers & self.graph.sums != 0 || node.effects.is(Nature::STORES))?;
         require(each(found.accesses & self.current).all(goes_first))?;
         require(self.current == 0 || context.allows(Mechanism::Packets))?;

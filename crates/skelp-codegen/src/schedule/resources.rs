@@ -100,7 +100,8 @@ bitflags::bitflags! {
         const STORES = 1 << 1;
         /// It has a packet to itself, and nothing moves past it.
         const ALONE = 1 << 2;
-        /// Its access happens before that of a later instruction in its packet.
+        /// Its access happens before that of a later instruction in its packet. Even so, no load shares a packet with a
+        /// store that it may read: after a guard has failed, qemu 7 gives Hexagon's load the old bytes.
         const ACCESSES_FIRST = 1 << 3;
         const GUARDABLE = 1 << 4;
         /// A store, or a fused branch, in its packet can take its first operand as a new value.
