@@ -9,7 +9,7 @@ use crate::process::Run;
 use crate::toolchain::{BackEnd, Flavor};
 
 /// The caps on processor time and on address space, within a limit and past it.
-const WITHIN: (u32, u64) = (60, 6 << 30);
+const WITHIN: (u32, u64) = (60, 8 << 30);
 const PAST: (u32, u64) = (10, 3 << 30);
 
 struct Limit {
