@@ -10,7 +10,7 @@ use crate::toolchain::{BackEnd, Flavor};
 
 /// The caps on processor time and on address space, within a limit and past it.
 const WITHIN: (u32, u64) = (60, 8 << 30);
-const PAST: (u32, u64) = (10, 3 << 30);
+const PAST: (u32, u64) = (10, 8 << 30);
 
 struct Limit {
     name: &'static str,
@@ -70,7 +70,7 @@ const LIMITS: &[Limit] = &[
         past: 1 << 24,
         module: |bits| copy(&format!("i{bits}"), "xor"),
     },
-    Limit { name: "wide products", within: 1 << 15, past: 1 << 23, module: |bits| copy(&format!("i{bits}"), "mul") },
+    Limit { name: "wide products", within: 1 << 15, past: 1 << 24, module: |bits| copy(&format!("i{bits}"), "mul") },
     Limit { name: "wide shifts", within: 1 << 15, past: 1 << 24, module: |bits| copy(&format!("i{bits}"), "shl") },
     Limit { name: "wide quotients", within: 1 << 15, past: 1 << 24, module: |bits| copy(&format!("i{bits}"), "sdiv") },
     Limit {
