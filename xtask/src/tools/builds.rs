@@ -44,7 +44,7 @@ pub fn projects(place: &Place) -> Result<()> {
     let apt = "apt-get -o Dir::Etc::sourcelist=$PWD/s.list -o Dir::Etc::sourceparts=- -o Dir::State::lists=$PWD/lists -o Dir::Cache=$PWD";
     place.run(&format!("{apt} update"))?;
     let mut runs = Vec::new();
-    for (name, steps) in PROJECTS.iter().filter(|(name, _)| name.contains(&place.arguments.only)) {
+    for (name, steps) in PROJECTS {
         place.run(&format!("{apt} source --download-only {name}"))?;
         for level in ["-O2", "-O0"] {
             let unpack = format!("dpkg-source --extract {name}_*.dsc {name}{level}");
@@ -60,7 +60,7 @@ pub fn projects(place: &Place) -> Result<()> {
 
 pub fn crates(place: &Place) -> Result<()> {
     let mut runs = Vec::new();
-    for (pin, arguments) in CRATES.iter().filter(|(pin, _)| pin.contains(&place.arguments.only)) {
+    for (pin, arguments) in CRATES {
         command!("cp", "-r", outside::crate_sources(pin)?, place.folder.join(pin.replace('=', "-"))).run()?;
         // It may name versions that have been withdrawn.
         place.run(&format!("rm -f {}/Cargo.lock", pin.replace('=', "-")))?;
@@ -75,7 +75,8 @@ pub fn crates(place: &Place) -> Result<()> {
 }
 
 /// Each command leaves what it prints in `NAME.log`.
-fn run_all(place: &Place, runs: Vec<(String, String)>) -> Result<()> {
+fn run_all(place: &Place, mut runs: Vec<(String, String)>) -> Result<()> {
+    runs.retain(|(name, _)| name.contains(&place.arguments.only));
     ensure!(!runs.is_empty(), "nothing has that name");
     let mut failures = 0;
     for (name, line) in runs {
