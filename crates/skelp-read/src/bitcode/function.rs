@@ -15,7 +15,7 @@ use super::record::{CommonRecord, Fields, Record, bytes_of, signed};
 use super::stream::{Block, Cursor, Entry};
 use super::tables::{self, Types, id};
 use crate::lower::{Argument, Builder, Call, Exit, Label, MemoryOrder, Operand, Reference};
-use crate::program::{Constant, ConstantId, Symbol, Ty};
+use crate::program::{Constant, ConstantId, SourceType, Symbol};
 
 #[derive(Default)]
 pub struct Scratch {
@@ -41,7 +41,7 @@ struct Lists {
 /// The number of a value is its slot in the builder.
 struct BodyReader<'r, 'a> {
     index: &'r Index<'a>,
-    types: Types<&'r [Ty]>,
+    types: Types<&'r [SourceType]>,
     builder: Builder<'r>,
     lists: &'r mut Lists,
     /// The number of the next value.
@@ -128,7 +128,7 @@ impl<'r, 'a> BodyReader<'r, 'a> {
                 require!(self.instructions == 0, "constants follow instructions");
                 let scope = &mut self.builder.scope;
                 for _ in scope.constant_count()..self.next {
-                    scope.add_constant(Ty::VOID, Constant::Refused("a parameter in a constant"));
+                    scope.add_constant(SourceType::VOID, Constant::Refused("a parameter in a constant"));
                 }
                 tables::read_constants(cursor(), &self.index.types, scope, record)?;
                 self.next = self.builder.give_constants_slots();
@@ -189,7 +189,7 @@ impl<'r, 'a> BodyReader<'r, 'a> {
                 if fields.is_empty() {
                     self.builder.jump(first)?;
                 } else {
-                    let (second, condition) = (self.label(fields.take()?)?, self.value(fields, Ty::I1)?);
+                    let (second, condition) = (self.label(fields.take()?)?, self.value(fields, SourceType::I1)?);
                     self.builder.branch(condition, first, second)?;
                     self.mark(true);
                 }
@@ -231,12 +231,12 @@ impl<'r, 'a> BodyReader<'r, 'a> {
 
     #[inline(always)]
     fn define_any(&mut self, result: Operand) -> Result<()> {
-        if result.ty == Ty::VOID { Ok(()) } else { self.define(result) }
+        if result.ty == SourceType::VOID { Ok(()) } else { self.define(result) }
     }
 
     /// Leaves nothing more to define.
     fn define_after_block(&mut self, result: Operand) -> Result<Operand> {
-        if result.ty != Ty::VOID {
+        if result.ty != SourceType::VOID {
             self.builder.define_after_block(self.next, result)?;
             self.next += 1;
         }
@@ -341,7 +341,7 @@ impl<'r, 'a> BodyReader<'r, 'a> {
     }
 
     #[inline(always)]
-    fn ty(&self, fields: &mut Fields<'_>) -> Result<Ty> {
+    fn ty(&self, fields: &mut Fields<'_>) -> Result<SourceType> {
         self.types.get(fields.take()?)
     }
 
@@ -362,7 +362,7 @@ impl<'r, 'a> BodyReader<'r, 'a> {
 
     /// An operand whose type is known.
     #[inline(always)]
-    fn value(&mut self, fields: &mut Fields<'_>, ty: Ty) -> Result<Operand> {
+    fn value(&mut self, fields: &mut Fields<'_>, ty: SourceType) -> Result<Operand> {
         self.builder.resolve(Reference::Slot(self.number(fields.take()?)), ty)
     }
 
@@ -436,7 +436,7 @@ impl<'r, 'a> BodyReader<'r, 'a> {
         if !self.lists.bundles.is_empty() {
             self.bundles(callee)?;
         }
-        if self.builder.ignores(callee) && ty.result == Ty::VOID && matches!(exit, Exit::Next) {
+        if self.builder.ignores(callee) && ty.result == SourceType::VOID && matches!(exit, Exit::Next) {
             return Ok(Operand::VOID);
         }
         let Some(attributes) = program.lists.get(attributes as usize) else {
@@ -445,7 +445,7 @@ impl<'r, 'a> BodyReader<'r, 'a> {
         let mut metadata = None;
         for (&ty, &field) in ty.parameters.iter().zip(fields.take_slice(ty.parameters.len() as u64)?) {
             let mut reference = Reference::Slot(self.number(field));
-            if ty == Ty::METADATA {
+            if ty == SourceType::METADATA {
                 reference = Reference::Metadata;
                 if metadata.is_none() && self.builder.wants_metadata(callee) {
                     metadata = Some(self.metadata_text(field)?);

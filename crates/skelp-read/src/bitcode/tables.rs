@@ -9,17 +9,17 @@ use super::record::{CommonRecord, Fields, Record, bytes_of, signed};
 use super::stream::Cursor;
 use crate::limits;
 use crate::program::{
-    AttributeList, AttributeSet, Cast, Constant, ConstantId, Form, Operator, Payload, Program, Scope, Shape, Ty,
-    ValueAttributes,
+    AttributeList, AttributeSet, Cast, Constant, ConstantId, Form, Operator, Payload, Program, Scope, Shape,
+    SourceType, ValueAttributes,
 };
 
 /// The types by their numbers, owned or borrowed.
 #[derive(Default)]
-pub struct Types<T = Vec<Ty>>(T);
+pub struct Types<T = Vec<SourceType>>(T);
 
-impl<T: AsRef<[Ty]>> Types<T> {
+impl<T: AsRef<[SourceType]>> Types<T> {
     #[inline(always)]
-    pub fn get(&self, number: u64) -> Result<Ty> {
+    pub fn get(&self, number: u64) -> Result<SourceType> {
         match self.0.as_ref().get(number as usize) {
             Some(&ty) => Ok(ty),
             None => malformed!("a type that does not exist is used"),
@@ -28,7 +28,7 @@ impl<T: AsRef<[Ty]>> Types<T> {
 }
 
 impl Types {
-    pub fn borrowed(&self) -> Types<&[Ty]> {
+    pub fn borrowed(&self) -> Types<&[SourceType]> {
         Types(&self.0)
     }
 
@@ -49,11 +49,11 @@ struct TypeResolver<'a, 's> {
     scope: &'a mut Scope<'s>,
     records: &'a [(u64, Span)],
     fields: &'a [u64],
-    types: Vec<Option<Ty>>,
+    types: Vec<Option<SourceType>>,
 }
 
 impl TypeResolver<'_, '_> {
-    fn resolve(&mut self, number: u64, depth: u32) -> Result<Ty> {
+    fn resolve(&mut self, number: u64, depth: u32) -> Result<SourceType> {
         let Some(&known) = self.types.get(number as usize) else { malformed!("a type that does not exist is used") };
         if let Some(ty) = known {
             return Ok(ty);
@@ -62,27 +62,27 @@ impl TypeResolver<'_, '_> {
         let (code, fields) = self.records[number as usize];
         let mut fields = Fields(fields.of(self.fields));
         let ty = match code {
-            ty::VOID => Ty::VOID,
-            ty::HALF => Ty::plain(Type::F16),
-            ty::BFLOAT => Ty::plain(Type::BF16),
-            ty::FLOAT => Ty::plain(Type::F32),
-            ty::DOUBLE => Ty::plain(Type::F64),
-            ty::EXTENDED => Ty::plain(Type::F80),
-            ty::QUAD => Ty::plain(Type::F128),
-            ty::DOUBLE_DOUBLE => Ty::DOUBLE_DOUBLE,
-            ty::LABEL => Ty::LABEL,
-            ty::OPAQUE => Ty::OPAQUE,
-            ty::METADATA => Ty::METADATA,
-            ty::MMX => Ty::MMX,
-            ty::TOKEN => Ty::TOKEN,
-            ty::TILE => Ty::TILE,
-            ty::EXTENSION => Ty::EXTENSION,
-            ty::INTEGER => Ty::integer(fields.take()?)?,
+            ty::VOID => SourceType::VOID,
+            ty::HALF => SourceType::plain(Type::F16),
+            ty::BFLOAT => SourceType::plain(Type::BF16),
+            ty::FLOAT => SourceType::plain(Type::F32),
+            ty::DOUBLE => SourceType::plain(Type::F64),
+            ty::EXTENDED => SourceType::plain(Type::F80),
+            ty::QUAD => SourceType::plain(Type::F128),
+            ty::DOUBLE_DOUBLE => SourceType::DOUBLE_DOUBLE,
+            ty::LABEL => SourceType::LABEL,
+            ty::OPAQUE => SourceType::OPAQUE,
+            ty::METADATA => SourceType::METADATA,
+            ty::MMX => SourceType::MMX,
+            ty::TOKEN => SourceType::TOKEN,
+            ty::TILE => SourceType::TILE,
+            ty::EXTENSION => SourceType::EXTENSION,
+            ty::INTEGER => SourceType::integer(fields.take()?)?,
             ty::POINTER => self.scope.pointer(fields.take()?)?,
             ty::TYPED_POINTER => self.scope.pointer(fields.0.get(1).copied().unwrap_or(0))?,
             ty::VECTOR => match (fields.take_array()?, fields.take_or_zero()) {
                 ([lanes, lane], 0) => self.resolve(lane, depth + 1)?.vector(lanes)?,
-                _ => Ty::SCALABLE,
+                _ => SourceType::SCALABLE,
             },
             ty::ARRAY => self.composite(Form::Array { length: fields.take()? }, &[fields.take()?], depth)?,
             ty::FUNCTION => self.composite(Form::Function { variadic: fields.take()? != 0 }, fields.0, depth)?,
@@ -95,7 +95,7 @@ impl TypeResolver<'_, '_> {
         Ok(ty)
     }
 
-    fn composite(&mut self, form: Form, parts: &[u64], depth: u32) -> Result<Ty> {
+    fn composite(&mut self, form: Form, parts: &[u64], depth: u32) -> Result<SourceType> {
         let parts = parts.iter().map(|&part| self.resolve(part, depth + 1)).collect::<Result<_>>()?;
         self.scope.intern(Shape { form, parts })
     }
@@ -199,7 +199,7 @@ pub fn read_constants(
     scope: &mut Scope<'_>,
     record: &mut Record,
 ) -> Result<()> {
-    let (mut ty, mut common) = (Ty::I32, CommonRecord::new());
+    let (mut ty, mut common) = (SourceType::I32, CommonRecord::new());
     loop {
         let (code, record) = if let Some(found) = cursor.next_common(&mut common) {
             found

@@ -4,7 +4,7 @@ use skelp_ir::Sign::{Signed, Unsigned};
 use skelp_ir::{Error, Flags, Instruction, Math, Op, Result, Sign, Span, Type, UNDEFINED_LANE, Value};
 
 use super::{Builder, Operand, expect, expect_that};
-use crate::program::{Binary, Cast, Constant, ConstantId, Predicate, Ty};
+use crate::program::{Binary, Cast, Constant, ConstantId, Predicate, SourceType};
 
 pub(super) const FLOAT_FLAGS: Flags =
     Flags::NO_NANS.union(Flags::NO_SIGNED_ZEROS).union(Flags::REASSOCIATE).union(Flags::CONTRACT);
@@ -29,7 +29,7 @@ impl Builder<'_> {
     }
 
     pub fn negate(&mut self, operand: Operand, flags: Flags) -> Result<Operand> {
-        let value = expect_that(operand, Ty::has_floats, "a floating-point value")?;
+        let value = expect_that(operand, SourceType::has_floats, "a floating-point value")?;
         self.emit(operand.ty, Instruction::new(Op::FloatNegate, operand.ty.ir, [value]).with_flags(flags & FLOAT_FLAGS))
     }
 
@@ -42,16 +42,16 @@ impl Builder<'_> {
                 (Op::Compare(condition), Flags::empty())
             }
             Predicate::Float(condition) => {
-                expect_that(left, Ty::has_floats, "floating-point values")?;
+                expect_that(left, SourceType::has_floats, "floating-point values")?;
                 (Op::FloatCompare(condition), flags & (Flags::NO_NANS | Flags::NO_SIGNED_ZEROS))
             }
         };
-        let ty = Ty::I1.shaped_as(left.ty.ir);
+        let ty = SourceType::I1.shaped_as(left.ty.ir);
         self.emit(ty, Instruction::new(op, ty.ir, operands).with_flags(flags))
     }
 
     #[inline(always)]
-    pub fn cast(&mut self, cast: Cast, operand: Operand, to: Ty, flags: Flags) -> Result<Operand> {
+    pub fn cast(&mut self, cast: Cast, operand: Operand, to: SourceType, flags: Flags) -> Result<Operand> {
         let from = operand.ty;
         let growth = to.ir.lane_bits().cmp(&from.ir.lane_bits());
         let integers = from.has_integers() && to.has_integers();
@@ -104,8 +104,8 @@ impl Builder<'_> {
 
     pub fn select(&mut self, condition: Operand, if_true: Operand, if_false: Operand, flags: Flags) -> Result<Operand> {
         expect(if_false, if_true.ty)?;
-        if condition.ty != Ty::I1 {
-            expect(condition, Ty::I1.shaped_as(if_true.ty.ir))?;
+        if condition.ty != SourceType::I1 {
+            expect(condition, SourceType::I1.shaped_as(if_true.ty.ir))?;
         }
         let flags = flags & (Flags::NO_NANS | Flags::NO_SIGNED_ZEROS);
         self.build(if_true.ty, |this, index, ty, _| {
@@ -129,14 +129,14 @@ impl Builder<'_> {
     }
 
     fn lane_number(&mut self, index: Operand) -> Result<Value> {
-        let index = expect_that(index, Ty::is_integer, "an integer")?;
+        let index = expect_that(index, SourceType::is_integer, "an integer")?;
         Ok(self.resize(index, Unsigned, self.out.pointer))
     }
 
     pub fn shuffle(&mut self, left: Operand, right: Operand, mask: ConstantId) -> Result<Operand> {
         let (operands, (mask_type, mask)) =
             ([expect_vector(left)?, expect(right, left.ty)?], self.scope.constant(mask)?);
-        if !mask_type.ir.is_vector() || mask_type.lane() != Ty::I32 {
+        if !mask_type.ir.is_vector() || mask_type.lane() != SourceType::I32 {
             return Err(mask_type.unexpected("a vector of i32"));
         }
         self.spend(mask_type.ir.lanes().into())?;
@@ -172,7 +172,7 @@ impl Builder<'_> {
 
     /// The type and first leaf of the member that `path` leads to.
     #[inline(always)]
-    fn member(&self, mut ty: Ty, path: &[u64]) -> Result<(Ty, usize)> {
+    fn member(&self, mut ty: SourceType, path: &[u64]) -> Result<(SourceType, usize)> {
         require!(!path.is_empty(), "expected an index");
         let mut first = 0;
         for &index in path {
@@ -203,7 +203,7 @@ impl Builder<'_> {
 }
 
 #[cold]
-fn invalid_cast(from: Ty, to: Ty) -> Error {
+fn invalid_cast(from: SourceType, to: SourceType) -> Error {
     if to.is_refused() {
         to.unexpected(from)
     } else {

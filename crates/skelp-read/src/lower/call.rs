@@ -8,12 +8,12 @@ use smallvec::SmallVec;
 
 use super::{Builder, Intrinsic, Label, Operand, Reference, expect_pointer};
 use crate::program::attributes::{TRAP_FUNCTION, check_call_flags, convention, text};
-use crate::program::{AttributeList, Constant, Ty};
+use crate::program::{AttributeList, Constant, SourceType};
 
 #[derive(Clone, Copy)]
 pub struct Argument {
     pub reference: Reference,
-    pub ty: Ty,
+    pub ty: SourceType,
 }
 
 /// Where control goes after a call.
@@ -34,7 +34,7 @@ pub enum Exit<'a> {
 /// A call, apart from the arguments, which [`Builder::argument`] has been given.
 pub struct Call<'a> {
     pub callee: Reference,
-    pub result: Ty,
+    pub result: SourceType,
     /// The number of fixed parameters, if the callee is variadic.
     pub fixed: Option<usize>,
     pub convention: u32,
@@ -81,9 +81,9 @@ impl<'a> Builder<'a> {
 
     /// Fills `State::positions` for parameters of these types.
     #[inline]
-    pub(super) fn find_positions(&mut self, types: impl Iterator<Item = Ty> + Clone) {
+    pub(super) fn find_positions(&mut self, types: impl Iterator<Item = SourceType> + Clone) {
         self.state.positions.clear();
-        if !types.clone().all(Ty::is_leaf) {
+        if !types.clone().all(SourceType::is_leaf) {
             let mut position = 0;
             for ty in types {
                 self.state.positions.push(position);
@@ -111,7 +111,7 @@ impl<'a> Builder<'a> {
         &mut self,
         passing: Span,
         list: &AttributeList,
-        type_of: impl Fn(&Self, usize) -> Option<Ty>,
+        type_of: impl Fn(&Self, usize) -> Option<SourceType>,
     ) -> Result<()> {
         if let Some(refusal) = &list.refusal {
             return Err(refusal.clone());
@@ -139,7 +139,7 @@ impl<'a> Builder<'a> {
 
     /// Some conventions keep the elements of an array together.
     #[inline(never)]
-    fn mark_elements(&mut self, passing: Span, type_of: &dyn Fn(&Self, usize) -> Option<Ty>) {
+    fn mark_elements(&mut self, passing: Span, type_of: &dyn Fn(&Self, usize) -> Option<SourceType>) {
         for position in 0..self.state.positions.len() - 1 {
             if type_of(self, position)
                 .and_then(|ty| self.scope.composite(ty))
@@ -167,7 +167,7 @@ impl<'a> Builder<'a> {
         }
         self.state.positions.clear();
         if has_aggregates {
-            let types: SmallVec<[Ty; 8]> = self.state.arguments.iter().map(|argument| argument.ty).collect();
+            let types: SmallVec<[SourceType; 8]> = self.state.arguments.iter().map(|argument| argument.ty).collect();
             self.find_positions(types.iter().copied());
         }
         let mut site = CallSite {
@@ -198,7 +198,7 @@ impl<'a> Builder<'a> {
         let first_result = self.out.lists.len();
         let operands = Span::new(first_operand, first_result);
         let result = match call.result {
-            Ty::VOID => Operand::VOID,
+            SourceType::VOID => Operand::VOID,
             ty => self.build(ty, |this, _, ty, _| this.result_row(ty))?,
         };
         let position = matches!(call.exit, Exit::Labels { .. }).then(|| self.result_row(Type::I32));
@@ -270,7 +270,7 @@ impl<'a> Builder<'a> {
         Ok(Callee::Assembly(self.out.assemblies.len() as u32 - 1))
     }
 
-    fn argument_type(&self, position: usize) -> Option<Ty> {
+    fn argument_type(&self, position: usize) -> Option<SourceType> {
         Some(self.state.arguments.get(position)?.ty)
     }
 

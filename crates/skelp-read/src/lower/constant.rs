@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Builder, Operand, expect};
 use crate::limits;
-use crate::program::{Constant, ConstantId, Operator, Ty};
+use crate::program::{Constant, ConstantId, Operator, SourceType};
 
 impl Builder<'_> {
     #[inline]
@@ -51,7 +51,7 @@ impl Builder<'_> {
     fn nested_constant(&mut self, id: ConstantId, depth: u32) -> Result<Operand> {
         let (ty, constant) = self.scope.constant(id)?;
         // A constant that has a slot is remembered there, however it is first reached. A parameter has no type here.
-        if id < self.constant_slots && ty != Ty::VOID {
+        if id < self.constant_slots && ty != SourceType::VOID {
             return self
                 .defined(id)
                 .map_or_else(|| self.make_constant(ty, constant, depth).map(|made| self.keep_constant(id, made)), Ok);
@@ -65,7 +65,7 @@ impl Builder<'_> {
         Ok(self.state.constants[id as usize].1)
     }
 
-    fn make_constant(&mut self, ty: Ty, constant: Constant, depth: u32) -> Result<Operand> {
+    fn make_constant(&mut self, ty: SourceType, constant: Constant, depth: u32) -> Result<Operand> {
         refuse!(depth > limits::NESTING, "constants nested more than {} deep", limits::NESTING);
         let is_small = ty.is_leaf() && !ty.ir.is_vector() && ty.ir.bits() <= 64;
         let value = match constant {
@@ -116,7 +116,7 @@ impl Builder<'_> {
         (0..operands.len()).map(|at| self.nested_constant(self.scope.operands(operands)[at], depth + 1)).collect()
     }
 
-    fn expression(&mut self, operator: Operator, ids: Span, ty: Ty, depth: u32) -> Result<Operand> {
+    fn expression(&mut self, operator: Operator, ids: Span, ty: SourceType, depth: u32) -> Result<Operand> {
         let flags = Flags::empty();
         match (operator, &*self.constant_operands(ids, depth)?) {
             (Operator::Cast(cast), &[operand]) => self.cast(cast, operand, ty, flags),
@@ -132,7 +132,7 @@ impl Builder<'_> {
     }
 
     /// The lanes that are plain numbers make one constant, and the others are inserted into it.
-    fn vector_constant(&mut self, ty: Ty, constant: Constant, depth: u32) -> Result<Value> {
+    fn vector_constant(&mut self, ty: SourceType, constant: Constant, depth: u32) -> Result<Value> {
         let (lanes, lane_words) = (u64::from(ty.ir.lanes()), ty.ir.lane_bits().div_ceil(64));
         self.spend(lanes * u64::from(lane_words))?;
         let start = self.out.words.len();
@@ -156,7 +156,7 @@ impl Builder<'_> {
         Ok(vector)
     }
 
-    fn aggregate_constant(&mut self, ty: Ty, constant: Constant, depth: u32) -> Result<Value> {
+    fn aggregate_constant(&mut self, ty: SourceType, constant: Constant, depth: u32) -> Result<Value> {
         self.charge(ty)?;
         let mut leaves = SmallVec::<[Value; 8]>::new();
         for index in 0..self.scope.aggregate(ty)?.length() {

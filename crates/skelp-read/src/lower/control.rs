@@ -7,7 +7,7 @@ use skelp_ir::{
 
 use super::safepoint::Token;
 use super::{Builder, Home, Label, Operand, Reference, expect, expect_pointer, expect_that};
-use crate::program::{Constant, ConstantId, Ty};
+use crate::program::{Constant, ConstantId, SourceType};
 
 impl Builder<'_> {
     #[inline(always)]
@@ -48,7 +48,7 @@ impl Builder<'_> {
 
     #[inline(always)]
     pub fn branch(&mut self, condition: Operand, if_true: Label, if_false: Label) -> Result<Operand> {
-        let condition = expect(condition, Ty::I1)?;
+        let condition = expect(condition, SourceType::I1)?;
         if if_true == if_false {
             std::hint::cold_path();
             return self.jump(if_true);
@@ -64,7 +64,7 @@ impl Builder<'_> {
     pub fn leave(&mut self, result: Operand) -> Result<Operand> {
         expect(result, self.result)?;
         let first = self.out.lists.len();
-        if result.ty != Ty::VOID {
+        if result.ty != SourceType::VOID {
             self.list_leaves(result)?;
         }
         let results = Span::new(first, self.out.lists.len());
@@ -108,7 +108,7 @@ impl Builder<'_> {
     }
 
     pub fn switch(&mut self, operand: Operand, default: Label, cases: &[(ConstantId, Label)]) -> Result<Operand> {
-        let value = expect_that(operand, Ty::is_integer, "an integer")?;
+        let value = expect_that(operand, SourceType::is_integer, "an integer")?;
         if operand.ty.ir.bits() > 64 {
             let mut position = self.out.constant(Type::I32, 0);
             for (number, &(case, _)) in (1..).zip(cases) {
@@ -149,7 +149,7 @@ impl Builder<'_> {
     }
 
     /// The exception pointer and the selector become the block's last two parameters.
-    pub fn landing_pad(&mut self, ty: Ty, cleanup: bool, clauses: &[ConstantId]) -> Result<Operand> {
+    pub fn landing_pad(&mut self, ty: SourceType, cleanup: bool, clauses: &[ConstantId]) -> Result<Operand> {
         let is_first = self.block() != Block::ENTRY && self.out.order.len() == self.block_start;
         require!(is_first && self.pad == PadId::NONE, "a landingpad must be first in a block, after any phis");
         let has_personality = self.program.symbols[self.out.global].personality.is_some();
@@ -158,7 +158,7 @@ impl Builder<'_> {
         self.pad = self.out.pads.push(LandingPad { cleanup, clauses });
         let parameters = [self.out.pointer, Type::I32].map(|ty| self.out.add(Instruction::new(Op::Parameter, ty, [])));
         self.state.parameters.extend(parameters);
-        if ty == Ty::TOKEN {
+        if ty == SourceType::TOKEN {
             let pad = Token::Pad(self.block());
             return Ok(self.state.safepoints.token(pad));
         }
@@ -180,7 +180,7 @@ impl Builder<'_> {
         Ok(Clause::Filter(types.collect::<Result<_>>()?))
     }
 
-    fn exception_type(&self, constant: (Ty, Constant)) -> Result<Option<GlobalId>> {
+    fn exception_type(&self, constant: (SourceType, Constant)) -> Result<Option<GlobalId>> {
         self.program.checked(self.scope.global_or_null(constant)?)
     }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use skelp_ir::{Block, Edge, Error, Function, Instruction, Op, PadId, Replacements, Result, Span, Type, Value};
 
 use super::{Builder, Label, Operand, Reference, Use, expect};
-use crate::program::Ty;
+use crate::program::SourceType;
 
 /// The most edges of one block that are searched in turn.
 const FEW_EDGES: usize = 4;
@@ -16,7 +16,7 @@ const FEW_EDGES: usize = 4;
 #[derive(Clone, Copy)]
 struct Phi {
     block: Block,
-    ty: Ty,
+    ty: SourceType,
     /// The position of its first leaf among the block's parameters.
     parameter: u32,
     entries: Span,
@@ -64,7 +64,7 @@ impl Builder<'_> {
     }
 
     #[inline]
-    pub fn phi(&mut self, ty: Ty) -> Result<Operand> {
+    pub fn phi(&mut self, ty: SourceType) -> Result<Operand> {
         let block = self.block();
         require!(block != Block::ENTRY, "the entry block cannot have a phi");
         require!(self.out.order.len() == self.block_start && self.pad == PadId::NONE, "phis must be first in a block");

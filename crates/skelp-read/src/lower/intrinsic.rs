@@ -8,7 +8,7 @@ use super::intrinsic_table::{Lowering, Transfer};
 use super::rewrite::{self, Invocation, Leaves};
 use super::{Argument, Builder, Call, Exit, Intrinsic, Operand, Reference};
 use crate::program::attributes::{check_call_flags, text};
-use crate::program::{Constant, Ty};
+use crate::program::{Constant, SourceType};
 
 impl Builder<'_> {
     #[inline(never)]
@@ -22,7 +22,7 @@ impl Builder<'_> {
         let name = || text(program.module.name_of(global));
         match call.exit {
             Exit::Next => {}
-            Exit::Invoke { normal, .. } if intrinsic.is_hint() && call.result == Ty::VOID => {
+            Exit::Invoke { normal, .. } if intrinsic.is_hint() && call.result == SourceType::VOID => {
                 self.state.edges.has_lost_edges = true;
                 return self.jump(normal);
             }
@@ -32,9 +32,11 @@ impl Builder<'_> {
         let first = self.state.arguments.first().copied();
         let result = match (intrinsic.lowering, first) {
             (Lowering::Unknown, _) => return Err(Error::unsupported(format_args!("the intrinsic {}", name()))),
-            _ if intrinsic.is_ignored(program.options.optimize) && call.result == Ty::VOID => Some(Operand::VOID),
-            (Lowering::Lifetime(op), _) if call.result == Ty::VOID => self.lifetime(op)?,
-            (Lowering::Memory(transfer), _) if call.result == Ty::VOID => self.transfer(transfer, call)?,
+            _ if intrinsic.is_ignored(program.options.optimize) && call.result == SourceType::VOID => {
+                Some(Operand::VOID)
+            }
+            (Lowering::Lifetime(op), _) if call.result == SourceType::VOID => self.lifetime(op)?,
+            (Lowering::Memory(transfer), _) if call.result == SourceType::VOID => self.transfer(transfer, call)?,
             (Lowering::Hint, _) => Some(self.build(call.result, |this, _, ty, _| this.out.undefined(ty))?),
             (Lowering::Identity, Some(first)) => Some(self.resolve(first.reference, call.result)?),
             (Lowering::Number(number), _) => self.number(call.result, number),
@@ -42,7 +44,7 @@ impl Builder<'_> {
             (Lowering::ThreadLocal, Some(first)) => Some(self.thread_local(first, call.result)?),
             (Lowering::Safepoint(which), _) => self.safepoint_call(which, call)?,
             (Lowering::Root, Some(local))
-                if let (&[_, metadata], Ty::VOID) = (&self.state.arguments[..], call.result) =>
+                if let (&[_, metadata], SourceType::VOID) = (&self.state.arguments[..], call.result) =>
             {
                 Some(self.root(local, metadata)?)
             }
@@ -51,7 +53,7 @@ impl Builder<'_> {
         result.ok_or_else(|| Error::malformed(format_args!("{} is called with the wrong types", name())))
     }
 
-    fn number(&mut self, ty: Ty, number: i64) -> Option<Operand> {
+    fn number(&mut self, ty: SourceType, number: i64) -> Option<Operand> {
         (ty.is_integer() && ty.ir.bits() <= 64).then(|| Operand { ty, value: self.out.constant(ty.ir, number as u64) })
     }
 
@@ -62,7 +64,7 @@ impl Builder<'_> {
     }
 
     /// Computes the address here, rather than in the entry block as a direct use of the global would.
-    fn thread_local(&mut self, argument: Argument, ty: Ty) -> Result<Operand> {
+    fn thread_local(&mut self, argument: Argument, ty: SourceType) -> Result<Operand> {
         if let Some(id) = self.as_constant(argument.reference)
             && let (stated, Constant::Global(global)) = self.scope.constant(id)?
             && stated == ty
@@ -84,7 +86,7 @@ impl Builder<'_> {
             }
         }
         let mut results = SmallVec::<[Type; 2]>::new();
-        if call.result != Ty::VOID {
+        if call.result != SourceType::VOID {
             self.flatten(call.result)?;
             results.extend(self.state.flattened.iter().map(|leaf| leaf.0));
         }
@@ -122,7 +124,7 @@ impl Builder<'_> {
             _ => return Ok(None),
         };
         Ok(Some(match call.result {
-            Ty::VOID => Operand::VOID,
+            SourceType::VOID => Operand::VOID,
             ty => self.build(ty, |_, index, _, _| leaves[index])?,
         }))
     }
@@ -148,12 +150,12 @@ impl Builder<'_> {
         let (op, inline, source_fits) = match transfer {
             Transfer::Copy { inline } => (Op::MemoryCopy(to.min(from)), inline, source.ty.is_pointer()),
             Transfer::Move => (Op::MemoryMove(to.min(from)), false, source.ty.is_pointer()),
-            Transfer::Set { inline } => (Op::MemorySet(to), inline, source.ty == Ty::I8),
+            Transfer::Set { inline } => (Op::MemorySet(to), inline, source.ty == SourceType::I8),
         };
         if !(destination.ty.is_pointer() && source_fits && length.ty.is_integer()) {
             return Ok(None);
         }
-        let volatile = self.resolve(volatile.reference, Ty::I1)?.value;
+        let volatile = self.resolve(volatile.reference, SourceType::I1)?.value;
         let mut flags = Flags::empty();
         flags.set(Flags::INLINE, inline);
         flags.set(Flags::TAIL, call.flags.contains(CallFlags::TAIL));

@@ -9,7 +9,7 @@ use smallvec::smallvec;
 use super::{Builder, Operand, expect, expect_pointer, expect_that};
 use crate::limits;
 use crate::program::data::Step;
-use crate::program::{Form, Shape, Ty};
+use crate::program::{Form, Shape, SourceType};
 
 /// What an instruction states about its access to memory.
 #[derive(Clone, Copy, Default)]
@@ -28,8 +28,8 @@ impl MemoryOrder {
 
 /// A `getelementptr` whose indices are being read.
 pub struct Address {
-    source: Ty,
-    inside: Option<Ty>,
+    source: SourceType,
+    inside: Option<SourceType>,
     base: Operand,
     /// The sum of the constant parts so far.
     offset: i64,
@@ -37,14 +37,14 @@ pub struct Address {
 
 impl Builder<'_> {
     #[inline(always)]
-    pub fn begin_address(&mut self, source: Ty, base: Operand) -> Result<Address> {
-        expect_that(base, Ty::has_pointers, "a pointer")?;
+    pub fn begin_address(&mut self, source: SourceType, base: Operand) -> Result<Address> {
+        expect_that(base, SourceType::has_pointers, "a pointer")?;
         Ok(Address { source, inside: None, base, offset: 0 })
     }
 
     #[inline(always)]
     pub fn index(&mut self, address: &mut Address, index: Operand) -> Result<()> {
-        expect_that(index, Ty::has_integers, "an integer")?;
+        expect_that(index, SourceType::has_integers, "an integer")?;
         let number = if index.ty.ir.is_vector() {
             let number;
             (address.base, number) = self.vector_index(address.base, index)?;
@@ -138,7 +138,7 @@ impl Builder<'_> {
     #[inline(always)]
     pub fn allocate(
         &mut self,
-        element: Ty,
+        element: SourceType,
         count: Option<Operand>,
         alignment: Option<Alignment>,
         address_space: u64,
@@ -147,7 +147,7 @@ impl Builder<'_> {
         let ty = self.scope.pointer(0)?;
         let measure = self.scope.measure(element)?;
         let alignment = alignment.unwrap_or(measure.alignments.preferred);
-        let count = count.map(|count| expect_that(count, Ty::is_integer, "an integer")).transpose()?;
+        let count = count.map(|count| expect_that(count, SourceType::is_integer, "an integer")).transpose()?;
         let fixed = count.map_or(Some(1), |count| self.out.as_constant(count));
         let size = fixed.and_then(|count| count.checked_mul(measure.size)).filter(|&size| size <= limits::TYPE_BYTES);
         let bytes = match (size, count) {
@@ -176,7 +176,7 @@ impl Builder<'_> {
     }
 
     #[inline(always)]
-    fn access(&self, ty: Ty, pointer: Operand, order: MemoryOrder) -> Result<Access> {
+    fn access(&self, ty: SourceType, pointer: Operand, order: MemoryOrder) -> Result<Access> {
         expect_pointer(pointer)?;
         let is_atomic = order.ordering != Ordering::None;
         if is_atomic && !(ty.is_leaf() && ty.ir.bits() >= 8 && ty.ir.bits().is_power_of_two()) {
@@ -191,12 +191,12 @@ impl Builder<'_> {
     }
 
     #[cold]
-    fn usual_alignment(&self, ty: Ty) -> Result<Alignment> {
+    fn usual_alignment(&self, ty: SourceType) -> Result<Alignment> {
         Ok(self.scope.measure(ty)?.alignments.required)
     }
 
     #[inline(always)]
-    pub fn load(&mut self, ty: Ty, pointer: Operand, order: MemoryOrder) -> Result<Operand> {
+    pub fn load(&mut self, ty: SourceType, pointer: Operand, order: MemoryOrder) -> Result<Operand> {
         require!(!matches!(order.ordering, Ordering::Release | Ordering::AcquireRelease), "a load cannot release");
         let (access, flags) = (self.access(ty, pointer, order)?, order.flags());
         let load = Instruction::new(Op::Load, ty.ir, [pointer.value]).with_flags(flags).with_access(access);
@@ -207,7 +207,7 @@ impl Builder<'_> {
     }
 
     #[cold]
-    fn load_aggregate(&mut self, ty: Ty, pointer: Value, access: Access, flags: Flags) -> Result<Value> {
+    fn load_aggregate(&mut self, ty: SourceType, pointer: Value, access: Access, flags: Flags) -> Result<Value> {
         let loaded = self.build_aggregate(ty, &mut |this, _, ty, offset| {
             let load = Instruction::new(Op::Load, ty, [this.offset(pointer, offset as i64)]);
             this.out.append(load.with_flags(flags).with_access(at_offset(access, offset)))
@@ -221,13 +221,19 @@ impl Builder<'_> {
         let (access, flags) = (self.access(stored.ty, pointer, order)?, order.flags());
         let store = Instruction::new(Op::Store, Type::VOID, [stored.value, pointer.value]);
         if stored.ty.is_leaf() {
-            return self.emit(Ty::VOID, store.with_flags(flags).with_access(access));
+            return self.emit(SourceType::VOID, store.with_flags(flags).with_access(access));
         }
         self.store_aggregate(stored.ty, [stored.value, pointer.value], access, flags).map(|()| Operand::VOID)
     }
 
     #[cold]
-    fn store_aggregate(&mut self, ty: Ty, [value, pointer]: [Value; 2], access: Access, flags: Flags) -> Result<()> {
+    fn store_aggregate(
+        &mut self,
+        ty: SourceType,
+        [value, pointer]: [Value; 2],
+        access: Access,
+        flags: Flags,
+    ) -> Result<()> {
         let stores = self.build_aggregate(ty, &mut |this, index, _, offset| {
             let operands = [this.leaf(Operand { ty, value }, index), this.offset(pointer, offset as i64)];
             let store = Instruction::new(Op::Store, Type::VOID, operands);
@@ -243,9 +249,9 @@ impl Builder<'_> {
         let value = match op {
             Exchange => operand.value,
             FloatAdd | FloatSubtract | FloatMaxNum | FloatMinNum | FloatMaximum | FloatMinimum => {
-                expect_that(operand, Ty::has_floats, "a floating-point value")?
+                expect_that(operand, SourceType::has_floats, "a floating-point value")?
             }
-            _ => expect_that(operand, Ty::is_integer, "an integer")?,
+            _ => expect_that(operand, SourceType::is_integer, "an integer")?,
         };
         let atomic = Instruction::new(Op::Atomic(op), operand.ty.ir, [pointer.value, value]);
         self.emit(operand.ty, atomic.with_access(access))
@@ -274,7 +280,7 @@ impl Builder<'_> {
         let exchange = Instruction::new(Op::CompareExchange(ordering), expected.ty.ir, operands);
         let old = self.out.append(exchange.with_flags(Flags::PINNED));
         let leaves = [old, self.out.compare(Condition::Equal, old, expected.value)];
-        let pair = Shape { form: Form::Structure { packed: false }, parts: smallvec![expected.ty, Ty::I1] };
+        let pair = Shape { form: Form::Structure { packed: false }, parts: smallvec![expected.ty, SourceType::I1] };
         let pair = self.scope.intern(pair)?;
         self.build(pair, |_, index, _, _| leaves[index])
     }
@@ -282,10 +288,10 @@ impl Builder<'_> {
     pub fn fence(&mut self, ordering: Ordering, single_thread: bool) -> Result<Operand> {
         require!(!matches!(ordering, Ordering::None | Ordering::Relaxed), "a fence must acquire or release");
         let ordering = if single_thread { Ordering::None } else { ordering };
-        self.emit(Ty::VOID, Instruction::new(Op::Fence(ordering), Type::VOID, []))
+        self.emit(SourceType::VOID, Instruction::new(Op::Fence(ordering), Type::VOID, []))
     }
 
-    pub fn variadic_argument(&mut self, list: Operand, ty: Ty) -> Result<Operand> {
+    pub fn variadic_argument(&mut self, list: Operand, ty: SourceType) -> Result<Operand> {
         refuse!(!ty.is_leaf(), "va_arg of {ty}");
         self.emit(ty, Instruction::new(Op::VariadicArgument, ty.ir, [expect_pointer(list)?]))
     }

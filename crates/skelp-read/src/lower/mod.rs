@@ -30,20 +30,20 @@ pub use memory::MemoryOrder;
 
 use self::dominance::Home;
 use crate::limits;
-use crate::program::{ConstantId, Pool, Program, Scope, Ty, attributes};
+use crate::program::{ConstantId, Pool, Program, Scope, SourceType, attributes};
 
 /// A reader's number for a block.
 pub type Label = u32;
 
 #[derive(Clone, Copy)]
 pub struct Operand {
-    pub ty: Ty,
+    pub ty: SourceType,
     /// For an aggregate, not a row but the position of its first leaf in `State::leaves`.
     value: Value,
 }
 
 impl Operand {
-    pub const VOID: Self = Self { ty: Ty::VOID, value: Value::NONE };
+    pub const VOID: Self = Self { ty: SourceType::VOID, value: Value::NONE };
 }
 
 /// A value as the input names it.
@@ -90,7 +90,7 @@ pub struct Builder<'a> {
     out: &'a mut Function,
     state: &'a mut State,
     stamp: u64,
-    result: Ty,
+    result: SourceType,
     /// Where the block being read starts in `order` and in `edges`, and the landing pad that it is.
     block_start: usize,
     first_edge: usize,
@@ -165,7 +165,7 @@ impl<'a> Builder<'a> {
         let passing = builder.plain_passing(builder.state.parameters.len());
         builder.apply_passing(passing, list, |_, position| ty.parameters.get(position).copied())?;
         let mut results = std::mem::take(&mut builder.out.signature.results);
-        if ty.result != Ty::VOID {
+        if ty.result != SourceType::VOID {
             builder.flatten(ty.result)?;
             results.extend(builder.state.flattened.iter().map(|leaf| leaf.0));
         }
@@ -209,7 +209,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Puts the leaves of `ty` in `State::flattened`.
-    fn flatten(&mut self, ty: Ty) -> Result<()> {
+    fn flatten(&mut self, ty: SourceType) -> Result<()> {
         if !ty.is_leaf() {
             self.charge(ty)?;
         }
@@ -218,7 +218,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Pays for one pass over a value of an aggregate type.
-    fn charge(&mut self, ty: Ty) -> Result<()> {
+    fn charge(&mut self, ty: SourceType) -> Result<()> {
         let (members, most) = (self.scope.measure(ty)?.members, limits::AGGREGATE_MEMBERS);
         refuse!(members > most, "a structure or array value of more than {most} members");
         self.spend(members.into())
@@ -226,7 +226,7 @@ impl<'a> Builder<'a> {
 
     /// A value of type `ty`, whose leaves `make` supplies from their position, type and offset.
     #[inline]
-    fn build(&mut self, ty: Ty, mut make: impl FnMut(&mut Self, usize, Type, u64) -> Value) -> Result<Operand> {
+    fn build(&mut self, ty: SourceType, mut make: impl FnMut(&mut Self, usize, Type, u64) -> Value) -> Result<Operand> {
         if ty.is_leaf() {
             return Ok(Operand { ty, value: make(self, 0, ty.ir, 0) });
         }
@@ -236,7 +236,7 @@ impl<'a> Builder<'a> {
     #[inline(never)]
     fn build_aggregate(
         &mut self,
-        ty: Ty,
+        ty: SourceType,
         make: &mut dyn FnMut(&mut Self, usize, Type, u64) -> Value,
     ) -> Result<Operand> {
         self.flatten(ty)?;
@@ -251,7 +251,7 @@ impl<'a> Builder<'a> {
 
     /// Of the type of a value that exists.
     #[inline]
-    fn leaf_count(&self, ty: Ty) -> usize {
+    fn leaf_count(&self, ty: SourceType) -> usize {
         if ty.is_leaf() { 1 } else { self.scope.measure(ty).map_or(0, |measure| measure.leaves as usize) }
     }
 
@@ -280,7 +280,7 @@ impl<'a> Builder<'a> {
 
     /// New parameters of the block being read.
     #[inline]
-    fn parameter(&mut self, ty: Ty) -> Result<Operand> {
+    fn parameter(&mut self, ty: SourceType) -> Result<Operand> {
         self.build(ty, |this, _, ty, _| {
             let value = this.out.add(Instruction::new(Op::Parameter, ty, []));
             this.state.parameters.push(value);
@@ -289,22 +289,22 @@ impl<'a> Builder<'a> {
     }
 
     #[inline(always)]
-    fn emit(&mut self, ty: Ty, instruction: Instruction) -> Result<Operand> {
+    fn emit(&mut self, ty: SourceType, instruction: Instruction) -> Result<Operand> {
         Ok(Operand { ty, value: self.out.append(instruction) })
     }
 }
 
 #[inline]
-fn expect(operand: Operand, ty: Ty) -> Result<Value> {
+fn expect(operand: Operand, ty: SourceType) -> Result<Value> {
     if operand.ty == ty { Ok(operand.value) } else { Err(operand.ty.unexpected(ty)) }
 }
 
 #[inline]
-fn expect_that(operand: Operand, holds: impl FnOnce(Ty) -> bool, wanted: &'static str) -> Result<Value> {
+fn expect_that(operand: Operand, holds: impl FnOnce(SourceType) -> bool, wanted: &'static str) -> Result<Value> {
     if holds(operand.ty) { Ok(operand.value) } else { Err(operand.ty.unexpected(wanted)) }
 }
 
 #[inline]
 fn expect_pointer(operand: Operand) -> Result<Value> {
-    expect_that(operand, Ty::is_pointer, "a pointer")
+    expect_that(operand, SourceType::is_pointer, "a pointer")
 }

@@ -7,7 +7,7 @@ use skelp_ir::{Block, CallFlags, CallSite, Callee, Convention, Error, Instructio
 
 use super::{Argument, Builder, Call, Operand, Reference, Use};
 use crate::program::attributes::text;
-use crate::program::{AttributeList, Constant, SymbolKind, Ty};
+use crate::program::{AttributeList, Constant, SourceType, SymbolKind};
 
 /// The arguments of a statepoint before and after those of its call.
 const LEADING: usize = 5;
@@ -92,7 +92,7 @@ impl State {
 
     pub(super) fn token(&mut self, token: Token) -> Operand {
         self.tokens.push(token);
-        Operand { ty: Ty::TOKEN, value: Value::new(self.tokens.len() - 1) }
+        Operand { ty: SourceType::TOKEN, value: Value::new(self.tokens.len() - 1) }
     }
 }
 
@@ -120,10 +120,12 @@ impl Builder<'_> {
     pub(super) fn safepoint_call(&mut self, which: SafepointCall, call: &Call<'_>) -> Result<Option<Operand>> {
         refuse!(self.out.pointer != Type::I64, "a stack map on a target whose pointers have 32 bits");
         match (which, &self.state.arguments[..]) {
-            (SafepointCall::Statepoint, &[id, bytes, target, count, flags, _, _, ..]) if call.result == Ty::TOKEN => {
+            (SafepointCall::Statepoint, &[id, bytes, target, count, flags, _, _, ..])
+                if call.result == SourceType::TOKEN =>
+            {
                 self.statepoint(call, target, [id, bytes, count, flags]).map(Some)
             }
-            (SafepointCall::StackMap, &[id, bytes, ..]) if call.result == Ty::VOID => {
+            (SafepointCall::StackMap, &[id, bytes, ..]) if call.result == SourceType::VOID => {
                 self.stack_map(id, bytes).map(Some)
             }
             (SafepointCall::Relocate, &[token, base, derived]) if call.result.has_pointers() => {
@@ -138,7 +140,9 @@ impl Builder<'_> {
                 }));
                 Ok(Some(result))
             }
-            (SafepointCall::Result, &[token]) if call.result != Ty::VOID => self.result(token, call.result).map(Some),
+            (SafepointCall::Result, &[token]) if call.result != SourceType::VOID => {
+                self.result(token, call.result).map(Some)
+            }
             _ => Ok(None),
         }
     }
@@ -183,7 +187,7 @@ impl Builder<'_> {
     }
 
     /// Before LLVM 15, only the type of the pointer gave it.
-    fn target_type(&self, call: &Call<'_>, target: Argument) -> Result<Ty> {
+    fn target_type(&self, call: &Call<'_>, target: Argument) -> Result<SourceType> {
         let declared = || match self.scope.constant(self.as_constant(target.reference)?) {
             Ok((_, Constant::Global(global))) => self.program.symbols.get(global),
             _ => None,
@@ -231,7 +235,7 @@ impl Builder<'_> {
     /// `None` for a constant, which an optimiser leaves in code that cannot be reached.
     fn token_slot(&mut self, Argument { reference, ty }: Argument) -> Result<Option<u32>> {
         match reference {
-            _ if ty != Ty::TOKEN => Err(ty.unexpected("a token")),
+            _ if ty != SourceType::TOKEN => Err(ty.unexpected("a token")),
             Reference::Slot(slot) if self.as_constant(reference).is_none() => {
                 if self.near(slot).is_none() {
                     self.state.dominance.doubtful.push(Use { slot, block: self.block() });
@@ -243,12 +247,12 @@ impl Builder<'_> {
     }
 
     pub(super) fn token_in(&self, slot: u32) -> Result<Token> {
-        let token = self.defined(slot).filter(|operand| operand.ty == Ty::TOKEN);
+        let token = self.defined(slot).filter(|operand| operand.ty == SourceType::TOKEN);
         let token = token.and_then(|token| self.state.safepoints.tokens.get(token.value.index()));
         token.copied().ok_or_else(|| Error::malformed("expected the token of a statepoint"))
     }
 
-    fn result(&mut self, token: Argument, ty: Ty) -> Result<Operand> {
+    fn result(&mut self, token: Argument, ty: SourceType) -> Result<Operand> {
         let token = self.token_slot(token)?;
         if let Some(slot) = token.filter(|&slot| self.is_defined(slot)) {
             return self.result_of(slot, ty);
@@ -259,12 +263,12 @@ impl Builder<'_> {
     }
 
     /// A value that is filled in later. Until then it is a parameter, because nothing is folded through one.
-    fn projection(&mut self, token: Option<u32>, ty: Ty) -> Result<Operand> {
+    fn projection(&mut self, token: Option<u32>, ty: SourceType) -> Result<Operand> {
         let op = if token.is_some() { Op::Parameter } else { Op::Undefined };
         self.build(ty, |this, _, ty, _| this.out.add(Instruction::new(op, ty, [])))
     }
 
-    pub(super) fn result_of(&self, token: u32, ty: Ty) -> Result<Operand> {
+    pub(super) fn result_of(&self, token: u32, ty: SourceType) -> Result<Operand> {
         let Token::Point(number) = self.token_in(token)? else { malformed!("a landingpad has no gc.result") };
         let result = self.state.safepoints.points[number].result;
         require!(result.ty == ty, "a gc.result of {ty} is taken from a call that gives {}", result.ty);

@@ -7,7 +7,7 @@
 use skelp_ir::{Block, Instruction, Op, Result};
 
 use super::{Builder, Home, Operand, Reference, Use, expect};
-use crate::program::{ConstantId, Ty};
+use crate::program::{ConstantId, SourceType};
 
 #[derive(Clone, Copy)]
 struct Slot {
@@ -105,7 +105,7 @@ impl Builder<'_> {
 
     /// The value that `reference` names, which must have the type `ty`.
     #[inline(always)]
-    pub fn resolve(&mut self, reference: Reference, ty: Ty) -> Result<Operand> {
+    pub fn resolve(&mut self, reference: Reference, ty: SourceType) -> Result<Operand> {
         let value = match reference {
             Reference::Slot(slot) => match self.near(slot) {
                 Some(operand) if operand.ty == ty => operand.value,
@@ -115,15 +115,15 @@ impl Builder<'_> {
                 }
             },
             Reference::Constant(id) => expect(self.constant(id)?, ty)?,
-            Reference::Metadata => return Err(Ty::METADATA.unexpected("a value")),
+            Reference::Metadata => return Err(SourceType::METADATA.unexpected("a value")),
         };
         Ok(Operand { ty, value })
     }
 
     /// Uses a slot that is not near. It then holds a value of type `ty`: a stand-in, if its definition is still to come.
     #[inline(never)]
-    pub fn fill(&mut self, slot: u32, ty: Ty) -> Result<()> {
-        if self.state.slots.table.get(slot as usize).is_none_or(|slot| slot.operand.ty == Ty::VOID) {
+    pub fn fill(&mut self, slot: u32, ty: SourceType) -> Result<()> {
+        if self.state.slots.table.get(slot as usize).is_none_or(|slot| slot.operand.ty == SourceType::VOID) {
             if slot < self.constant_slots {
                 return expect(self.fill_with_constant(slot)?, ty).map(drop);
             }
@@ -157,7 +157,7 @@ impl Builder<'_> {
     }
 
     #[cold]
-    fn stand_in(&mut self, slot: u32, ty: Ty) -> Result<()> {
+    fn stand_in(&mut self, slot: u32, ty: SourceType) -> Result<()> {
         require!(slot - self.constant_slots < self.most_items, "a value that does not exist is used");
         // A parameter, because nothing is folded through one.
         let operand = self.build(ty, |this, _, ty, _| this.out.add(Instruction::new(Op::Parameter, ty, [])))?;
@@ -185,11 +185,11 @@ impl Builder<'_> {
 
     /// The operand comes in two parts, so that the caller can keep it in registers.
     #[inline(never)]
-    fn define_out_of_order(&mut self, slot: u32, ty: Ty, value: skelp_ir::Value) -> Result<()> {
+    fn define_out_of_order(&mut self, slot: u32, ty: SourceType, value: skelp_ir::Value) -> Result<()> {
         let operand = Operand { ty, value };
         let earlier = std::mem::replace(self.state.slots.at(slot), Slot { operand, home: self.home });
         require!(earlier.home == Home::UNDEFINED, "a value is defined twice");
-        if earlier.operand.ty != Ty::VOID {
+        if earlier.operand.ty != SourceType::VOID {
             require!(earlier.operand.ty == ty, "a value of {ty} was used as {}", earlier.operand.ty);
             self.undefined -= 1;
             for index in 0..self.leaf_count(ty) {

@@ -11,7 +11,7 @@ use skelp_ir::{
 
 use super::safepoint::{Point, Relocation, Token};
 use super::{Builder, Operand};
-use crate::program::Ty;
+use crate::program::SourceType;
 
 /// What LLVM reports for an undefined value.
 const UNDEFINED: i64 = 0xfefe_fefe;
@@ -39,7 +39,7 @@ struct Known {
 #[derive(Default)]
 struct Work {
     /// By safepoint. The type tells a pointer from the integer that it was cast to.
-    known: FxHashMap<(usize, Ty, Value), Known>,
+    known: FxHashMap<(usize, SourceType, Value), Known>,
     number: usize,
     /// By way, the rows that follow the call.
     after: [Vec<Value>; 2],

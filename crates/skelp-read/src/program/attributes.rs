@@ -9,14 +9,14 @@ use skelp_ir::{
 use smallvec::SmallVec;
 
 use super::layout::alignment_of_bytes;
-use super::{Scope, Ty};
+use super::{Scope, SourceType};
 
 /// What follows the keyword of an attribute.
 #[derive(Clone, Copy)]
 pub enum Payload {
     None,
     Number(u64),
-    Type(Ty),
+    Type(SourceType),
 }
 
 /// The attributes of one parameter, argument or result.
@@ -25,7 +25,7 @@ pub struct ValueAttributes {
     flags: PassingFlags,
     alignment: Option<Alignment>,
     stack_alignment: Option<Alignment>,
-    pointee: Option<Ty>,
+    pointee: Option<SourceType>,
     is_unaliased: bool,
     refused: Option<&'static str>,
 }
@@ -244,7 +244,7 @@ pub struct AttributeList {
     /// A bit for each of the first 32 parameters that is `noalias`.
     pub unaliased: u32,
     /// The `elementtype` of the third parameter, which is the target of a statepoint.
-    pub target_type: Option<Ty>,
+    pub target_type: Option<SourceType>,
     /// Reported when the function is defined or the call is read.
     pub refusal: Option<Error>,
 }

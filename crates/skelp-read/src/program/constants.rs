@@ -3,7 +3,7 @@
 use skelp_ir::Sign::{Signed, Unsigned};
 use skelp_ir::{Assembly, Condition, Error, Flags, FloatCondition, GlobalId, Op, Place, Result, Span, Type};
 
-use super::{Scope, Ty};
+use super::{Scope, SourceType};
 
 /// A position in the constants of a [`Scope`]. The first are the addresses of the globals, in order.
 pub type ConstantId = u32;
@@ -28,7 +28,7 @@ pub enum Constant {
     Label(GlobalId, u32),
     Expression(Operator, Span),
     /// `getelementptr` into this type, from a base and indices.
-    Address(Ty, Span),
+    Address(SourceType, Span),
     /// A position in the scope's assemblies.
     Assembly(u32),
     Refused(&'static str),
@@ -146,18 +146,18 @@ impl Scope<'_> {
     }
 
     #[inline(always)]
-    pub fn add_constant(&mut self, ty: Ty, constant: Constant) -> ConstantId {
+    pub fn add_constant(&mut self, ty: SourceType, constant: Constant) -> ConstantId {
         self.inner.constants.push((ty, constant));
         self.constant_count() - 1
     }
 
     /// For a constant of this scope's own that had to be added before its type was known.
-    pub fn set_type_of_constant(&mut self, id: ConstantId, ty: Ty) {
+    pub fn set_type_of_constant(&mut self, id: ConstantId, ty: SourceType) {
         self.inner.constants[id as usize - self.outer.constants.len()].0 = ty;
     }
 
     #[inline(always)]
-    pub fn constant(&self, id: ConstantId) -> Result<(Ty, Constant)> {
+    pub fn constant(&self, id: ConstantId) -> Result<(SourceType, Constant)> {
         let (outer, id) = (&self.outer.constants, id as usize);
         let found = outer.get(id).or_else(|| self.inner.constants.get(id - outer.len()));
         found.copied().ok_or_else(|| Error::malformed("expected a constant"))
@@ -222,12 +222,12 @@ impl Scope<'_> {
     }
 
     /// The low bits of an integer constant, zero-extended.
-    pub fn integer(&self, (ty, constant): (Ty, Constant)) -> Option<u64> {
+    pub fn integer(&self, (ty, constant): (SourceType, Constant)) -> Option<u64> {
         if ty.is_integer() { self.words(ty.ir, constant)?.next() } else { None }
     }
 
     /// Member `index` of a structure, array or vector.
-    pub fn element(&self, ty: Ty, constant: Constant, index: u64) -> Result<(Ty, Constant)> {
+    pub fn element(&self, ty: SourceType, constant: Constant, index: u64) -> Result<(SourceType, Constant)> {
         let (member, length) = if ty.ir.is_vector() {
             (ty.lane(), ty.ir.lanes().into())
         } else {
@@ -254,7 +254,7 @@ impl Scope<'_> {
     }
 
     /// The global whose address this is, through any casts; `None` for a null pointer.
-    pub fn global_or_null(&self, constant: (Ty, Constant)) -> Result<Option<GlobalId>> {
+    pub fn global_or_null(&self, constant: (SourceType, Constant)) -> Result<Option<GlobalId>> {
         let sum = self.evaluate(constant)?;
         match (sum.target, sum.base, sum.addend) {
             (None, None, 0) => Ok(None),

@@ -3,7 +3,7 @@
 use skelp_ir::{Data, DataReference, Error, Op, Place, Result, Span, Type, arithmetic};
 
 use super::types::Form;
-use super::{Binary, Cast, Constant, Operator, Program, Scope, Ty};
+use super::{Binary, Cast, Constant, Operator, Program, Scope, SourceType};
 use crate::limits;
 
 /// `target - base + addend`: the most that a relocation can express.
@@ -54,11 +54,11 @@ fn fold(operator: Binary, ty: Type, left: Sum, right: Sum) -> Option<Sum> {
 
 impl Scope<'_> {
     /// The value of a scalar of up to 64 bits, as the linker would compute it.
-    pub fn evaluate(&self, constant: (Ty, Constant)) -> Result<Sum> {
+    pub fn evaluate(&self, constant: (SourceType, Constant)) -> Result<Sum> {
         self.sum(constant, &mut 0)
     }
 
-    fn sum(&self, (ty, constant): (Ty, Constant), operators: &mut u32) -> Result<Sum> {
+    fn sum(&self, (ty, constant): (SourceType, Constant), operators: &mut u32) -> Result<Sum> {
         refuse!(!ty.is_leaf() || ty.ir.bits() > 64, "a constant expression of {ty} in an initialiser");
         let place = |place| Some(Sum { target: Some(place), ..Sum::default() });
         if matches!(constant, Constant::Expression(..) | Constant::Address(..)) {
@@ -97,7 +97,7 @@ impl Scope<'_> {
         Ok(Sum { addend: ty.ir.signed(sum.addend as u64), ..sum })
     }
 
-    fn sum_address(&self, source: Ty, operands: Span, operators: &mut u32) -> Result<Sum> {
+    fn sum_address(&self, source: SourceType, operands: Span, operators: &mut u32) -> Result<Sum> {
         let Some((&base, indices)) = self.operands(operands).split_first() else { malformed!("expected an address") };
         let mut sum = self.sum(self.constant(base)?, operators)?;
         let mut inside = None;
@@ -116,9 +116,14 @@ impl Scope<'_> {
 
     /// One index of a `getelementptr` into `source`, which has reached `inside` unless this index is the first.
     #[inline(always)]
-    pub fn step(&self, source: Ty, inside: Option<Ty>, index: Option<i64>) -> Result<(Ty, Step)> {
+    pub fn step(
+        &self,
+        source: SourceType,
+        inside: Option<SourceType>,
+        index: Option<i64>,
+    ) -> Result<(SourceType, Step)> {
         match inside {
-            None if source == Ty::I8 || index == Some(0) => Ok((source, Step::Stride(1))),
+            None if source == SourceType::I8 || index == Some(0) => Ok((source, Step::Stride(1))),
             None => Ok((source, Step::Stride(self.size_of(source)?))),
             Some(vector) if vector.ir.is_vector() => {
                 let lane = vector.lane();
@@ -158,7 +163,7 @@ impl<'a> DataWriter<'a> {
         Self { program, scope, out, visits: 0 }
     }
 
-    pub fn write(mut self, (ty, constant): (Ty, Constant)) -> Result<()> {
+    pub fn write(mut self, (ty, constant): (SourceType, Constant)) -> Result<()> {
         self.out.size = self.scope.measure(ty)?.size;
         self.out.bytes.clear();
         self.out.references.clear();
@@ -173,7 +178,7 @@ impl<'a> DataWriter<'a> {
     }
 
     #[inline(always)]
-    fn place(&mut self, ty: Ty, constant: Constant, offset: u64) -> Result<()> {
+    fn place(&mut self, ty: SourceType, constant: Constant, offset: u64) -> Result<()> {
         match constant {
             Constant::Zero | Constant::Undefined => Ok(()),
             _ if !ty.is_leaf() => self.place_aggregate(ty, constant, offset),
@@ -191,7 +196,7 @@ impl<'a> DataWriter<'a> {
         }
     }
 
-    fn place_aggregate(&mut self, ty: Ty, constant: Constant, offset: u64) -> Result<()> {
+    fn place_aggregate(&mut self, ty: SourceType, constant: Constant, offset: u64) -> Result<()> {
         let scope = self.scope;
         let (size, composite) = (scope.measure(ty)?.size, scope.aggregate(ty)?);
         match constant {
@@ -229,7 +234,7 @@ impl<'a> DataWriter<'a> {
         Ok(())
     }
 
-    fn place_vector(&mut self, ty: Ty, constant: Constant, offset: u64) -> Result<()> {
+    fn place_vector(&mut self, ty: SourceType, constant: Constant, offset: u64) -> Result<()> {
         let bits = u64::from(ty.ir.lane_bits());
         self.visit(ty.ir.lanes().into())?;
         for index in 0..ty.ir.lanes().into() {
@@ -248,7 +253,7 @@ impl<'a> DataWriter<'a> {
         Ok(())
     }
 
-    fn place_scalar(&mut self, ty: Ty, constant: Constant, offset: u64) -> Result<()> {
+    fn place_scalar(&mut self, ty: SourceType, constant: Constant, offset: u64) -> Result<()> {
         let size = ty.ir.bytes() as usize;
         if let Some(words) = self.scope.words(ty.ir, constant) {
             for (chunk, word) in space(self.out, offset, size)?.chunks_mut(8).zip(words) {
@@ -263,7 +268,7 @@ impl<'a> DataWriter<'a> {
     }
 
     #[inline(always)]
-    fn refer(&mut self, ty: Ty, Sum { target, base, addend }: Sum, offset: u64) -> Result<()> {
+    fn refer(&mut self, ty: SourceType, Sum { target, base, addend }: Sum, offset: u64) -> Result<()> {
         let Some(target) = target else { return Err(Error::unsupported("a negated address in an initialiser")) };
         refuse!(!matches!(ty.ir.bits(), 8 | 16 | 32 | 64), "an address stored as {}", { ty });
         self.program.check_place(target)?;

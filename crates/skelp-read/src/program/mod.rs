@@ -17,7 +17,7 @@ pub use constants::{Binary, Cast, Constant, ConstantId, Operator, Predicate};
 use layout::Layout;
 pub use symbols::{Declaration, FlagValue, StatedLinkage, Symbol, SymbolKind};
 use types::Composite;
-pub use types::{Form, Shape, Ty};
+pub use types::{Form, Shape, SourceType};
 
 use crate::ReadOptions;
 
@@ -33,7 +33,7 @@ pub struct Program {
     /// The slot of a function's first parameter. The slots before it stand for the constants of the same numbers.
     pub first_slot: u32,
     /// The prefix data that `!func_sanitize` asks for. It has no number, as bitcode has given all of those out.
-    pub signatures: FxHashMap<GlobalId, (Ty, Constant)>,
+    pub signatures: FxHashMap<GlobalId, (SourceType, Constant)>,
     pub collectors: collectors::Collectors,
     processors: FxHashMap<(String, String), u32>,
     /// Stands outside `pool` while that is being filled.
@@ -44,8 +44,8 @@ pub struct Program {
 #[derive(Default)]
 pub struct Pool {
     composites: Vec<Composite>,
-    shapes: FxHashMap<Shape, Ty>,
-    constants: Vec<(Ty, Constant)>,
+    shapes: FxHashMap<Shape, SourceType>,
+    constants: Vec<(SourceType, Constant)>,
     operands: Vec<ConstantId>,
     bytes: Vec<u8>,
     assemblies: Vec<Assembly>,

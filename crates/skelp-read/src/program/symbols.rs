@@ -10,7 +10,7 @@ use smallvec::smallvec;
 
 use super::attributes::text;
 use super::layout::alignment_of_bytes;
-use super::{Constant, ConstantId, Form, Pool, Program, Shape, Ty};
+use super::{Constant, ConstantId, Form, Pool, Program, Shape, SourceType};
 use crate::limits;
 use crate::lower::Intrinsic;
 
@@ -41,7 +41,7 @@ pub enum StatedLinkage {
 pub struct Symbol {
     pub kind: SymbolKind,
     /// The type of its contents.
-    pub ty: Ty,
+    pub ty: SourceType,
     /// A position in the program's lists.
     pub attributes: u32,
     pub convention: u32,
@@ -95,7 +95,7 @@ impl Program {
 
     /// Whether some constant is the first word of every `!func_sanitize`.
     pub fn may_have_function_signatures(&self) -> bool {
-        let is_magic = |&(ty, constant)| matches!((ty, constant), (Ty::I32, Constant::Number(word)) if matches!(word as i32, SIGNATURE_MAGIC | OLD_SIGNATURE_MAGIC));
+        let is_magic = |&(ty, constant)| matches!((ty, constant), (SourceType::I32, Constant::Number(word)) if matches!(word as i32, SIGNATURE_MAGIC | OLD_SIGNATURE_MAGIC));
         self.pool.constants[self.symbols.len()..].iter().any(is_magic)
     }
 
@@ -106,7 +106,7 @@ impl Program {
         refuse!(!is_current, "!func_sanitize as it was before LLVM 17");
         refuse!(self.symbols[function].prefix.is_some(), "a function with both prefix data and !func_sanitize");
         let mut scope = self.scope();
-        let ty = scope.intern(Shape { form: Form::Array { length: 2 }, parts: smallvec![Ty::I32] })?;
+        let ty = scope.intern(Shape { form: Form::Array { length: 2 }, parts: smallvec![SourceType::I32] })?;
         let words = Constant::Aggregate(scope.add_operands(words));
         self.signatures.insert(function, (ty, words));
         if let GlobalKind::Function(attributes) = &mut self.module.globals[function].kind {
@@ -336,7 +336,7 @@ impl Program {
         Ok(())
     }
 
-    fn entries(&mut self, array: ConstantId) -> Result<Vec<(Ty, Constant)>> {
+    fn entries(&mut self, array: ConstantId) -> Result<Vec<(SourceType, Constant)>> {
         let scope = self.scope();
         match scope.constant(array)?.1 {
             Constant::Aggregate(entries) => scope.operands(entries).iter().map(|&id| scope.constant(id)).collect(),

@@ -1,7 +1,7 @@
 //! LLVM's types, with their sizes and their leaves.
 //!
 //! Scalars and vectors need no table. Structures, arrays and function types are interned by shape, so two types are
-//! the same exactly when their [`Ty`]s are equal, and the name of a structure plays no part.
+//! the same exactly when their [`SourceType`]s are equal, and the name of a structure plays no part.
 
 use std::fmt;
 
@@ -14,7 +14,7 @@ use crate::limits;
 
 /// An LLVM type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Ty {
+pub struct SourceType {
     /// The type in skelp's IR, or `VOID` if this is not a scalar or a vector.
     pub ir: Type,
     /// For pointers and vectors of them, the address space plus one. Under `VOID`, a position in `SPECIAL`, or that
@@ -36,7 +36,7 @@ const SPECIAL: [&str; 11] = [
     "a vector of more than 65535 lanes, or with lanes of more than 4095 bits",
 ];
 
-impl Ty {
+impl SourceType {
     pub const VOID: Self = Self::special(0);
     pub const LABEL: Self = Self::special(1);
     pub const METADATA: Self = Self::special(2);
@@ -147,7 +147,7 @@ impl Ty {
     }
 }
 
-impl fmt::Display for Ty {
+impl fmt::Display for SourceType {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.tag {
             tag if !self.is_leaf() => {
@@ -179,7 +179,7 @@ pub enum Form {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Shape {
     pub form: Form,
-    pub parts: SmallVec<[Ty; 6]>,
+    pub parts: SmallVec<[SourceType; 6]>,
 }
 
 /// What follows from the shape of a type that has a size.
@@ -200,7 +200,7 @@ pub struct Measure {
 pub struct Composite {
     pub shape: Shape,
     /// The measure, or the part that has none.
-    measure: Result<Measure, Ty>,
+    measure: Result<Measure, SourceType>,
     /// Each member of a structure, or the second element of an array.
     members: Vec<Member>,
 }
@@ -208,7 +208,7 @@ pub struct Composite {
 /// One member of a structure or array.
 #[derive(Clone, Copy)]
 pub struct Member {
-    pub ty: Ty,
+    pub ty: SourceType,
     pub offset: u64,
     pub first_leaf: u32,
 }
@@ -238,28 +238,29 @@ impl Composite {
 
 #[derive(Clone, Copy)]
 pub struct FunctionType<'a> {
-    pub result: Ty,
-    pub parameters: &'a [Ty],
+    pub result: SourceType,
+    pub parameters: &'a [SourceType],
     pub variadic: bool,
 }
 
 impl Scope<'_> {
     #[inline]
-    pub fn pointer(&self, address_space: u64) -> Result<Ty> {
+    pub fn pointer(&self, address_space: u64) -> Result<SourceType> {
         if address_space != 0 {
             refuse!(address_space > u16::MAX.into(), "the address space {address_space}");
             if !self.layout.has_ordinary_pointers(address_space as u32) {
-                return Ok(Ty::ODD_POINTER);
+                return Ok(SourceType::ODD_POINTER);
             }
         }
-        Ok(Ty { ir: self.layout.pointer, tag: address_space as u32 + 1 })
+        Ok(SourceType { ir: self.layout.pointer, tag: address_space as u32 + 1 })
     }
 
-    pub fn intern(&mut self, shape: Shape) -> Result<Ty> {
+    pub fn intern(&mut self, shape: Shape) -> Result<SourceType> {
         if let Some(&ty) = self.outer.shapes.get(&shape).or_else(|| self.inner.shapes.get(&shape)) {
             return Ok(ty);
         }
-        let ty = Ty::special((SPECIAL.len() + self.outer.composites.len() + self.inner.composites.len()) as u32);
+        let ty =
+            SourceType::special((SPECIAL.len() + self.outer.composites.len() + self.inner.composites.len()) as u32);
         let mut members = Vec::new();
         let measure = match (shape.form, shape.parts.iter().find_map(|&part| self.try_measure(part).err())) {
             (Form::Function { .. }, _) => Err(ty),
@@ -276,7 +277,7 @@ impl Scope<'_> {
         Ok(ty)
     }
 
-    fn measure_array(&self, element: Ty, length: u64, members: &mut Vec<Member>) -> Result<Measure> {
+    fn measure_array(&self, element: SourceType, length: u64, members: &mut Vec<Member>) -> Result<Measure> {
         let one = self.measure(element)?;
         let count = u32::try_from(length).unwrap_or(u32::MAX);
         members.push(Member { ty: element, offset: one.size, first_leaf: one.leaves });
@@ -286,11 +287,11 @@ impl Scope<'_> {
             leaves: one.leaves.saturating_mul(count),
             members: one.members.saturating_mul(count).saturating_add(1),
             depth: one.depth + 1,
-            buffer: if element == Ty::I8 { Some(length) } else { one.buffer.max(Some(0)) },
+            buffer: if element == SourceType::I8 { Some(length) } else { one.buffer.max(Some(0)) },
         })
     }
 
-    fn measure_structure(&self, parts: &[Ty], packed: bool, members: &mut Vec<Member>) -> Result<Measure> {
+    fn measure_structure(&self, parts: &[SourceType], packed: bool, members: &mut Vec<Member>) -> Result<Measure> {
         let mut whole = Measure { members: 1, ..Measure::default() };
         let mut alignment = Alignment::BYTE;
         members.reserve_exact(parts.len());
@@ -314,14 +315,14 @@ impl Scope<'_> {
     }
 
     #[inline(always)]
-    pub fn composite(&self, ty: Ty) -> Option<&Composite> {
+    pub fn composite(&self, ty: SourceType) -> Option<&Composite> {
         let number = ty.composite_number()?;
         self.outer.composites.get(number).or_else(|| self.inner.composites.get(number - self.outer.composites.len()))
     }
 
     /// A structure or array that has a size.
     #[inline(always)]
-    pub fn aggregate(&self, ty: Ty) -> Result<&Composite> {
+    pub fn aggregate(&self, ty: SourceType) -> Result<&Composite> {
         match self.composite(ty) {
             Some(composite @ Composite { measure: Ok(_), .. }) => Ok(composite),
             Some(Composite { measure: Err(part), .. }) => Err(part.unexpected("a type with a size")),
@@ -330,12 +331,12 @@ impl Scope<'_> {
     }
 
     #[inline]
-    pub fn function_type(&self, ty: Ty) -> Result<FunctionType<'_>> {
+    pub fn function_type(&self, ty: SourceType) -> Result<FunctionType<'_>> {
         self.composite(ty).and_then(Composite::as_function).ok_or_else(|| ty.unexpected("a function type"))
     }
 
     #[inline(always)]
-    fn try_measure(&self, ty: Ty) -> Result<Measure, Ty> {
+    fn try_measure(&self, ty: SourceType) -> Result<Measure, SourceType> {
         if !ty.is_leaf() {
             return self.composite(ty).ok_or(ty)?.measure;
         }
@@ -345,17 +346,17 @@ impl Scope<'_> {
     }
 
     #[inline(always)]
-    pub fn measure(&self, ty: Ty) -> Result<Measure> {
+    pub fn measure(&self, ty: SourceType) -> Result<Measure> {
         self.try_measure(ty).map_err(|part| part.unexpected("a type with a size"))
     }
 
     #[inline(never)]
-    pub fn size_of(&self, ty: Ty) -> Result<u64> {
+    pub fn size_of(&self, ty: SourceType) -> Result<u64> {
         Ok(self.measure(ty)?.size)
     }
 
     /// Appends the type and offset of each leaf of `ty`, whose size the caller has checked.
-    pub fn flatten(&self, ty: Ty, offset: u64, leaves: &mut Vec<(Type, u64)>) -> Result<()> {
+    pub fn flatten(&self, ty: SourceType, offset: u64, leaves: &mut Vec<(Type, u64)>) -> Result<()> {
         if ty.is_leaf() {
             leaves.push((ty.ir, offset));
             return Ok(());
@@ -383,7 +384,7 @@ impl Composite {
 impl super::Pool {
     /// As [`Scope::function_type`], for a type of the module, and without borrowing a scope.
     #[inline]
-    pub fn function_type(&self, ty: Ty) -> Result<FunctionType<'_>> {
+    pub fn function_type(&self, ty: SourceType) -> Result<FunctionType<'_>> {
         let composite = ty.composite_number().and_then(|number| self.composites.get(number));
         composite.and_then(Composite::as_function).ok_or_else(|| ty.unexpected("a function type"))
     }

@@ -12,7 +12,7 @@ use super::metadata::Item;
 use super::names::{Name, Names, VACANT};
 use super::{Blocks, Host, Index, Parser};
 use crate::lower::{Builder, Label, Operand, Reference, Use};
-use crate::program::{Constant, ConstantId, Pool, Program, Scope, SymbolKind, Ty};
+use crate::program::{Constant, ConstantId, Pool, Program, Scope, SourceType, SymbolKind};
 
 /// Roughly, in the bodies that clang and rustc print.
 const BYTES_PER_NAME: usize = 100;
@@ -28,7 +28,7 @@ pub struct Scratch {
     /// For each label, its block or `Block::NONE`, and where its name is first seen.
     labels: Vec<(Block, u32)>,
     /// The body's constants, so that each gets its rows once.
-    numbers: FxHashMap<(Ty, i64), ConstantId>,
+    numbers: FxHashMap<(SourceType, i64), ConstantId>,
     constants: FxHashMap<Contents, ConstantId>,
     /// Where each phi is.
     pub(super) phis: Vec<u32>,
@@ -39,7 +39,7 @@ pub struct Scratch {
 /// A constant, with its operands or bytes in place of their positions.
 #[derive(PartialEq, Eq, Hash)]
 struct Contents {
-    ty: Ty,
+    ty: SourceType,
     constant: Constant,
     is_poison: bool,
     operands: SmallVec<[ConstantId; 4]>,
@@ -67,7 +67,7 @@ impl<'a> Host<'a> for Body<'a> {
     }
 
     #[inline]
-    fn add_constant(&mut self, ty: Ty, constant: Constant, is_poison: bool) -> ConstantId {
+    fn add_constant(&mut self, ty: SourceType, constant: Constant, is_poison: bool) -> ConstantId {
         let number = match constant {
             Constant::Zero => 0,
             Constant::Number(number) => number,
@@ -78,7 +78,7 @@ impl<'a> Host<'a> for Body<'a> {
 }
 
 impl Body<'_> {
-    fn share(&mut self, ty: Ty, constant: Constant, is_poison: bool) -> ConstantId {
+    fn share(&mut self, ty: SourceType, constant: Constant, is_poison: bool) -> ConstantId {
         let scope = &mut self.builder.scope;
         let mut contents = Contents { ty, constant, is_poison, operands: SmallVec::new(), bytes: SmallVec::new() };
         match &mut contents.constant {
@@ -236,7 +236,7 @@ impl<'a> BodyParser<'a> {
         }
         let result = self.instruction(word)?;
         self.attachments()?;
-        if result.ty == Ty::VOID {
+        if result.ty == SourceType::VOID {
             require!(name.is_none(), "an instruction without a result cannot have a name");
             return Ok(());
         }
@@ -340,7 +340,7 @@ impl<'a> BodyParser<'a> {
 
     /// A value of type `ty`, which is neither given rows nor checked yet.
     #[inline(always)]
-    pub(super) fn reference(&mut self, ty: Ty) -> Result<Reference> {
+    pub(super) fn reference(&mut self, ty: SourceType) -> Result<Reference> {
         if self.text.peek() == b'%' {
             let (start, name) = (self.text.position(), self.text.name()?);
             return self.slot(name, start).map(Reference::Slot);
@@ -399,7 +399,7 @@ impl<'a> BodyParser<'a> {
     }
 
     /// A value of type `ty`.
-    pub(super) fn value(&mut self, ty: Ty) -> Result<Operand> {
+    pub(super) fn value(&mut self, ty: SourceType) -> Result<Operand> {
         let (position, reference) = (self.text.position(), self.reference(ty)?);
         self.resolve(Mention { reference, ty, position })
     }
@@ -426,6 +426,6 @@ impl<'a> BodyParser<'a> {
 #[derive(Clone, Copy)]
 pub struct Mention {
     pub reference: Reference,
-    ty: Ty,
+    ty: SourceType,
     position: usize,
 }

@@ -8,7 +8,7 @@ use super::Host;
 use super::body::BodyParser;
 use super::metadata::Item;
 use crate::lower::{Argument, Call, Exit, Operand, Reference};
-use crate::program::{AttributeList, Ty};
+use crate::program::{AttributeList, SourceType};
 
 #[derive(Clone, Copy)]
 pub enum CallKind {
@@ -86,7 +86,7 @@ impl<'a> BodyParser<'a> {
 
     /// Gives the builder the arguments, which must fit the `stated` function type. Returns the first that is metadata.
     #[inline]
-    fn arguments(&mut self, stated: Option<Ty>, list: &mut AttributeList) -> Result<Option<Item<'a>>> {
+    fn arguments(&mut self, stated: Option<SourceType>, list: &mut AttributeList) -> Result<Option<Item<'a>>> {
         let (mut count, mut first_metadata) = (0, None);
         self.text.expect(b'(')?;
         self.list(b')', |this| {
@@ -100,7 +100,7 @@ impl<'a> BodyParser<'a> {
             {
                 return Err(this.text.locate(ty.unexpected(wanted), start));
             }
-            let reference = if ty == Ty::METADATA {
+            let reference = if ty == SourceType::METADATA {
                 first_metadata.get_or_insert(this.metadata()?);
                 Reference::Metadata
             } else {

@@ -6,13 +6,13 @@ use smallvec::SmallVec;
 use super::numbers::number;
 use super::{Blocks, Host, Parser, keywords};
 use crate::limits;
-use crate::program::{Cast, Constant, ConstantId, Form, Operator, Ty};
+use crate::program::{Cast, Constant, ConstantId, Form, Operator, SourceType};
 
 type Operands = SmallVec<[ConstantId; 8]>;
 
 impl<'s, H: Host<'s>> Parser<'_, H> {
     /// A constant that must end at `end`.
-    pub(super) fn initializer(&mut self, ty: Ty, end: usize) -> Result<ConstantId> {
+    pub(super) fn initializer(&mut self, ty: SourceType, end: usize) -> Result<ConstantId> {
         let constant = self.constant(ty)?;
         if self.text.position() == end { Ok(constant) } else { Err(self.text.expected("`,` or the next definition")) }
     }
@@ -23,20 +23,20 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
     }
 
     #[inline(never)]
-    pub(super) fn constant(&mut self, ty: Ty) -> Result<ConstantId> {
+    pub(super) fn constant(&mut self, ty: SourceType) -> Result<ConstantId> {
         match self.short_integer(ty) {
             Some(value) => Ok(self.host.add_constant(ty, number(value), false)),
             None => self.long_constant(ty),
         }
     }
 
-    fn long_constant(&mut self, ty: Ty) -> Result<ConstantId> {
+    fn long_constant(&mut self, ty: SourceType) -> Result<ConstantId> {
         let is_poison = self.text.is_at(b"poison");
         let constant = self.nested(|this| this.bare_constant(ty))?;
         Ok(self.keep(ty, constant, is_poison))
     }
 
-    fn keep(&mut self, ty: Ty, constant: Constant, is_poison: bool) -> ConstantId {
+    fn keep(&mut self, ty: SourceType, constant: Constant, is_poison: bool) -> ConstantId {
         if let Constant::Global(global) = constant {
             global.raw()
         } else {
@@ -55,7 +55,7 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
     }
 
     /// A constant that has no position in the scope yet.
-    fn bare_constant(&mut self, ty: Ty) -> Result<Constant> {
+    fn bare_constant(&mut self, ty: SourceType) -> Result<Constant> {
         let (found, constant) = match self.text.peek() {
             b'@' => {
                 let global = self.global()?;
@@ -70,7 +70,7 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
     }
 
     /// Returns the type that the constant shows, or else `ty`.
-    pub(super) fn keyword_constant(&mut self, ty: Ty) -> Result<(Ty, Constant)> {
+    pub(super) fn keyword_constant(&mut self, ty: SourceType) -> Result<(SourceType, Constant)> {
         let (before, word) = (self.text, self.text.peek_word());
         self.text.pass(word);
         let constant = match word {
@@ -78,10 +78,10 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
                 return Err(ty.unexpected("a pointer type before `null`"));
             }
             b"null" | b"zeroinitializer" => Constant::Zero,
-            b"none" => return Ok((Ty::TOKEN, Constant::Zero)),
+            b"none" => return Ok((SourceType::TOKEN, Constant::Zero)),
             b"undef" | b"poison" => Constant::Undefined,
-            b"true" => return Ok((Ty::I1, Constant::Number(-1))),
-            b"false" => return Ok((Ty::I1, Constant::Zero)),
+            b"true" => return Ok((SourceType::I1, Constant::Number(-1))),
+            b"false" => return Ok((SourceType::I1, Constant::Zero)),
             b"c" => self.characters(ty)?,
             b"splat" => self.splat(ty)?,
             b"asm" => self.assembly()?,
@@ -122,7 +122,7 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
         }))
     }
 
-    fn expression(&mut self, operator: Operator, mut ty: Ty) -> Result<(Ty, Constant)> {
+    fn expression(&mut self, operator: Operator, mut ty: SourceType) -> Result<(SourceType, Constant)> {
         let mut operands = Operands::new();
         self.text.expect(b'(')?;
         self.list(b')', |this| {
@@ -136,7 +136,7 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
         Ok((ty, self.host.scope().expression(operator, &operands)))
     }
 
-    fn constant_address(&mut self, ty: Ty) -> Result<(Ty, Constant)> {
+    fn constant_address(&mut self, ty: SourceType) -> Result<(SourceType, Constant)> {
         self.text.skip_address_flags();
         if self.text.eat_word(b"inrange") {
             self.text.skip_group()?;
@@ -154,10 +154,10 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
         Ok((ty, Constant::Address(source, scope.add_operands(operands))))
     }
 
-    fn characters(&mut self, ty: Ty) -> Result<Constant> {
+    fn characters(&mut self, ty: SourceType) -> Result<Constant> {
         let (bytes, scope) = (self.text.string()?, self.host.scope());
         let shape = &scope.aggregate(ty)?.shape;
-        let fits = shape.form == Form::Array { length: bytes.len() as u64 } && shape.parts[0] == Ty::I8;
+        let fits = shape.form == Form::Array { length: bytes.len() as u64 } && shape.parts[0] == SourceType::I8;
         require!(fits, "the type of this string is [{} x i8]", bytes.len());
         Ok(self.elements(&bytes))
     }
@@ -169,7 +169,7 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
         }
     }
 
-    fn splat(&mut self, ty: Ty) -> Result<Constant> {
+    fn splat(&mut self, ty: SourceType) -> Result<Constant> {
         if !ty.ir.is_vector() {
             return Err(ty.unexpected("a vector type before `splat`"));
         }
@@ -189,13 +189,13 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
     }
 
     #[inline]
-    fn expect_type(&mut self, wanted: Ty) -> Result<()> {
+    fn expect_type(&mut self, wanted: SourceType) -> Result<()> {
         let (start, ty) = (self.text.position(), self.ty()?);
         if ty == wanted { Ok(()) } else { Err(self.text.locate(ty.unexpected(wanted), start)) }
     }
 
     /// Passes the opening brackets that a constant of `ty` must have, and returns the closing ones and its length.
-    fn open_aggregate(&mut self, ty: Ty) -> Result<(&'static [u8], u64)> {
+    fn open_aggregate(&mut self, ty: SourceType) -> Result<(&'static [u8], u64)> {
         let (open, close, length): (&[u8], &[u8], _) = if ty.ir.is_vector() {
             (b"<", b">", ty.ir.lanes().into())
         } else {
@@ -211,10 +211,10 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
     }
 
     /// An array or vector of plain numbers goes straight to bytes, as it may be a large table.
-    fn aggregate(&mut self, ty: Ty) -> Result<Constant> {
+    fn aggregate(&mut self, ty: SourceType) -> Result<Constant> {
         let (close, length) = self.open_aggregate(ty)?;
         let (mut bytes, mut operands, mut count) = (Vec::new(), Operands::new(), 0);
-        let (mut is_plain, mut member) = (close[0] != b'}', Ty::VOID);
+        let (mut is_plain, mut member) = (close[0] != b'}', SourceType::VOID);
         self.list(close[0], |this| {
             require!(count < length, "expected {length} members, found more");
             if count == 0 || close[0] == b'}' {
@@ -289,7 +289,7 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
     }
 }
 
-fn number_of_bytes(bytes: &[u8], ty: Ty) -> Constant {
+fn number_of_bytes(bytes: &[u8], ty: SourceType) -> Constant {
     let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
     number(if ty.is_integer() { ty.ir.signed(bits) } else { bits as i64 })
 }

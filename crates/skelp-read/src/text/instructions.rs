@@ -7,7 +7,7 @@ use super::body::BodyParser;
 use super::calls::CallKind;
 use super::{Host, keywords};
 use crate::lower::{Label, MemoryOrder, Operand, Reference};
-use crate::program::{Binary, Cast, Constant, Predicate, Ty};
+use crate::program::{Binary, Cast, Constant, Predicate, SourceType};
 
 impl BodyParser<'_> {
     /// `word` is the keyword at the cursor.
@@ -42,7 +42,7 @@ impl BodyParser<'_> {
         match word {
             b"ret" => {
                 let ty = self.ty()?;
-                let result = if ty == Ty::VOID { Operand::VOID } else { self.value(ty)? };
+                let result = if ty == SourceType::VOID { Operand::VOID } else { self.value(ty)? };
                 self.host.builder.leave(result)
             }
             b"select" => self.select(),

@@ -30,7 +30,7 @@ pub use self::body::Scratch;
 use self::cursor::Cursor;
 use self::names::Names;
 use self::outline::{Entity, Outline};
-use crate::program::{Constant, ConstantId, Program, Scope, Ty};
+use crate::program::{Constant, ConstantId, Program, Scope, SourceType};
 use crate::{ReadOptions, limits};
 
 /// About how many bytes of text say what one byte of bitcode does.
@@ -44,7 +44,7 @@ pub struct Index<'a> {
     globals: Names<'a>,
     /// Gives a position in `types`, which holds `None` until the definition has been parsed.
     type_names: Names<'a>,
-    types: Vec<Option<Ty>>,
+    types: Vec<Option<SourceType>>,
     /// Gives a position in `groups`, which holds where each group of attributes starts, and what it says of a call.
     group_names: Names<'a>,
     groups: Vec<(usize, CallFlags)>,
@@ -110,7 +110,7 @@ trait Host<'s> {
     fn scope(&mut self) -> &mut Scope<'s>;
 
     /// `is_poison` tells apart the two spellings of `Constant::Undefined`.
-    fn add_constant(&mut self, ty: Ty, constant: Constant, _is_poison: bool) -> ConstantId {
+    fn add_constant(&mut self, ty: SourceType, constant: Constant, _is_poison: bool) -> ConstantId {
         self.scope().add_constant(ty, constant)
     }
 }

@@ -5,7 +5,7 @@ use skelp_ir::{Result, Type};
 use super::{Host, Parser};
 use crate::limits;
 use crate::program::attributes::text;
-use crate::program::{Constant, Ty};
+use crate::program::{Constant, SourceType};
 
 #[inline]
 pub fn number(value: i64) -> Constant {
@@ -15,7 +15,7 @@ pub fn number(value: i64) -> Constant {
 impl<'s, H: Host<'s>> Parser<'_, H> {
     /// An integer of up to 18 digits and 64 bits, which nearly all are.
     #[inline(always)]
-    pub(super) fn short_integer(&mut self, ty: Ty) -> Option<i64> {
+    pub(super) fn short_integer(&mut self, ty: SourceType) -> Option<i64> {
         let is_negative = self.text.peek() == b'-';
         let start = self.text.position() + usize::from(is_negative);
         let (magnitude, end) = self.text.peek_digits(start);
@@ -26,7 +26,7 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
         })
     }
 
-    pub(super) fn literal(&mut self, ty: Ty) -> Result<Constant> {
+    pub(super) fn literal(&mut self, ty: SourceType) -> Result<Constant> {
         let rest = &self.text.bytes()[self.text.position()..];
         let length = rest.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"+-.".contains(byte));
         let spelling = &rest[..length.unwrap_or(rest.len())];

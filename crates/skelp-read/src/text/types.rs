@@ -4,10 +4,10 @@ use skelp_ir::{Error, Result, Type};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Host, Index, Parser};
-use crate::program::{Form, Scope, Shape, Ty};
+use crate::program::{Form, Scope, Shape, SourceType};
 
 /// Stands for a type that depends on one of `Parser::missing_types`.
-const PENDING: Ty = Ty::EXTENSION;
+const PENDING: SourceType = SourceType::EXTENSION;
 
 impl Index<'_> {
     /// Parses the named types, given where the name and the body of each is. One that needs others is tried again
@@ -23,7 +23,7 @@ impl Index<'_> {
             }
             let (name, body) = definitions[number as usize];
             let mut parser = self.parser(body, &mut *scope);
-            let ty = if parser.text.eat_word(b"opaque") { Ty::OPAQUE } else { parser.ty()? };
+            let ty = if parser.text.eat_word(b"opaque") { SourceType::OPAQUE } else { parser.ty()? };
             if parser.missing_types.is_empty() {
                 parser.text.expect_end_of_definition()?;
                 self.types[number as usize] = Some(ty);
@@ -40,7 +40,7 @@ impl Index<'_> {
 
 impl<'s, H: Host<'s>> Parser<'_, H> {
     #[inline(always)]
-    pub(super) fn ty(&mut self) -> Result<Ty> {
+    pub(super) fn ty(&mut self) -> Result<SourceType> {
         match self.common_type() {
             Some(ty) => Ok(ty),
             None => self.nested(Self::any_type),
@@ -49,15 +49,17 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
 
     /// Takes the commonest types at one look, where the two bytes after them show that no suffix follows.
     #[inline(never)]
-    fn common_type(&mut self) -> Option<Ty> {
+    fn common_type(&mut self) -> Option<SourceType> {
         let (ty, length, after) = match *self.text.window(self.text.position())? {
             [b'p', b't', b'r', next, second] => (self.host.scope().pointer(0).ok()?, 3, [next, second]),
-            [b'i', b'3', b'2', next, second] => (Ty::I32, 3, [next, second]),
-            [b'i', b'6', b'4', next, second] => (Ty::plain(Type::I64), 3, [next, second]),
-            [b'i', b'1', b'6', next, second] => (Ty::plain(Type::I16), 3, [next, second]),
-            [b'i', b'8', next, second, _] => (Ty::I8, 2, [next, second]),
-            [b'i', b'1', next, second, _] => (Ty::I1, 2, [next, second]),
-            [b'v', b'o', b'i', b'd', b' '] => (Ty::VOID, 4, [b' ', self.text.byte_at(self.text.position() + 5)]),
+            [b'i', b'3', b'2', next, second] => (SourceType::I32, 3, [next, second]),
+            [b'i', b'6', b'4', next, second] => (SourceType::plain(Type::I64), 3, [next, second]),
+            [b'i', b'1', b'6', next, second] => (SourceType::plain(Type::I16), 3, [next, second]),
+            [b'i', b'8', next, second, _] => (SourceType::I8, 2, [next, second]),
+            [b'i', b'1', next, second, _] => (SourceType::I1, 2, [next, second]),
+            [b'v', b'o', b'i', b'd', b' '] => {
+                (SourceType::VOID, 4, [b' ', self.text.byte_at(self.text.position() + 5)])
+            }
             _ => return None,
         };
         match after {
@@ -78,7 +80,7 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
         matches!(self.text.peek(), b'*' | b'(') || self.text.is_at(b"addrspace")
     }
 
-    fn any_type(&mut self) -> Result<Ty> {
+    fn any_type(&mut self) -> Result<SourceType> {
         let missing = self.missing_types.len();
         let mut ty = self.base_type()?;
         while self.is_at_type_suffix() {
@@ -94,7 +96,7 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
         Ok(ty)
     }
 
-    fn base_type(&mut self) -> Result<Ty> {
+    fn base_type(&mut self) -> Result<SourceType> {
         match self.text.peek() {
             b'%' => self.named_type(),
             b'{' => self.structure_type(false),
@@ -111,22 +113,22 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
                 }
                 let is_scalable = self.text.eat_word(b"vscale") && self.text.eat_word(b"x");
                 let (lanes, lane) = self.counted_type(b'>')?;
-                if is_scalable { Ok(Ty::SCALABLE) } else { lane.vector(lanes) }
+                if is_scalable { Ok(SourceType::SCALABLE) } else { lane.vector(lanes) }
             }
             _ if self.text.eat_word(b"ptr") => {
                 let space = self.address_space()?;
                 self.host.scope().pointer(space)
             }
-            _ if self.text.eat_word(b"target") => self.text.skip_group().map(|()| Ty::EXTENSION),
+            _ if self.text.eat_word(b"target") => self.text.skip_group().map(|()| SourceType::EXTENSION),
             b'i' if self.text.peek_second().is_ascii_digit() => {
                 self.text.advance();
-                Ty::integer(self.text.number()?)
+                SourceType::integer(self.text.number()?)
             }
             _ => self.text.keyword("a type", simple_type),
         }
     }
 
-    fn named_type(&mut self) -> Result<Ty> {
+    fn named_type(&mut self) -> Result<SourceType> {
         let start = self.text.position();
         let Some(number) = self.index.type_names.get(&self.text.name()?) else {
             return Err(self.text.name_error(start, "is not a type"));
@@ -138,21 +140,21 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
     }
 
     /// `4 x i32`, and the closing bracket.
-    fn counted_type(&mut self, close: u8) -> Result<(u64, Ty)> {
+    fn counted_type(&mut self, close: u8) -> Result<(u64, SourceType)> {
         let count = self.text.number()?;
         self.text.expect_word(b"x")?;
         let element = self.ty()?;
         self.text.expect(close).map(|()| (count, element))
     }
 
-    fn structure_type(&mut self, packed: bool) -> Result<Ty> {
+    fn structure_type(&mut self, packed: bool) -> Result<SourceType> {
         let mut parts = SmallVec::new();
         self.text.advance();
         self.list(b'}', |this| this.ty().map(|part| parts.push(part)))?;
         self.composite(Form::Structure { packed }, parts)
     }
 
-    fn function_type(&mut self, result: Ty) -> Result<Ty> {
+    fn function_type(&mut self, result: SourceType) -> Result<SourceType> {
         let (mut parts, mut variadic) = (smallvec![result], false);
         self.list(b')', |this| {
             variadic = this.eat_ellipsis()?;
@@ -164,7 +166,7 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
         self.composite(Form::Function { variadic }, parts)
     }
 
-    fn composite(&mut self, form: Form, parts: SmallVec<[Ty; 6]>) -> Result<Ty> {
+    fn composite(&mut self, form: Form, parts: SmallVec<[SourceType; 6]>) -> Result<SourceType> {
         if self.missing_types.is_empty() { self.host.scope().intern(Shape { form, parts }) } else { Ok(PENDING) }
     }
 
@@ -193,21 +195,21 @@ impl<'s, H: Host<'s>> Parser<'_, H> {
     }
 }
 
-fn simple_type(word: &[u8]) -> Option<Ty> {
+fn simple_type(word: &[u8]) -> Option<SourceType> {
     Some(match word {
-        b"void" => Ty::VOID,
-        b"half" => Ty::plain(Type::F16),
-        b"bfloat" => Ty::plain(Type::BF16),
-        b"float" => Ty::plain(Type::F32),
-        b"double" => Ty::plain(Type::F64),
-        b"x86_fp80" => Ty::plain(Type::F80),
-        b"fp128" => Ty::plain(Type::F128),
-        b"ppc_fp128" => Ty::DOUBLE_DOUBLE,
-        b"label" => Ty::LABEL,
-        b"metadata" => Ty::METADATA,
-        b"token" => Ty::TOKEN,
-        b"x86_mmx" => Ty::MMX,
-        b"x86_amx" => Ty::TILE,
+        b"void" => SourceType::VOID,
+        b"half" => SourceType::plain(Type::F16),
+        b"bfloat" => SourceType::plain(Type::BF16),
+        b"float" => SourceType::plain(Type::F32),
+        b"double" => SourceType::plain(Type::F64),
+        b"x86_fp80" => SourceType::plain(Type::F80),
+        b"fp128" => SourceType::plain(Type::F128),
+        b"ppc_fp128" => SourceType::DOUBLE_DOUBLE,
+        b"label" => SourceType::LABEL,
+        b"metadata" => SourceType::METADATA,
+        b"token" => SourceType::TOKEN,
+        b"x86_mmx" => SourceType::MMX,
+        b"x86_amx" => SourceType::TILE,
         _ => return None,
     })
 }
