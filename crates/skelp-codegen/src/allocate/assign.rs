@@ -473,6 +473,7 @@ impl Assignment<'_> {
     }
 }
 
+/// What it costs to keep the range in memory, over the square root of its length.
 #[inline]
 fn weight(ranges: &mut Ranges, id: RangeId) -> f32 {
     if ranges.all[id].weight == 0.0 {

@@ -1,7 +1,23 @@
-//! Register allocation. `docs/allocator.md` explains the design.
+//! Register allocation.
 //!
-//! The function stays in SSA form, and no instruction is added, until every value has its places. One sweep then writes
-//! in the registers and adds the copies, spills and reloads.
+//! The function stays in SSA form, and no instruction is added, until every value has its places: splitting only cuts
+//! lists of segments and uses. One sweep then writes in the registers and adds the copies, spills and reloads.
+//!
+//! | Step | What it does |
+//! |---|---|
+//! | [`intervals`], [`liveness`] | Find the [`position`]s where each value is live, as [`ranges`] |
+//! | [`commute`], [`coalesce`] | Unite phis and tied operands into *webs*. A copy that remains becomes a hint |
+//! | [`assign`] | Gives each range a register that is free in the [`occupancy`], or one taken from lighter ranges |
+//! | [`region_split`], [`local_split`], [`divide`] | Cut a range that found none into regions, runs and single uses |
+//! | [`improve`] | Revisits spilled ranges and broken hints once everything has a place |
+//! | [`places`], [`connect`] | Give divided webs their slots, and find the moves between their pieces |
+//! | [`rewrite`] | Writes the code. An edge's moves go at one of its ends, or else in a block of their own |
+//!
+//! `-O0` has the [`quick`] scan in place of all those. Every level shares [`moves`], [`insert`] and [`check`].
+//!
+//! A fixed or tied use is only a copy into place, so its value can come from any register, a slot or a *recipe*: one
+//! instruction that makes a constant, an address or a stack argument from nothing. Users of a copy use its source, so
+//! equal values do not interfere.
 
 mod assign;
 mod bank;

@@ -10,6 +10,13 @@
 //! | [`list`] | Offers the nodes to one packet after another, the most urgent first |
 //! | [`packet`] | Takes those that the target's [`resources`] have room for, in the form that they need |
 //! | [`check`] | With the verifier on, shows that the packets do what the sequence did |
+//!
+//! Coming after allocation, it sees the spills and copies and cannot cause any. The price is the false dependences of
+//! reused registers, which renaming undoes. A full packet has no room for a branch to grow, so each branch gets its
+//! form here, from an upper bound on its distance, and emission checks that it reaches.
+//!
+//! An unwind step follows the packet of the instruction that makes it true, and a call never shares that packet. A
+//! packet has the line of its first instruction, and variables move when it ends.
 
 mod check;
 mod convert;

@@ -9,6 +9,9 @@
 //! %3 = reload slot0
 //! ```
 //!
+//! In the IR too, the old pointer and its `Relocated` are unrelated values, and no load or store passes a call, so a
+//! pass that shares, sinks or folds an address cannot make one stand for the other.
+//!
 //! A value that the safepoint before left in a slot is neither reloaded nor stored for the sake of the next.
 
 use std::collections::BTreeSet;
