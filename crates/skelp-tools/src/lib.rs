@@ -1,8 +1,7 @@
 //! The commands that put skelp behind a front end: [`cc`] for clang, and [`cargo`] for cargo and rustc.
 //!
-//! Both have the front end write bitcode, and run the `skelp` command on it.
+//! Both have the front end write bitcode, and give it to the `skelp` command.
 
-mod back_end;
 pub mod cargo;
 pub mod cc;
 mod response;
@@ -48,6 +47,11 @@ fn run(command: &mut Command) -> Result<()> {
 fn check(status: ExitStatus, command: &Command) -> Result<()> {
     anyhow::ensure!(status.signal().is_none(), "{} ended with {status}", command.get_program().display());
     if status.success() { Ok(()) } else { Err(Exit(status.code().unwrap_or(1) as u8).into()) }
+}
+
+/// What the `skelp` command said of its standard input, without those names.
+fn complaint(said: &str) -> anyhow::Error {
+    anyhow::anyhow!("{}", said.trim().trim_start_matches("skelp: error: ").trim_start_matches("<stdin>: "))
 }
 
 /// Turns this process into `command`.

@@ -55,7 +55,6 @@ struct Queue<'a> {
 #[derive(Default)]
 struct Worker {
     scratch: Scratch,
-    pipeline: Pipeline,
     data: Data,
     entry: EntryData,
     shard: Shard,
@@ -94,13 +93,13 @@ impl Task<'_> {
         });
 
         let (mut shards, mut dumps, mut failures) = (Vec::new(), Vec::new(), Vec::new());
-        for worker in workers {
-            report.add(&worker.statistics, &worker.pipeline.observer, worker.busy);
+        for (worker, pipeline) in workers {
+            report.add(&worker.statistics, &pipeline.observer, worker.busy);
             shards.push(worker.shard);
             dumps.extend(worker.dumps);
             failures.extend(worker.failure);
             if let Some(workspace) = &self.options.workspace {
-                workspace.put_back(worker.pipeline);
+                workspace.put_back(pipeline);
             }
         }
         let failure = failures.into_iter().min_by_key(|&(global, _)| global);
@@ -120,17 +119,16 @@ impl Task<'_> {
         jobs.collect()
     }
 
-    fn work(self, queue: &Queue) -> Box<Worker> {
+    fn work(self, queue: &Queue) -> (Box<Worker>, Box<Pipeline>) {
         let mut worker = Box::<Worker>::default();
-        if let Some(pipeline) = self.options.workspace.as_ref().and_then(Workspace::take) {
-            worker.pipeline = pipeline;
-        }
+        let mut pipeline = self.options.workspace.as_ref().and_then(Workspace::take).unwrap_or_default();
         let start = self.options.time_passes.then(Instant::now);
         while let Some(batch) = queue.batches.get(queue.next.fetch_add(1, Relaxed)) {
             for &(global, _) in batch.iter().filter(|(global, _)| global.raw() < queue.first_failure.load(Relaxed)) {
-                let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.compile(&mut worker, global)));
+                let outcome =
+                    panic::catch_unwind(AssertUnwindSafe(|| self.compile(&mut worker, &mut pipeline, global)));
                 let name = || self.writer.module.name_of(global);
-                for dump in worker.pipeline.observer.dumps.drain(..) {
+                for dump in pipeline.observer.dumps.drain(..) {
                     let function = String::from_utf8_lossy(name()).into_owned();
                     worker.dumps.push((global, Dump { function, pass: dump.pass, text: dump.text }));
                 }
@@ -138,24 +136,30 @@ impl Task<'_> {
                     queue.first_failure.fetch_min(global.raw(), Relaxed);
                     worker.failure = Some((global, error.in_symbol(name())));
                     // A pass that stops half way need not leave its buffers fit for reuse.
-                    (worker.scratch, worker.pipeline, worker.shard) = Default::default();
+                    (worker.scratch, pipeline, worker.shard) = Default::default();
                 }
             }
         }
         worker.busy = start.map(|start| start.elapsed());
-        worker
+        (worker, pipeline)
     }
 
-    fn compile(self, worker: &mut Worker, global: GlobalId) -> Result<()> {
+    fn compile(self, worker: &mut Worker, pipeline: &mut Pipeline, global: GlobalId) -> Result<()> {
         if let GlobalKind::Function(attributes) = &self.writer.module.globals[global].kind {
-            return self.compile_function(worker, global, attributes);
+            return self.compile_function(worker, pipeline, global, attributes);
         }
         self.source.read_data(global, DataKind::Initializer, &mut worker.scratch, &mut worker.data)?;
         self.writer.add_variable(&mut worker.shard, global, &worker.data)
     }
 
-    fn compile_function(self, worker: &mut Worker, function: GlobalId, attributes: &FunctionAttributes) -> Result<()> {
-        let Worker { scratch, pipeline, entry, shard, statistics, .. } = worker;
+    fn compile_function(
+        self,
+        worker: &mut Worker,
+        pipeline: &mut Pipeline,
+        function: GlobalId,
+        attributes: &FunctionAttributes,
+    ) -> Result<()> {
+        let Worker { scratch, entry, shard, statistics, .. } = worker;
         let module = self.writer.module;
         let wanted = &self.options.print_functions;
         let unprinted = !wanted.is_empty() && !wanted.iter().any(|name| name.as_bytes() == module.name_of(function));

@@ -9,19 +9,22 @@ use skelp_codegen::pipeline::Pipeline;
 /// The passes' buffers, kept from one compilation for the next. Growing them afresh is a fifth of the work on a small
 /// module. Clones share the buffers, on any number of threads, and the output is the same with or without them.
 #[derive(Clone, Default)]
-pub struct Workspace(Arc<Mutex<Vec<Pipeline>>>);
+pub struct Workspace(Arc<Mutex<Idle>>);
+
+/// A pipeline is too large to move about.
+type Idle = Vec<Box<Pipeline>>;
 
 impl Workspace {
-    pub(crate) fn take(&self) -> Option<Pipeline> {
+    pub(crate) fn take(&self) -> Option<Box<Pipeline>> {
         self.idle().pop()
     }
 
-    pub(crate) fn put_back(&self, mut pipeline: Pipeline) {
+    pub(crate) fn put_back(&self, mut pipeline: Box<Pipeline>) {
         pipeline.observer = Observer::default();
         self.idle().push(pipeline);
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Pipeline>> {
+    fn idle(&self) -> MutexGuard<'_, Idle> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,130 +1,101 @@
-//! Real projects: through their own test suites, and timed beside plain clang and cargo.
+//! Clean builds, timed beside plain clang and cargo.
+//!
+//! The gains are a few per cent, and a machine's speed drifts by as much. So the ways to build take turns at each step,
+//! such as one file, and a build's time is the sum of its steps' medians.
 
-use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::Place;
+use super::{Place, root};
 use crate::bench::median_by;
 use crate::bench::table::Table;
-use crate::outside;
-use crate::process::{Outcome, Run};
+use crate::process::Run;
+use crate::toolchain::LLVM;
+use crate::{cache, outside};
 
-/// The two ways to build take turns this often, or until the plain one has taken this long.
-const MOST_PAIRS: usize = 5;
+/// The ways take turns this often, or until the first has taken this long at a step.
+const MOST_TURNS: usize = 5;
 const ENOUGH_SECONDS: f64 = 20.0;
 
-/// Debian's source packages, and how each is built and tested.
-const PROJECTS: &[(&str, &str)] = &[
-    ("zlib", "./configure && make -j$JOBS test"),
-    ("jansson", "autoreconf -i && ./configure && make -j$JOBS check"),
-    (
-        "cjson",
-        "cmake -B build -DENABLE_CJSON_UTILS=on -DCMAKE_POLICY_VERSION_MINIMUM=3.5 && make -j$JOBS -C build check",
-    ),
-    ("tinyxml2", "cmake -B build && make -j$JOBS -C build && ctest --test-dir build --no-tests=error"),
-    ("re2", "make -j$JOBS test"),
-];
+/// For a C compiler: stop before the back end, with no output and with bitcode.
+const NO_OUTPUT: &str = "-Xclang -emit-llvm-only";
+const BITCODE: &str = "-emit-llvm -Xclang -no-emit-llvm-uselists -o /dev/null";
 
-/// Crates, and the arguments of `cargo test`.
-const CRATES: &[(&str, &str)] = &[
-    ("crc32fast=1.5.6", "--lib"),
-    ("memchr=2.8.4", "--lib"),
-    ("hashbrown=0.17.2", "--lib --tests"),
-    ("serde_json=1.0.158", "--lib --tests"),
-    ("regex=1.13.2", "--lib --tests"),
-    ("rayon=1.12.0", "--lib"),
-    ("tokio=1.55.1", "--lib --features=full,test-util"),
-];
+/// Two ways to do one step.
+type Step = [Command; 2];
 
-pub fn projects(place: &Place) -> Result<()> {
-    outside::install(&["automake", "libtool", "cmake", "make", "dpkg-dev"])?;
-    // Lists of its own, as the system's may leave out sources.
-    place.run("mkdir -p lists/partial && . /etc/os-release && echo deb-src http://deb.debian.org/debian $VERSION_CODENAME main >s.list")?;
-    let apt = "apt-get -o Dir::Etc::sourcelist=$PWD/s.list -o Dir::Etc::sourceparts=- -o Dir::State::lists=$PWD/lists -o Dir::Cache=$PWD";
-    place.run(&format!("{apt} update"))?;
-    let mut runs = Vec::new();
-    for (name, steps) in PROJECTS {
-        place.run(&format!("{apt} source --download-only {name}"))?;
-        for level in ["-O2", "-O0"] {
-            let unpack = format!("dpkg-source --extract {name}_*.dsc {name}{level}");
-            let setting = format!("CC=skelp-cc CXX=skelp-cxx CFLAGS='{level} -g' CXXFLAGS='{level} -g' JOBS=$(nproc)");
-            runs.push((
-                format!("{name}{level}"),
-                format!("{unpack} && cd {name}{level} && export {setting} && {steps}"),
-            ));
-        }
-    }
-    run_all(place, runs)
+#[derive(Clone, Copy, Default)]
+struct Time {
+    processor: f64,
+    wall: f64,
 }
 
-pub fn crates(place: &Place) -> Result<()> {
-    let mut runs = Vec::new();
-    for (pin, arguments) in CRATES {
-        command!("cp", "-r", outside::crate_sources(pin)?, place.folder.join(pin.replace('=', "-"))).run()?;
-        // It may name versions that have been withdrawn.
-        place.run(&format!("rm -f {}/Cargo.lock", pin.replace('=', "-")))?;
-        // regex is published without this module of its tests.
-        place.run("test ! -d regex-1* || sed -i '/^mod fuzz;/d' regex-1*/tests/lib.rs")?;
-        for profile in ["test", "release"] {
-            let test = format!("cargo skelp test --target-dir=../target --profile={profile} {arguments}");
-            runs.push((format!("{pin}-{profile}"), format!("cd {} && {test}", pin.replace('=', "-"))));
-        }
-    }
-    run_all(place, runs)
-}
-
-/// Each command leaves what it prints in `NAME.log`.
-fn run_all(place: &Place, mut runs: Vec<(String, String)>) -> Result<()> {
-    runs.retain(|(name, _)| name.contains(&place.arguments.only));
-    ensure!(!runs.is_empty(), "nothing has that name");
-    let mut failures = 0;
-    for (name, line) in runs {
-        let passed = place.command(&format!("({line}) >{name}.log 2>&1")).finish()?.status.success();
-        println!("  {name}: {}", if passed { "passed" } else { "FAILED" });
-        if !passed {
-            let log = fs::read(place.folder.join(format!("{name}.log")))?;
-            println!("{}", String::from_utf8_lossy(&log[log.len().saturating_sub(1500)..]));
-            failures += 1;
-        }
-    }
-    ensure!(failures == 0, "{failures} suites failed");
-    Ok(())
-}
-
-/// Clean builds, with and without skelp.
 pub fn compare(place: &Place) -> Result<()> {
     outside::install(&["nlohmann-json3-dev"])?;
     let [sqlite, lua] = [outside::crate_sources("libsqlite3-sys=0.41.0")?, outside::crate_sources("lua-src=551.1.1")?];
-    place.run("cp -r \"$ROOT/xtask/tools/rust/.\" . && cargo fetch --locked")?;
-    let clang = |files: String| {
-        let with = |compiler, flags| format!("for file in {files}; do {compiler} {flags} -c \"$file\" || exit; done");
-        ["-O0 -g", "-O2"].map(|flags| [with("$SKELP_CLANG", flags), with("skelp-cc", flags)])
-    };
-    let cargo = |flags| ["", "skelp"].map(|way| format!("rm -rf target && cargo {way} build --frozen {flags}"));
-    let builds = [
-        ("SQLite", clang(format!("'{}'/sqlite3/sqlite3.c", sqlite.display()))),
-        ("Lua", clang(format!("'{}'/lua-5.4.9/*.c", lua.display()))),
-        ("C++", clang("\"$ROOT/xtask/tools/json_regex.cpp\"".into())),
-        ("Rust", ["", "--release"].map(cargo)),
+    let programs = [
+        ("SQLite", vec![sqlite.join("sqlite3/sqlite3.c")]),
+        ("Lua", cache::matching(&lua, &["lua-5.4.9/*.c"])?),
+        ("C++", vec![root("xtask/tools/json_regex.cpp")]),
     ];
+    let (clang, ours) = (format!("clang-{LLVM}"), place.built.join("skelp-cc").display().to_string());
+    let steps = |files: &[PathBuf], ways: [(&str, String); 2]| -> Vec<Step> {
+        let step = |file| {
+            ways.each_ref().map(|(compiler, flags)| {
+                let mut command = place.program(compiler);
+                command.args(flags.split(' ')).arg("-c").arg(file);
+                command
+            })
+        };
+        files.iter().map(step).collect()
+    };
+    let is_chosen = |name: &str| name.contains(&place.arguments.only);
+
     let headings =
-        [("CPU s, LLVM", 2), ("CPU s, skelp", 2), ("Saved, %", 0), ("Wall s, LLVM", 2), ("Wall s, skelp", 2)];
+        [("CPU s, LLVM", 2), ("CPU s, skelp", 2), ("Saved, %", 1), ("Wall s, LLVM", 2), ("Wall s, skelp", 2)];
+    let figures = |steps| -> Result<_> {
+        let [plain, ours] = time(steps)?;
+        Ok([plain.processor, ours.processor, 100.0 * (1.0 - ours.processor / plain.processor), plain.wall, ours.wall])
+    };
     let mut table = Table::new("Build", &headings);
-    for (name, levels) in builds {
-        let named = ["unoptimised", "optimised"].map(|level| format!("{name}, {level}")).into_iter().zip(levels);
-        for (name, [plain, ours]) in named.filter(|(name, _)| name.contains(&place.arguments.only)) {
-            table.row(&name, || {
-                let mut pairs: Vec<[Outcome; 2]> = Vec::new();
-                while pairs.len() < MOST_PAIRS && pairs.iter().map(|pair| pair[0].seconds).sum::<f64>() < ENOUGH_SECONDS
-                {
-                    pairs.push([place.run(&plain)?, place.run(&ours)?]);
-                }
-                let [plain, ours] = median_by(pairs, |[plain, ours]| ours.processor_seconds / plain.processor_seconds);
-                let saved = 100.0 * (1.0 - ours.processor_seconds / plain.processor_seconds);
-                Ok([plain.processor_seconds, ours.processor_seconds, saved, plain.seconds, ours.seconds])
-            });
+    for (name, files) in &programs {
+        for flags in ["-O0 -g", "-O2"].into_iter().filter(|flags| is_chosen(&format!("{name}, {flags}"))) {
+            let steps = steps(files, [(&clang, flags.into()), (&ours, flags.into())]);
+            table.row(&format!("{name}, {flags}"), || figures(steps));
         }
     }
+    place.run("cp -r \"$ROOT/xtask/tools/rust/.\" . && cargo fetch --locked")?;
+    for profile in ["dev", "release"].into_iter().filter(|profile| is_chosen(&format!("Rust, {profile}"))) {
+        let build = |way| place.command(&format!("rm -rf target && cargo {way} build --frozen --profile={profile}"));
+        table.row(&format!("Rust, {profile}"), || figures(vec![["", "skelp"].map(build)]));
+    }
+    table.finish()?;
+
+    println!();
+    let mut table = Table::new("Front end alone", &[("CPU s", 2), ("With bitcode", 2)]);
+    for (name, files) in programs.iter().filter(|(name, _)| is_chosen(&format!("{name}, -O0 -g"))) {
+        let steps = steps(files, [NO_OUTPUT, BITCODE].map(|output| (&*clang, format!("-O0 -g {output}"))));
+        table.row(&format!("{name}, -O0 -g"), || Ok(time(steps)?.map(|time| time.processor)));
+    }
     table.finish()
+}
+
+fn time(steps: Vec<Step>) -> Result<[Time; 2]> {
+    let mut totals = [Time::default(); 2];
+    for mut step in steps {
+        let mut times = <[Vec<Time>; 2]>::default();
+        while times[0].len() < MOST_TURNS && times[0].iter().map(|time| time.wall).sum::<f64>() < ENOUGH_SECONDS {
+            for (command, times) in step.iter_mut().zip(&mut times) {
+                let outcome = command.run()?;
+                times.push(Time { processor: outcome.processor_seconds, wall: outcome.seconds });
+            }
+        }
+        for (total, times) in totals.iter_mut().zip(times) {
+            let median = median_by(times, |time| time.processor);
+            *total = Time { processor: total.processor + median.processor, wall: total.wall + median.wall };
+        }
+    }
+    Ok(totals)
 }

@@ -5,6 +5,7 @@ mod builds;
 mod drivers;
 mod explorer;
 mod library;
+mod projects;
 
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
@@ -57,8 +58,8 @@ const QUICK: &[(&str, Task)] = &[
 
 const SLOW: &[(&str, Task)] = &[
     ("install", library::install),
-    ("projects", builds::projects),
-    ("crates", builds::crates),
+    ("projects", projects::from_debian),
+    ("crates", projects::crates),
     ("bootstrap", bootstrap::check),
     ("latency", library::latency),
     ("builds", builds::compare),
@@ -96,12 +97,18 @@ fn root(path: &str) -> PathBuf {
 }
 
 impl Place<'_> {
-    /// A shell command, which can use `$ROOT` for the repository, `$BUILT`, and `$SKELP_CLANG` for plain clang.
-    fn command(&self, line: &str) -> Command {
-        let mut shell = command!("sh", "-c", line);
+    /// It can use `$ROOT` for the repository, `$BUILT`, and `$SKELP_CLANG` for plain clang.
+    fn program(&self, name: &str) -> Command {
+        let mut program = Command::new(name);
         let path = format!("{}:{}", self.built.display(), env::var("PATH").unwrap_or_default());
-        shell.current_dir(self.folder).env("PATH", path).env("ROOT", root("")).env("BUILT", self.built);
-        shell.env("SKELP_CLANG", format!("clang-{LLVM}"));
+        program.current_dir(self.folder).env("PATH", path).env("ROOT", root("")).env("BUILT", self.built);
+        program.env("SKELP_CLANG", format!("clang-{LLVM}"));
+        program
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut shell = self.program("sh");
+        shell.args(["-c", line]);
         shell
     }
 

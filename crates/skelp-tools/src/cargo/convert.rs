@@ -5,7 +5,7 @@
 //! crate's last build used.
 
 use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -18,7 +18,7 @@ use object::{ReadCache, ReadRef};
 use tempfile::TempDir;
 use twox_hash::XxHash3_128;
 
-use crate::back_end;
+use super::back_end;
 
 const BITCODE_MAGIC: &[u8] = b"BC\xc0\xde";
 
@@ -61,9 +61,7 @@ impl Converter {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(path) = paths.get(index) else { return Ok(()) };
                 if !path.metadata().is_ok_and(|file| file.len() > 0) {
-                    let mut input = tempfile::tempfile()?;
-                    input.write_all(modules[index].as_ref())?;
-                    back_end::compile(&self.program, &flags, &input, path)??;
+                    back_end::compile(&self.program, &flags, modules[index].as_ref(), path)?;
                 }
                 File::open(path)?.set_modified(SystemTime::now())?;
             }

@@ -9,6 +9,7 @@
 //! The wrapper has rustc write bitcode where objects would go, and afterwards compiles what is in a library. The
 //! linker's wrapper compiles whatever bitcode is left, which the linker would otherwise hand to its own LLVM.
 
+mod back_end;
 mod convert;
 mod link;
 mod rustc;
@@ -21,7 +22,7 @@ use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, Result, bail};
 
-use crate::{back_end, cannot_run, check, conclude, hand_over, setting};
+use crate::{cannot_run, check, conclude, hand_over, setting};
 
 /// Set for cargo, and so for all that it starts.
 const WRAPPING: &str = "SKELP_WRAPS_RUSTC";

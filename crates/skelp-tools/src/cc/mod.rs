@@ -9,38 +9,43 @@ mod line;
 
 use std::env;
 use std::ffi::OsString;
-use std::io::{self, Seek, Write};
+use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, Result, bail};
 
 use self::line::{Goal, Input, Item, Line};
-use crate::{Exit, back_end, conclude, find_on_path, hand_over, response, run, setting};
+use crate::{Exit, cannot_run, check, complaint, conclude, find_on_path, hand_over, response, run, setting};
 
 /// The versions of clang whose bitcode skelp reads.
 const CLANG_VERSIONS: std::ops::RangeInclusive<u32> = 14..=22;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    C,
-    Cxx,
-}
+/// The `skelp` command, in this process: it takes its arguments and its input, and may give a complaint.
+pub type BackEnd = fn(Vec<OsString>, Vec<u8>) -> Result<(), String>;
 
 struct Driver {
     name: &'static str,
-    language: Language,
+    is_for_cxx: bool,
     clang: PathBuf,
+    back_end: BackEnd,
 }
 
-/// The whole of the command. A link to it whose name ends with `++` is a C++ driver, as with clang.
-pub fn main(language: Language) -> ExitCode {
+/// The whole of `skelp-cc`. Under a name that ends with `++` it is a C++ driver, as clang is.
+pub fn main(back_end: BackEnd) -> ExitCode {
     let mut words = env::args_os();
-    let called_as_cxx = words.next().is_some_and(|name| name.as_bytes().ends_with(b"++"));
-    let language = if called_as_cxx { Language::Cxx } else { language };
-    let name = if language == Language::C { "skelp-cc" } else { "skelp-cxx" };
-    conclude(name, find_clang().and_then(|clang| Driver { name, language, clang }.run(words.collect())))
+    let is_for_cxx = words.next().is_some_and(|name| name.as_bytes().ends_with(b"++"));
+    let name = if is_for_cxx { "skelp-cxx" } else { "skelp-cc" };
+    conclude(name, find_clang().and_then(|clang| Driver { name, is_for_cxx, clang, back_end }.run(words.collect())))
+}
+
+/// The whole of `skelp-cxx`, which runs the `skelp-cc` beside it under such a name.
+pub fn main_for_cxx() -> ExitCode {
+    let driver = env::current_exe().map(|own| own.with_file_name("skelp-cc"));
+    let become_driver = |driver| hand_over(Command::new(driver).arg0("skelp-c++").args(env::args_os().skip(1)));
+    conclude("skelp-cxx", driver.context("cannot find skelp-cc").and_then(become_driver))
 }
 
 fn find_clang() -> Result<PathBuf> {
@@ -53,7 +58,7 @@ fn find_clang() -> Result<PathBuf> {
 impl Driver {
     fn clang(&self) -> Command {
         let mut command = Command::new(&self.clang);
-        command.args((self.language == Language::Cxx).then_some("--driver-mode=g++"));
+        command.args(self.is_for_cxx.then_some("--driver-mode=g++"));
         command
     }
 
@@ -62,7 +67,7 @@ impl Driver {
         if words.iter().any(|word| word == "--version") {
             // A compiler cache can then tell when either half has changed.
             run(self.clang().args(words))?;
-            return hand_over(Command::new(back_end::find()?).arg("--version"));
+            return self.skelp(vec!["--version".into()], Vec::new());
         }
         if line.goal == Goal::NoCode || !line.inputs().any(Input::is_source) {
             return hand_over(self.clang().args(words));
@@ -114,26 +119,28 @@ impl Driver {
     }
 
     fn compile(&self, line: &Line, flags: &[&str], input: &Input, output: &Path) -> Result<()> {
-        // The bitcode goes to a file with no name, so that no interruption can leave it where an object belongs.
+        // The bitcode goes to no file, so that no interruption can leave it where an object belongs.
         let mut clang = self.clang();
         let _file = response::pass(&mut clang, &line.words_for(input)?)?;
         // Recording the order of each value's uses takes time, and only LLVM has a use for it.
         clang.args(["-c", "-emit-llvm", "-Xclang", "-no-emit-llvm-uselists", "-o", "-"]);
-        let mut bitcode = tempfile::tempfile()?;
-        run(clang.stdout(bitcode.try_clone()?))?;
+        let made =
+            clang.stdin(Stdio::inherit()).stderr(Stdio::inherit()).output().with_context(|| cannot_run(&clang))?;
+        check(made.status, &clang)?;
 
-        let Err(refusal) = back_end::compile(&back_end::find()?, flags, &bitcode, output)? else {
-            return Ok(());
-        };
-        self.fall_back(refusal.context(input.path.display().to_string()))?;
-        if input.path != Path::new("-") {
-            return self.leave_to_clang(line, input, Some(output));
-        }
         // Standard input cannot be read twice, but its bitcode serves as well.
+        let spare = (input.path == Path::new("-")).then(|| made.stdout.clone());
+        let words = flags.iter().map(OsString::from).chain(["-o".into(), output.into()]);
+        let Err(refusal) = self.skelp(words.collect(), made.stdout) else { return Ok(()) };
+        self.fall_back(refusal.context(input.path.display().to_string()))?;
+        let Some(bitcode) = spare else { return self.leave_to_clang(line, input, Some(output)) };
         let mut copy = tempfile::NamedTempFile::new()?;
-        bitcode.rewind()?;
-        io::copy(&mut bitcode, &mut copy)?;
+        copy.write_all(&bitcode)?;
         self.leave_to_clang(line, &Input { path: copy.path().into(), language: "ir".into() }, Some(output))
+    }
+
+    fn skelp(&self, words: Vec<OsString>, bitcode: Vec<u8>) -> Result<()> {
+        (self.back_end)(words, bitcode).map_err(|said| complaint(&said))
     }
 
     fn leave_to_clang(&self, line: &Line, input: &Input, output: Option<&Path>) -> Result<()> {

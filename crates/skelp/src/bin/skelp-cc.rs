@@ -1,7 +1,11 @@
 //! A C compiler: clang, with skelp for its back end.
+//!
+//! It holds the whole `skelp` command, since starting that for a small file would cost a fifth of what skelp saves.
 
-use skelp_tools::cc;
+mod command;
 
 fn main() -> std::process::ExitCode {
-    cc::main(cc::Language::C)
+    skelp_tools::cc::main(|words, bitcode| {
+        command::execute(words.into_iter(), Some(bitcode)).map_err(|failure| failure.0)
+    })
 }

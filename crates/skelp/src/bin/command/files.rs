@@ -25,8 +25,7 @@ pub fn read(path: Option<&Path>) -> io::Result<Vec<u8>> {
         Some(path) => File::open(path)?,
         None => File::from(io::stdin().as_fd().try_clone_to_owned()?),
     };
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    crate::heap::prepare(file.metadata()?.len());
+    super::heap::prepare(file.metadata()?.len());
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).map(|_| bytes)
 }

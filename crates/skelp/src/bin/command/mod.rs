@@ -1,15 +1,20 @@
-//! The `skelp` command, which takes llc's flags.
+//! What the `skelp` command does. `skelp-cc` has a copy built in.
 
 mod files;
 mod flags;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+mod heap {
+    pub fn prepare(_input_size: u64) {}
+}
 #[cfg(feature = "jit")]
 mod run;
 
+use std::ffi::OsString;
 use std::fmt::Write as _;
 use std::io::{self, Write};
-use std::process::ExitCode;
+use std::process::{ExitCode, Termination};
 use std::time::{Duration, Instant};
 
 use flags::{Action, Request};
@@ -19,7 +24,14 @@ use skelp::{Counter, ErrorKind, Mechanism, Pass, Report, Stage};
 const INTERNAL_ERROR: u8 = 70;
 
 /// A message for the user, and the exit status.
-struct Failure(String, u8);
+pub struct Failure(pub String, u8);
+
+impl Termination for Failure {
+    fn report(self) -> ExitCode {
+        _ = writeln!(io::stderr(), "skelp: error: {}", self.0);
+        ExitCode::from(self.1)
+    }
+}
 
 impl From<String> for Failure {
     fn from(message: String) -> Self {
@@ -35,31 +47,32 @@ impl Failure {
     }
 }
 
-fn main() -> ExitCode {
+/// Does what `words` ask. A module that is `given` takes the place of standard input.
+pub fn execute(words: impl Iterator<Item = OsString>, given: Option<Vec<u8>>) -> Result<(), Failure> {
     let print =
         |text: String| io::stdout().write_all(text.as_bytes()).map_err(|error| Failure::from(error.to_string()));
-    let outcome =
-        flags::parse(std::env::args_os().skip(1)).map_err(Failure::from).and_then(|request| match request.action {
-            Action::Compile | Action::Check => compile(&request),
-            #[cfg(feature = "jit")]
-            Action::Run => run::run(&request).map(|never| match never {}),
-            #[cfg(not(feature = "jit"))]
-            Action::Run => Err("this build has no JIT".to_owned().into()),
-            Action::Help => print(flags::help()),
-            Action::Version => print(flags::VERSION.to_owned()),
-        });
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(Failure(message, status)) => {
-            _ = writeln!(io::stderr(), "skelp: error: {message}");
-            ExitCode::from(status)
-        }
+    let request = flags::parse(words)?;
+    match request.action {
+        Action::Compile | Action::Check => compile(&request, given),
+        #[cfg(feature = "jit")]
+        Action::Run => run::run(&request).map(|never| match never {}),
+        #[cfg(not(feature = "jit"))]
+        Action::Run => Err("this build has no JIT".to_owned().into()),
+        Action::Help => print(flags::help()),
+        Action::Version => print(flags::VERSION.to_owned()),
     }
 }
 
-fn compile(request: &Request) -> Result<(), Failure> {
+fn compile(request: &Request, given: Option<Vec<u8>>) -> Result<(), Failure> {
     let input_name = request.input_name();
-    let input = files::read(request.input.as_deref()).map_err(|error| format!("cannot read {input_name}: {error}"))?;
+    let is_only_job = given.is_none();
+    let input = match given {
+        Some(bytes) => {
+            heap::prepare(bytes.len() as u64);
+            bytes
+        }
+        None => files::read(request.input.as_deref()).map_err(|error| format!("cannot read {input_name}: {error}"))?,
+    };
 
     let mut report = Report::default();
     let outcome = match &request.explored {
@@ -84,8 +97,10 @@ fn compile(request: &Request) -> Result<(), Failure> {
     if request.statistics {
         _ = io::stderr().write_all(statistics(&report).as_bytes());
     }
-    // The process is about to end, which frees the memory sooner than dropping it would.
-    std::mem::forget((input, output));
+    if is_only_job {
+        // The process is about to end, which frees the memory sooner than dropping it would.
+        std::mem::forget((input, output));
+    }
     Ok(())
 }
 

@@ -10,8 +10,8 @@ use std::{fs, iter, process};
 use skelp::Options;
 use skelp::jit::{self, Host};
 
-use crate::flags::Request;
-use crate::{Failure, files};
+use super::flags::Request;
+use super::{Failure, files};
 
 pub fn run(request: &Request) -> Result<Infallible, Failure> {
     let name = request.input_name();

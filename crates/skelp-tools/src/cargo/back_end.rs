@@ -1,14 +1,14 @@
 //! Finding and running the `skelp` command.
 
 use std::env;
-use std::fs::{self, File};
-use std::io::Seek;
+use std::fs;
+use std::io::{Seek, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail};
 
-use crate::{cannot_run, find_on_path, setting};
+use crate::{cannot_run, complaint, find_on_path, setting};
 
 /// What `SKELP` names, or else the one beside this program, or else the one on the `PATH`.
 pub fn find() -> Result<PathBuf> {
@@ -26,18 +26,18 @@ pub fn identity(program: &Path) -> Result<String> {
     Ok(format!("{} {:?}", file.len(), file.modified()?))
 }
 
-/// Compiles `input` into `output`, which is written whole or not at all. The inner error is skelp's own complaint.
-pub fn compile(skelp: &Path, flags: &[&str], mut input: &File, output: &Path) -> Result<Result<()>> {
+/// Compiles `module` into `output`, which is written whole or not at all.
+pub fn compile(skelp: &Path, flags: &[&str], module: &[u8], output: &Path) -> Result<()> {
     // In a file, unlike a pipe, skelp can see the input's size, and never takes half a module for the whole.
+    let mut input = tempfile::tempfile()?;
+    input.write_all(module)?;
     input.rewind()?;
     let mut command = Command::new(skelp);
-    command.args(flags).arg("-o").arg(output).stdin(input.try_clone()?).stdout(Stdio::inherit());
+    command.args(flags).arg("-o").arg(output).stdin(input).stdout(Stdio::inherit());
     let outcome = command.output().with_context(|| cannot_run(&command))?;
-    let said = String::from_utf8_lossy(&outcome.stderr);
-    let complaint = said.trim().trim_start_matches("skelp: error: ").trim_start_matches("<stdin>: ");
-    Ok(match outcome.status {
+    match outcome.status {
         status if status.success() => Ok(()),
-        status if complaint.is_empty() => Err(anyhow!("skelp ended with {status}")),
-        _ => Err(anyhow!("{complaint}")),
-    })
+        status if outcome.stderr.is_empty() => bail!("skelp ended with {status}"),
+        _ => Err(complaint(&String::from_utf8_lossy(&outcome.stderr))),
+    }
 }

@@ -7,7 +7,7 @@
 const HUGE_PAGE: usize = 2 << 20;
 
 /// A smaller module is compiled in less memory than repays clearing one huge page.
-const LEAST_INPUT: u64 = 32 << 10;
+const LEAST_INPUT: u64 = 16 << 10;
 
 /// Room to spare for nearly any module. Past it, the heap grows as usual.
 const ROOM_PER_INPUT_BYTE: u64 = 256;
