@@ -99,8 +99,10 @@ fn place_parts(layout: &mut ArgumentLayout, convention: Convention, parts: &[(Ty
             layout.placements.push(Place::Register(register).into());
             continue;
         }
-        let is_later = part.flags.contains(PassingFlags::CONTINUES);
-        place_block(layout, convention, ty, 1, if is_later { SLOT } else { part.alignment });
+        // Only an integer in words keeps the alignment of the whole.
+        let is_mere_part =
+            part.flags.contains(PassingFlags::CONTINUES) || part.flags.contains(PassingFlags::SPLIT) && ty != Type::I64;
+        place_block(layout, convention, ty, 1, if is_mere_part { SLOT } else { part.alignment });
     }
 }
 

@@ -29,7 +29,7 @@ bitflags::bitflags! {
         const IN_REGISTER = 1 << 5;
         /// One of the variable arguments.
         const VARIADIC = 1 << 6;
-        /// A later part of a value that legalisation split; the first part has the count in `size`.
+        /// A later part of a value that legalisation split.
         const CONTINUES = 1 << 7;
         /// The first part of a value that legalisation split.
         const SPLIT = 1 << 8;
@@ -44,7 +44,7 @@ pub struct Passing {
     pub flags: PassingFlags,
     /// Of the `BY_VALUE` copy, of the whole of a `SPLIT` value, or as `alignstack` states it.
     pub alignment: Alignment,
-    /// The bytes of a `BY_VALUE` copy or of an indirect assembly operand, or the parts of a `SPLIT` value.
+    /// The bytes of a `BY_VALUE` copy or of an indirect assembly operand, or the parts of a `SPLIT` scalar.
     pub size: u32,
 }
 

@@ -107,19 +107,30 @@ fn place_for_windows(layout: &mut ArgumentLayout, ty: Type, passing: Passing, va
     layout.placements.push(placement);
 }
 
+/// Beyond the two vector registers of the ABI, these are llc's places, which C reaches by returning three doubles in a
+/// vector.
 #[inline]
-pub fn lay_out_results(convention: Convention, types: impl Iterator<Item = Type>) -> Option<ResultPlaces> {
-    let (mut general, mut vector, mut extended) = (0, 0, 0);
+pub fn lay_out_results(
+    convention: Convention,
+    has_x87: bool,
+    types: impl Iterator<Item = Type>,
+) -> Option<ResultPlaces> {
+    let (mut general, mut vector, mut stacked) = (0, 0, 0);
     let mut places = ResultPlaces::new();
     for ty in types {
+        let mut in_vector = |count: usize| take(&SYSTEM_V_VECTOR[..count], &mut vector).map(Place::Register);
+        let mut on_x87 = || {
+            stacked += 1;
+            (has_x87 && stacked <= 2).then_some(Place::RegisterStack)
+        };
         places.push(match ty {
-            Type::F80 if extended == 2 || convention == Convention::Win64 => return None,
-            Type::F80 => {
-                extended += 1;
-                Place::RegisterStack
-            }
             _ if ty.is_integer() => Place::Register(take(&[RAX, RDX, RCX], &mut general)?),
-            _ => Place::Register(take(&SYSTEM_V_VECTOR[..4], &mut vector)?),
+            Type::F32 | Type::F64 if matches!(convention, Convention::Fast | Convention::Tail) => in_vector(3)?,
+            Type::F32 | Type::F64 => in_vector(2).or_else(on_x87)?,
+            Type::F80 if convention == Convention::Win64 => return None,
+            Type::F80 => on_x87()?,
+            Type::F128 => in_vector(2)?,
+            _ => in_vector(4)?,
         });
     }
     Some(places)

@@ -27,15 +27,21 @@ impl Lowering<'_> {
         let is_odd = ty.lane().is_integer() && !self.types.is_lane(ty.lane()) && ty.lane_bits() < 64;
         let fills_half = ty.bits() <= self.types.narrowest_vector / 2;
         let is_short = self.types.widens_short_arguments && ty.lane().is_integer() && !is_odd && fills_half;
+        let padded_bits = ty.bits().next_power_of_two();
+        let pads_to_register = (self.types.narrowest_vector..=self.types.widest_vector).contains(&padded_bits)
+            || !ty.lane().is_integer() && padded_bits < self.types.narrowest_vector;
         if (is_short || is_odd && lanes > 1) && lanes.is_power_of_two() && self.types.widest_vector != 0 {
             let width = (self.types.narrowest_vector / lanes).max(ty.lane_bits().next_power_of_two()).clamp(8, 64);
             (ty.with_lane(Type::integer(width)), 1)
         } else if shape != Shape::Lanes
             && !is_odd
             && !is_short
-            && (lanes.is_power_of_two() || ty.bits() <= self.types.widest_vector)
+            && (lanes.is_power_of_two() || pads_to_register)
         {
             (ty, 1)
+        } else if ty.lane() == Type::I64 && self.types.contains(Type::I64.vector(1)) {
+            // Each lane is a vector of its own, and goes where a `double` would.
+            (Type::F64, lanes)
         } else {
             (ty.lane(), lanes)
         }
@@ -53,7 +59,10 @@ impl Lowering<'_> {
         let pieces = match (self.pieces(ty).0, extension) {
             (piece, _) if piece.is_vector() => smallvec![self.resize(value, Sign::Signed, piece)],
             (piece, _) if self.is_passed_as_integer(ty) => smallvec![self.bitcast(value, piece)],
-            _ if ty.is_vector() => self.lanes_of(value),
+            (piece, _) if ty.is_vector() => {
+                let pieces = self.bitcast(value, ty.with_lane(piece));
+                self.lanes_of(pieces)
+            }
             (_, Some(sign)) if ty.is_integer() => smallvec![self.extended_container(value, sign)],
             _ => smallvec![value],
         };
@@ -84,7 +93,8 @@ impl Lowering<'_> {
             } else if self.is_passed_as_integer(ty) {
                 self.bitcast(pieces[0], ty)
             } else {
-                self.vector_from(ty, &pieces)
+                let pieces = self.vector_from(ty.with_lane(self.type_of(pieces[0])), &pieces);
+                self.bitcast(pieces, ty)
             };
             self.define(value, whole);
         }
@@ -98,7 +108,8 @@ impl Lowering<'_> {
         let largest = if ty.is_vector() { self.types.widest_vector.max(128) / 8 } else { 16 };
         let alignment = Alignment::at_least(u64::from(ty.bytes().min(largest)));
         let part = |flag| Passing { flags: whole.flags | flag, alignment, size: 0 };
-        self.function.passing.push(Passing { size: count as u32, ..part(PassingFlags::SPLIT) });
+        let size = if ty.is_vector() { 0 } else { count as u32 };
+        self.function.passing.push(Passing { size, ..part(PassingFlags::SPLIT) });
         self.function.passing.extend(std::iter::repeat_n(part(PassingFlags::CONTINUES), count - 1));
     }
 

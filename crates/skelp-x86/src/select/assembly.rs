@@ -113,10 +113,6 @@ impl AssemblyRules for X86Rules<'_> {
         self.widen_flag(into, Condition::from_number(condition));
     }
 
-    fn pop_float(&mut self, into: Virtual, ty: Type) {
-        self.pop_extended(into, ty);
-    }
-
     fn assembly_memory(&mut self, address: Value) -> Memory {
         let parts = AddressParts::matching(self, address, Type::I8);
         // Templates add offsets of their own, and count on few registers being taken.

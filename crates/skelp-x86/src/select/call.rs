@@ -38,7 +38,7 @@ impl<'a> CallRules<'a> for X86Rules<'a> {
 
     #[inline]
     fn lay_out_results(&self, convention: Convention, types: impl Iterator<Item = Type>) -> Option<ResultPlaces> {
-        convention::lay_out_results(convention, types)
+        convention::lay_out_results(convention, self.has(Features::X87), types)
     }
 
     #[inline]
@@ -104,8 +104,8 @@ impl<'a> CallRules<'a> for X86Rules<'a> {
         self.push_extended(value, 1);
     }
 
-    fn pop_result(&mut self, into: Virtual) {
-        self.pop_extended(into, Type::F80);
+    fn pop_result(&mut self, into: Virtual, ty: Type) {
+        self.pop_extended(into, ty);
     }
 
     fn transfer(&mut self, transfer: Transfer) {

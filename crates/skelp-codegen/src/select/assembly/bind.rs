@@ -89,7 +89,7 @@ impl Statement<'_> {
                 }
                 Choice::RegisterStack(_) => {
                     let into = rules.result(value);
-                    rules.pop_float(into, entry.ty);
+                    rules.pop_result(into, entry.ty);
                 }
                 _ if entry.ty.is_vector() && entry.values.len() == 2 => {
                     let (slot, word) = (words_slot(rules), rules.function.pointer);
@@ -120,7 +120,7 @@ impl Statement<'_> {
         }
         for _ in (0..self.stacked_inputs().len()).filter(|&depth| self.popped >> depth.min(31) & 1 == 0) {
             let dropped = rules.temporary(Type::F64);
-            rules.pop_float(dropped, Type::F64);
+            rules.pop_result(dropped, Type::F64);
         }
     }
 }

@@ -89,9 +89,6 @@ pub trait AssemblyRules {
     /// Sets the integer `into` to 0 or 1, and leaves the flags alone.
     fn read_flag(&mut self, into: Virtual, condition: u8);
 
-    /// As `pop_result`, for a float of any type.
-    fn pop_float(&mut self, _: Virtual, _: Type) {}
-
     /// Memory at `address` that the printer can name without knowing the frame.
     fn assembly_memory(&mut self, address: Value) -> Memory;
 }

@@ -84,7 +84,7 @@ pub trait CallRules<'a> {
 
     /// For `Place::RegisterStack`. The first result is on top.
     fn push_result(&mut self, _: Value) {}
-    fn pop_result(&mut self, _: Virtual) {}
+    fn pop_result(&mut self, _: Virtual, _: Type) {}
 
     /// Emits the call or tail jump itself.
     fn transfer(&mut self, transfer: Transfer);

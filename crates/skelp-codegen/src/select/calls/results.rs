@@ -46,8 +46,8 @@ pub(super) fn finish_results<'a>(rules: &mut impl Rules<'a>, plan: &Plan, receiv
     let mut received = received.iter();
     for (&result, place) in plan.results.iter().zip(places) {
         if *place == Place::RegisterStack {
-            let into = rules.result(result);
-            rules.pop_result(into);
+            let (into, ty) = (rules.result(result), rules.type_of(result));
+            rules.pop_result(into, ty);
         } else if rules.is_wanted(result)
             && let Some(arrived) = received.next()
         {
