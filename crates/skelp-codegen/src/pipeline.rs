@@ -69,29 +69,17 @@ pub struct Pipeline {
     function: ir::Function,
     machine: machine::Function,
     fragment: Fragment,
-    // The IR passes.
+
     preparation: Preparation,
-
-    // Legalisation.
     legalizer: Legalizer,
-
-    // Control flow.
     analysis: ControlFlowAnalysis,
     flow: ControlFlow,
-
-    // Selection.
     selector: Selector,
-
-    // Register allocation.
     allocator: Allocator,
-
-    // The frame and layout.
     coloring: SlotColoring,
     frame: FrameLayout,
     layout: Layout,
     scheduler: Scheduler,
-
-    // Emission.
     emitter: Emitter,
     describer: Describer,
 }
@@ -130,7 +118,7 @@ impl Pipeline {
         self.describer.note_selection(machine);
         observer.annotate(Pass::Select, |out| self.selector.write_origins(&self.flow, out));
 
-        // Register allocation.
+        // From allocation on, values are in physical registers and slots.
         let first_edge_block = machine.blocks.next_idx();
         self.allocator.run(context, observer, machine)?;
 
@@ -145,7 +133,6 @@ impl Pipeline {
             observer.run(context, Pass::Schedule, machine, |machine| self.scheduler.run(context, packing, machine))?;
         }
 
-        // Emission.
         fragment.reset(function.global);
         observer
             .run(context, Pass::Emit, fragment, |fragment| self.emitter.run(context, machine, function, fragment))?;

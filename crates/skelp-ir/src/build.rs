@@ -112,52 +112,6 @@ impl Function {
         self.add(Instruction::new(Op::Local, self.pointer, []).with_index(self.locals.len() as u32 - 1))
     }
 
-    #[inline]
-    pub fn unary(&mut self, op: Op, ty: Type, value: Value) -> Value {
-        self.append(Instruction::new(op, ty, [value]))
-    }
-
-    /// An operation whose result has the type of `left`.
-    #[inline]
-    pub fn binary(&mut self, op: Op, left: Value, right: Value) -> Value {
-        self.append(Instruction::new(op, self.type_of(left), [left, right]))
-    }
-
-    /// As `binary`, with a constant on the right.
-    pub fn binary_with(&mut self, op: Op, left: Value, right: i64) -> Value {
-        let right = self.splat_constant(self.type_of(left), right);
-        self.binary(op, left, right)
-    }
-
-    pub fn compare(&mut self, condition: Condition, left: Value, right: Value) -> Value {
-        let ty = self.type_of(left).with_lane(Type::I1);
-        self.append(Instruction::new(Op::Compare(condition), ty, [left, right]))
-    }
-
-    /// As `compare`, with a constant on the right.
-    pub fn compare_with(&mut self, condition: Condition, left: Value, right: i64) -> Value {
-        let right = self.splat_constant(self.type_of(left), right);
-        self.compare(condition, left, right)
-    }
-
-    pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
-        self.append(Instruction::new(Op::Select, self.type_of(if_true), [condition, if_true, if_false]))
-    }
-
-    /// Extends or truncates an integer to `ty`, if it is not of that type already.
-    #[inline]
-    pub fn resize(&mut self, value: Value, sign: Sign, ty: Type) -> Value {
-        match self.type_of(value).lane_bits().cmp(&ty.lane_bits()) {
-            std::cmp::Ordering::Equal => value,
-            std::cmp::Ordering::Less => self.unary(Op::Extend(sign), ty, value),
-            std::cmp::Ordering::Greater => self.unary(Op::Truncate, ty, value),
-        }
-    }
-
-    pub fn bitcast(&mut self, value: Value, ty: Type) -> Value {
-        if self.type_of(value) == ty { value } else { self.unary(Op::Bitcast, ty, value) }
-    }
-
     #[inline(always)]
     pub fn offset(&mut self, base: Value, bytes: i64) -> Value {
         if bytes == 0 {
@@ -175,4 +129,77 @@ impl Function {
     pub fn store(&mut self, value: Value, address: Value, access: Access) -> Value {
         self.append(Instruction::new(Op::Store, Type::VOID, [value, address]).with_access(access))
     }
+}
+
+/// The common operations, for anything that adds instructions to a function: the function itself, or a pass that
+/// rewrites each one on the way in.
+pub trait Build {
+    fn function(&mut self) -> &mut Function;
+
+    /// Adds `instruction`, or others that do the same, and returns the result.
+    fn emit(&mut self, instruction: Instruction) -> Value;
+
+    #[inline]
+    fn unary(&mut self, op: Op, ty: Type, value: Value) -> Value {
+        self.emit(Instruction::new(op, ty, [value]))
+    }
+
+    /// An operation whose result has the type of `left`.
+    #[inline]
+    fn binary(&mut self, op: Op, left: Value, right: Value) -> Value {
+        let ty = self.function().type_of(left);
+        self.emit(Instruction::new(op, ty, [left, right]))
+    }
+
+    /// As `binary`, with a constant on the right.
+    fn binary_with(&mut self, op: Op, left: Value, right: i64) -> Value {
+        let right = constant_like(self.function(), left, right);
+        self.binary(op, left, right)
+    }
+
+    fn compare(&mut self, condition: Condition, left: Value, right: Value) -> Value {
+        let ty = self.function().type_of(left).with_lane(Type::I1);
+        self.emit(Instruction::new(Op::Compare(condition), ty, [left, right]))
+    }
+
+    /// As `compare`, with a constant on the right.
+    fn compare_with(&mut self, condition: Condition, left: Value, right: i64) -> Value {
+        let right = constant_like(self.function(), left, right);
+        self.compare(condition, left, right)
+    }
+
+    fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
+        let ty = self.function().type_of(if_true);
+        self.emit(Instruction::new(Op::Select, ty, [condition, if_true, if_false]))
+    }
+
+    /// Extends or truncates an integer to `ty`, if it is not of that type already.
+    #[inline]
+    fn resize(&mut self, value: Value, sign: Sign, ty: Type) -> Value {
+        match self.function().type_of(value).lane_bits().cmp(&ty.lane_bits()) {
+            std::cmp::Ordering::Equal => value,
+            std::cmp::Ordering::Less => self.unary(Op::Extend(sign), ty, value),
+            std::cmp::Ordering::Greater => self.unary(Op::Truncate, ty, value),
+        }
+    }
+
+    fn bitcast(&mut self, value: Value, ty: Type) -> Value {
+        if self.function().type_of(value) == ty { value } else { self.unary(Op::Bitcast, ty, value) }
+    }
+}
+
+impl Build for Function {
+    #[inline(always)]
+    fn function(&mut self) -> &mut Function {
+        self
+    }
+
+    #[inline(always)]
+    fn emit(&mut self, instruction: Instruction) -> Value {
+        self.append(instruction)
+    }
+}
+
+fn constant_like(function: &mut Function, value: Value, number: i64) -> Value {
+    function.splat_constant(function.type_of(value), number)
 }

@@ -26,15 +26,14 @@ bitflags::bitflags! {
         const BY_VALUE = 1 << 2;
         const STRUCT_RETURN = 1 << 3;
         const NEST = 1 << 4;
-        const IN_REGISTER = 1 << 5;
         /// One of the variable arguments.
-        const VARIADIC = 1 << 6;
+        const VARIADIC = 1 << 5;
         /// A later part of a value that legalisation split.
-        const CONTINUES = 1 << 7;
+        const CONTINUES = 1 << 6;
         /// The first part of a value that legalisation split.
-        const SPLIT = 1 << 8;
+        const SPLIT = 1 << 7;
         /// A leaf of an array, other than its first.
-        const LATER_ELEMENT = 1 << 9;
+        const LATER_ELEMENT = 1 << 8;
     }
 }
 

@@ -266,6 +266,39 @@ impl Instruction {
     pub fn has_effect(&self) -> bool {
         self.flags.contains(Flags::PINNED) || self.op.has_effect()
     }
+
+    /// The names of its flags. The operation tells apart those that share a bit.
+    pub fn flag_names(&self) -> impl Iterator<Item = &'static str> {
+        let op = self.op;
+        let is_transfer = matches!(op, Op::MemoryCopy(_) | Op::MemoryMove(_) | Op::MemorySet(_));
+        self.flags.iter_names().map(move |(first_name, flag)| match (flag, op) {
+            (Flags::UNALIASED, Op::Parameter) => "UNALIASED",
+            (Flags::DISJOINT, Op::Or) => "DISJOINT",
+            (Flags::NON_NEGATIVE, Op::Extend(_) | Op::IntegerToFloat(_)) => "NON_NEGATIVE",
+            (Flags::NON_ZERO, Op::CountLeadingZeros | Op::CountTrailingZeros) => "NON_ZERO",
+            (Flags::SIGNALLING, Op::FloatCompare(_)) => "SIGNALLING",
+            (Flags::INLINE, _) if is_transfer => "INLINE",
+            (Flags::SUMMED, Op::Extend(_) | Op::Multiply | Op::Absolute) => "SUMMED",
+            (Flags::ESTIMATED, _) if op.is_terminator() => "ESTIMATED",
+            (Flags::TAIL, _) if is_transfer => "TAIL",
+            (Flags::CONTRACT, _) if op != Op::Select && !op.is_terminator() => "CONTRACT",
+            _ => first_name,
+        })
+    }
 }
 
 const _: () = assert!(size_of::<Instruction>() == 24);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn flags_that_share_a_bit_have_their_own_names() {
+        let names = |op, flags| Vec::from_iter(Instruction::new(op, Type::VOID, []).with_flags(flags).flag_names());
+        assert_eq!(names(Op::Or, Flags::DISJOINT), ["DISJOINT"]);
+        assert_eq!(names(Op::Divide(crate::Sign::Signed), Flags::EXACT), ["EXACT"]);
+        assert_eq!(names(Op::FloatAdd, Flags::REASSOCIATE | Flags::CONTRACT), ["REASSOCIATE", "CONTRACT"]);
+        assert_eq!(names(Op::Branch, Flags::ESTIMATED | Flags::UNPREDICTABLE), ["ESTIMATED", "UNPREDICTABLE"]);
+    }
+}

@@ -26,6 +26,7 @@ mod types;
 mod variants;
 mod verify;
 
+pub use build::Build;
 pub use call::*;
 pub use error::*;
 pub use function::*;

@@ -71,7 +71,6 @@ pub struct ModuleFlags {
     pub large_data_threshold: Option<u64>,
     /// `RtLibUseGOT`.
     pub helpers_through_table: bool,
-    pub semantic_interposition: bool,
     /// `cf-protection-branch` or `branch-target-enforcement`, and `cf-protection-return` or `sign-return-address`.
     pub protect_branches: bool,
     pub protect_returns: bool,

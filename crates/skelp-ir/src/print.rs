@@ -81,7 +81,7 @@ impl Printer<'_> {
         }
         self.details(out, value)?;
         if instruction.flags != Flags::empty() {
-            write!(out, " [{}]", commas(instruction.flags.iter_names().map(|(name, _)| name)))?;
+            write!(out, " [{}]", commas(instruction.flag_names()))?;
         }
         Ok(())
     }

@@ -39,7 +39,6 @@ impl Type {
     pub const I16: Self = Self::integer(16);
     pub const I32: Self = Self::integer(32);
     pub const I64: Self = Self::integer(64);
-    pub const I128: Self = Self::integer(128);
     pub const F16: Self = Self::scalar(Kind::Half, 16);
     pub const BF16: Self = Self::scalar(Kind::BFloat, 16);
     pub const F32: Self = Self::scalar(Kind::Float, 32);

@@ -1,4 +1,13 @@
 //! The serial step of an object file: a section and an offset for each piece, and a place for each symbol.
+//!
+//! A worker cannot know what comes before its pieces, so each piece names only the kind of section that it belongs in.
+//! Here the pieces are taken in the module's order, and each is linked to the end of its section. No bytes move until
+//! the file is written:
+//!
+//! ```text
+//! shard 0:  f, 20 bytes   h, 8 bytes
+//! shard 1:  g, 16 bytes                  give      .text:  f at 0, g at 32, h at 48
+//! ```
 
 use object::elf::{self, SectionFlags, SectionType};
 use rustc_hash::FxHashMap;
@@ -121,7 +130,7 @@ impl<'a> Layout<'a> {
         start
     }
 
-    pub fn add_name(&mut self, name: Name) -> u32 {
+    fn add_name(&mut self, name: Name) -> u32 {
         let start = self.strings.len() as u32;
         name.write_raw(&mut self.strings, self.writer.module);
         self.strings.push(0);

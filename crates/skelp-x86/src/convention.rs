@@ -14,7 +14,7 @@ const SYSTEM_V_PRESERVED: RegisterSet = RegisterSet::of(&[RBX, RBP, R12, R13, R1
 const SLOT: Alignment = Alignment::at_least(8);
 
 /// The general and the vector registers that carry arguments.
-pub fn argument_registers(convention: Convention) -> (&'static [Register], &'static [Register]) {
+fn argument_registers(convention: Convention) -> (&'static [Register], &'static [Register]) {
     match convention {
         Convention::Ghc => (&[R13, RBP, R12, RBX, R14, RSI, RDI, R8, R9, R15], &SYSTEM_V_VECTOR[1..7]),
         Convention::PreserveNone => (&[R12, R13, R14, R15, RDI, RSI, RDX, RCX, R8, R9, R11, RAX], SYSTEM_V_VECTOR),

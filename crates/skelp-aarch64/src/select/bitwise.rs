@@ -5,8 +5,8 @@ use skelp_codegen::machine::{Virtual, Width};
 use skelp_codegen::select::{AssemblyRules, CallRules, Operands};
 use skelp_ir::{Op, Sign, Type, Value};
 
-use super::arithmetic::Shifted;
 use super::field::Field;
+use super::second::Shifted;
 use super::{AArch64Rules, ZERO, by_sign, width_of, working_width};
 use crate::table::{Details, Row, Shift, immediate};
 

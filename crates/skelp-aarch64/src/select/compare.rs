@@ -12,8 +12,8 @@ use skelp_codegen::select::Operands;
 use skelp_ir::{self as ir, Flags, FloatCondition, Op, Sign, Type, Value};
 use smallvec::SmallVec;
 
-use super::arithmetic::Second;
 use super::field::Field;
+use super::second::Second;
 use super::{AArch64Rules, ZERO, width_of, working_width};
 use crate::table::{Condition, Details, Row, immediate};
 

@@ -17,11 +17,11 @@ mod float;
 mod intrinsic;
 mod lists;
 mod memory;
+mod multiply;
+mod second;
 mod symbol;
 mod system;
 mod vector;
-
-use std::ops::{Deref, DerefMut};
 
 pub(crate) use compare::flag_test_of_floats;
 pub(crate) use float::math_rows;
@@ -31,6 +31,7 @@ use skelp_codegen::machine::{
 use skelp_codegen::select::{
     AddressParts, Operands, Rules, Selecting, Selection, select_function, width_of, working_width,
 };
+use skelp_codegen::wraps_selection;
 use skelp_ir::{self as ir, Callee, CodeModel, Error, Op, Result, Sign, Type, Value};
 pub(crate) use vector::supports_vector;
 
@@ -60,21 +61,7 @@ struct AArch64Rules<'a> {
     lists: u8,
 }
 
-impl<'a> Deref for AArch64Rules<'a> {
-    type Target = Selection<'a>;
-
-    #[inline(always)]
-    fn deref(&self) -> &Self::Target {
-        &self.selection
-    }
-}
-
-impl DerefMut for AArch64Rules<'_> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.selection
-    }
-}
+wraps_selection!(AArch64Rules);
 
 impl<'a> Rules<'a> for AArch64Rules<'a> {
     fn instruction(&mut self, value: Value) {
@@ -299,12 +286,6 @@ impl<'a> AArch64Rules<'a> {
     fn repeatable(&self, value: Value) -> Option<&'a ir::Instruction> {
         let is_near = self.context.optimizes() && !self.is_wanted(value) && self.is_in_this_block(value);
         if is_near { Some(self.definition(value)) } else { self.absorbable(value) }
-    }
-
-    /// The operands of a commutative operation, with any constant on the right.
-    #[inline]
-    fn commuted(&self, (left, right): (Value, Value)) -> (Value, Value) {
-        if self.definition(left).op == Op::Constant { (right, left) } else { (left, right) }
     }
 }
 

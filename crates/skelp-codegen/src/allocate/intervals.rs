@@ -23,7 +23,7 @@ pub fn undominated_use() -> Error {
 
 /// Whether a copy of `value` is better served by its recipe than by keeping it live.
 #[inline]
-pub fn is_remade(function: &Function, ranges: &Ranges, value: Virtual) -> bool {
+fn is_remade(function: &Function, ranges: &Ranges, value: Virtual) -> bool {
     let data = &function.virtuals[value];
     data.recipe != RecipeId::NONE
         && (data.floating || ranges.all[RangeId::from(value)].has_recipe && !function.recipes[data.recipe].is_load)

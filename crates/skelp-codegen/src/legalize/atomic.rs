@@ -1,8 +1,8 @@
 //! Atomic operations, as loops round a compare-exchange or a linked load and store, or as calls of libatomic.
 
 use skelp_ir::{
-    Access, Alignment, AtomicOp, CallFlags, Callee, Condition, Flags, Instruction, Math, Op, Ordering, Sign, System,
-    Type, Value,
+    Access, Alignment, AtomicOp, Build, CallFlags, Callee, Condition, Flags, Instruction, Math, Op, Ordering, Sign,
+    System, Type, Value,
 };
 use smallvec::smallvec;
 

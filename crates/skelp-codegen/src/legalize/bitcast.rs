@@ -1,6 +1,6 @@
 //! Bitcasts. Those that are not between vector registers go by way of one integer. Lane 0 is the least significant.
 
-use skelp_ir::{Flags, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Build, Flags, Instruction, Op, Sign, Type, Value};
 
 use super::lowering::{List, Lowering};
 use super::parts::Shape;

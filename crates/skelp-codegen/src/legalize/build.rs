@@ -1,8 +1,8 @@
 //! What rules are written in. Each of these works on any type, and emits only legal instructions.
 
 use skelp_ir::{
-    Access, Alignment, Block, Condition, Edge, Flags, FloatCondition, Instruction, LocalContents, Op, Sign, Span, Type,
-    Value,
+    Access, Alignment, Block, Build, Condition, Edge, Flags, FloatCondition, Instruction, LocalContents, Op, Sign,
+    Span, Type, Value,
 };
 
 use super::lowering::{List, Lowering};
@@ -57,22 +57,9 @@ impl Lowering<'_> {
         self.emit(with_operands(instruction, ty, operands))
     }
 
-    pub fn unary(&mut self, op: Op, ty: Type, value: Value) -> Value {
-        self.emit(Instruction::new(op, ty, [value]))
-    }
-
     /// An operation whose result has the type of its first operand.
     pub fn operate<const N: usize>(&mut self, op: Op, operands: [Value; N]) -> Value {
         self.emit(Instruction::new(op, self.type_of(operands[0]), operands))
-    }
-
-    pub fn binary(&mut self, op: Op, left: Value, right: Value) -> Value {
-        self.operate(op, [left, right])
-    }
-
-    pub fn binary_with(&mut self, op: Op, left: Value, right: i64) -> Value {
-        let right = self.constant(self.type_of(left), right);
-        self.binary(op, left, right)
     }
 
     pub fn shift_left(&mut self, value: Value, amount: u32) -> Value {
@@ -103,34 +90,8 @@ impl Lowering<'_> {
         self.emit(Instruction::new(op, self.type_of(left).with_lane(Type::I1), [left, right]))
     }
 
-    pub fn compare(&mut self, condition: Condition, left: Value, right: Value) -> Value {
-        self.test(Op::Compare(condition), left, right)
-    }
-
-    pub fn compare_with(&mut self, condition: Condition, left: Value, right: i64) -> Value {
-        let right = self.constant(self.type_of(left), right);
-        self.compare(condition, left, right)
-    }
-
     pub fn compare_floats(&mut self, condition: FloatCondition, left: Value, right: Value) -> Value {
         self.test(Op::FloatCompare(condition), left, right)
-    }
-
-    pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
-        self.emit(Instruction::new(Op::Select, self.type_of(if_true), [condition, if_true, if_false]))
-    }
-
-    /// Extends or truncates integer lanes to those of `ty`.
-    pub fn resize(&mut self, value: Value, sign: Sign, ty: Type) -> Value {
-        match self.type_of(value).lane_bits().cmp(&ty.lane_bits()) {
-            std::cmp::Ordering::Equal => value,
-            std::cmp::Ordering::Less => self.unary(Op::Extend(sign), ty, value),
-            std::cmp::Ordering::Greater => self.unary(Op::Truncate, ty, value),
-        }
-    }
-
-    pub fn bitcast(&mut self, value: Value, ty: Type) -> Value {
-        if self.type_of(value) == ty { value } else { self.unary(Op::Bitcast, ty, value) }
     }
 
     pub fn bits_of(&mut self, value: Value) -> Value {

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use skelp_ir::{
-    Alignment, Block, CallFlags, CallSite, Callee, Instruction, Op, Passing, PassingFlags, Sign, Span, Type, Value,
+    Alignment, Block, Build, CallFlags, CallSite, Callee, Instruction, Op, Passing, PassingFlags, Sign, Span, Type,
+    Value,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -33,11 +34,7 @@ impl Lowering<'_> {
         if (is_short || is_odd && lanes > 1) && lanes.is_power_of_two() && self.types.widest_vector != 0 {
             let width = (self.types.narrowest_vector / lanes).max(ty.lane_bits().next_power_of_two()).clamp(8, 64);
             (ty.with_lane(Type::integer(width)), 1)
-        } else if shape != Shape::Lanes
-            && !is_odd
-            && !is_short
-            && (lanes.is_power_of_two() || pads_to_register)
-        {
+        } else if shape != Shape::Lanes && !is_odd && !is_short && (lanes.is_power_of_two() || pads_to_register) {
             (ty, 1)
         } else if ty.lane() == Type::I64 && self.types.contains(Type::I64.vector(1)) {
             // Each lane is a vector of its own, and goes where a `double` would.

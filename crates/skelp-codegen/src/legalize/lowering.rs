@@ -3,7 +3,9 @@
 use std::fmt::Display;
 
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{Block, Error, Function, Instruction, Kind, Op, Ordering, Replacements, Result, Span, Type, Value};
+use skelp_ir::{
+    Block, Build, Error, Function, Instruction, Kind, Op, Ordering, Replacements, Result, Span, Type, Value,
+};
 use smallvec::SmallVec;
 
 use super::LegalTypes;
@@ -169,22 +171,6 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Adds legal instructions that do the work of `instruction`, and returns its value if it has one.
-    pub fn emit(&mut self, instruction: Instruction) -> Value {
-        if let Some(value) = self.fold(&instruction) {
-            return value;
-        }
-        if self.rules.is_legal(self.function, &instruction) && !self.rules.avoids_division(self.function, &instruction)
-        {
-            return self.function.append(instruction);
-        }
-        if self.function.values.len() > self.row_limit || self.tables.parts.len() > GROWTH_LIMIT {
-            let what = format_args!("integers or vectors that expand to over {GROWTH_LIMIT} values");
-            return self.refuse(what, instruction.ty);
-        }
-        self.lower(instruction)
-    }
-
     /// Adds `instruction` only if it is legal as it stands.
     pub fn attempt(&mut self, instruction: Instruction) -> Option<Value> {
         self.has(instruction).then(|| self.function.append(instruction))
@@ -256,5 +242,28 @@ impl<'a> Lowering<'a> {
         let first = instruction.operands(&self.function.lists).first();
         let source = first.map_or(instruction.ty, |&first| self.type_of(first));
         self.refuse(format_args!("the operation {:?} on {source}", instruction.op), instruction.ty)
+    }
+}
+
+impl Build for Lowering<'_> {
+    #[inline]
+    fn function(&mut self) -> &mut Function {
+        self.function
+    }
+
+    /// Adds legal instructions that do the work of `instruction`, and returns its value if it has one.
+    fn emit(&mut self, instruction: Instruction) -> Value {
+        if let Some(value) = self.fold(&instruction) {
+            return value;
+        }
+        if self.rules.is_legal(self.function, &instruction) && !self.rules.avoids_division(self.function, &instruction)
+        {
+            return self.function.append(instruction);
+        }
+        if self.function.values.len() > self.row_limit || self.tables.parts.len() > GROWTH_LIMIT {
+            let what = format_args!("integers or vectors that expand to over {GROWTH_LIMIT} values");
+            return self.refuse(what, instruction.ty);
+        }
+        self.lower(instruction)
     }
 }

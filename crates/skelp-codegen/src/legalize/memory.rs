@@ -1,6 +1,6 @@
 //! Loads and stores of illegal types or alignments.
 
-use skelp_ir::{Flags, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Build, Flags, Instruction, Op, Sign, Type, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::build::Place;

@@ -1,6 +1,8 @@
 //! Short calls of `memcmp` and `bcmp`, as loads and comparisons.
 
-use skelp_ir::{Alignment, CallFlags, Callee, Condition, Function, GlobalId, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{
+    Alignment, Build, CallFlags, Callee, Condition, Function, GlobalId, Instruction, Op, Sign, Type, Value,
+};
 
 use super::build::Place;
 use super::lowering::Lowering;

@@ -3,7 +3,7 @@
 //! The bits of a container above a promoted integer are undefined, like those of a register above a legal one. An
 //! operation that reads them extends first, and the form remembers when they happen to be an extension already.
 
-use skelp_ir::{Block, Condition, Instruction, Op, Sign, Span, Type, Value};
+use skelp_ir::{Block, Build, Condition, Instruction, Op, Sign, Span, Type, Value};
 
 use super::lowering::{List, Lowering};
 

@@ -1,6 +1,6 @@
 //! Copies and fills of memory: in line if they are short or must be, and else by the C library.
 
-use skelp_ir::{Alignment, CallFlags, Condition, Flags, FunctionFlags, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Alignment, Build, CallFlags, Condition, Flags, FunctionFlags, Instruction, Op, Sign, Type, Value};
 use smallvec::smallvec;
 
 use super::build::Place;

@@ -1,6 +1,6 @@
 //! `va_copy` and `va_arg`, on a list that is laid out as the target says.
 
-use skelp_ir::{Alignment, Condition, Flags, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Alignment, Build, Condition, Flags, Instruction, Op, Sign, Type, Value};
 
 use super::build::Place;
 use super::lowering::Lowering;

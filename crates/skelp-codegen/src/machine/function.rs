@@ -1,11 +1,11 @@
 //! A function in machine IR.
 
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{Alignment, Error, GlobalId, PadId, Span, index_type};
+use skelp_ir::{Alignment, Error, GlobalId, PadId, Span, graph_of_blocks, index_type};
 use skelp_object::Constant;
 
 use super::{Class, Frame, Instruction, Operand, RecipeId, Register, RegisterSet, Virtual, VirtualData, Width};
-use crate::control_flow::{Graph, Loop, LoopId};
+use crate::control_flow::{Loop, LoopId};
 
 index_type! {
     /// Until allocation adds edge blocks, a block's number is its position in `ControlFlow::order`.
@@ -307,18 +307,4 @@ impl Function {
     }
 }
 
-impl Graph for Function {
-    fn node_count(&self) -> usize {
-        self.blocks.len()
-    }
-
-    #[inline]
-    fn edges_from(&self, node: u32) -> Span {
-        self.blocks[Block::from_raw(node)].edges
-    }
-
-    #[inline]
-    fn target_of(&self, edge: u32) -> u32 {
-        self.edges[edge as usize].target.raw()
-    }
-}
+graph_of_blocks!(Function);

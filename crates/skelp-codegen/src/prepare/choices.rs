@@ -3,7 +3,7 @@
 //! A select cannot be mispredicted, so it takes the place of a branch that only picks a value. But it waits for both its
 //! arms, so one with a costly arm becomes a branch, and sinking then moves that arm's work behind the branch.
 
-use skelp_ir::{Block, Edge, Flags, Function, Instruction, Math, Op, Span, Type, Value};
+use skelp_ir::{Block, Build, Edge, Flags, Function, Instruction, Math, Op, Span, Type, Value};
 use smallvec::SmallVec;
 
 use super::census::Census;

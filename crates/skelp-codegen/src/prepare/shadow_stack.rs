@@ -7,8 +7,8 @@
 //! The local is linked on entry, and unlinked before each return and when an exception leaves the function.
 
 use skelp_ir::{
-    Access, Alignment, Block, CallFlags, CallSite, Callee, Clause, Condition, Edge, Flags, Function, FunctionFlags,
-    GlobalId, Instruction, LandingPad, LocalContents, Op, ShadowStack, Span, Type, Value,
+    Access, Alignment, Block, Build, CallFlags, CallSite, Callee, Clause, Condition, Edge, Flags, Function,
+    FunctionFlags, GlobalId, Instruction, LandingPad, LocalContents, Op, ShadowStack, Span, Type, Value,
 };
 
 use super::edit::Edit;

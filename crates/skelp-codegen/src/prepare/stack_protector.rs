@@ -1,7 +1,7 @@
 //! The stack protector: a secret is stored above the function's buffers on entry, and compared on every way out.
 
 use skelp_ir::{
-    Access, Alignment, Block, CallFlags, CallSite, Condition, Edge, Flags, Function, FunctionFlags, Instruction,
+    Access, Alignment, Block, Build, CallFlags, CallSite, Condition, Edge, Flags, Function, FunctionFlags, Instruction,
     LocalContents, Op, StackProtector, Type, Value,
 };
 

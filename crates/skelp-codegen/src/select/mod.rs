@@ -25,6 +25,7 @@ mod conditions;
 mod constants;
 mod convention;
 mod facts;
+mod folding;
 mod frame_bases;
 mod lanes;
 mod lifetimes;
@@ -60,6 +61,28 @@ use crate::machine::{Recipe, Virtual, Width};
 pub trait Selecting {
     /// Wraps `selection` in the target's [`Rules`] and calls [`select_function`].
     fn select(&self, selection: Selection) -> Result<()>;
+}
+
+/// Lets a target's rules, which have a field `selection`, use that as their own.
+#[macro_export]
+macro_rules! wraps_selection {
+    ($rules:ident) => {
+        impl<'a> std::ops::Deref for $rules<'a> {
+            type Target = $crate::select::Selection<'a>;
+
+            #[inline(always)]
+            fn deref(&self) -> &Self::Target {
+                &self.selection
+            }
+        }
+
+        impl std::ops::DerefMut for $rules<'_> {
+            #[inline(always)]
+            fn deref_mut(&mut self) -> &mut Self::Target {
+                &mut self.selection
+            }
+        }
+    };
 }
 
 /// A target's instructions for each operation. A rule emits them in program order, and reports what it cannot do with

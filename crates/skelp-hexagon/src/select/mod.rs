@@ -18,12 +18,11 @@ mod predicates;
 mod steps;
 mod system;
 
-use std::ops::{Deref, DerefMut};
-
 pub(crate) use compare::float_test;
 use skelp_codegen::Mechanism;
 use skelp_codegen::machine::{Address, Anchor, Instruction, Memory, Operand, Recipe, Register, Role, Virtual, Width};
 use skelp_codegen::select::{AddressParts, Operands, Rules, Selecting, Selection, select_function};
+use skelp_codegen::wraps_selection;
 use skelp_ir::{self as ir, Error, GlobalId, Op, Result, Sign, Type, Value};
 
 use crate::registers::OLD_RESULT;
@@ -68,21 +67,7 @@ enum Source {
 
 use Source::{Half, Physical, Whole};
 
-impl<'a> Deref for HexagonRules<'a> {
-    type Target = Selection<'a>;
-
-    #[inline(always)]
-    fn deref(&self) -> &Self::Target {
-        &self.selection
-    }
-}
-
-impl DerefMut for HexagonRules<'_> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.selection
-    }
-}
+wraps_selection!(HexagonRules);
 
 impl<'a> Rules<'a> for HexagonRules<'a> {
     fn instruction(&mut self, value: Value) {
@@ -319,12 +304,6 @@ impl<'a> HexagonRules<'a> {
         let inner = self.absorbable(value)?;
         let is_cut = inner.op == Op::Truncate && inner.ty != Type::I1 && self.type_of(inner.operand(0)) != Type::I64;
         if is_cut { self.absorbable(inner.operand(0)) } else { Some(inner) }
-    }
-
-    /// The operands of a commutative operation, with any constant on the right.
-    #[inline]
-    fn commuted(&self, (left, right): (Value, Value)) -> (Value, Value) {
-        if self.definition(left).op == Op::Constant { (right, left) } else { (left, right) }
     }
 
     fn is_thread_local(&self, global: u32) -> bool {

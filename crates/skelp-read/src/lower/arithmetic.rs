@@ -1,7 +1,7 @@
 //! Instructions that compute a value from values: arithmetic, casts, and work on vectors and aggregates.
 
 use skelp_ir::Sign::{Signed, Unsigned};
-use skelp_ir::{Error, Flags, Instruction, Math, Op, Result, Sign, Span, Type, UNDEFINED_LANE, Value};
+use skelp_ir::{Build, Error, Flags, Instruction, Math, Op, Result, Sign, Span, Type, UNDEFINED_LANE, Value};
 
 use super::{Builder, Operand, expect, expect_that};
 use crate::program::{Binary, Cast, Constant, ConstantId, Predicate, SourceType};

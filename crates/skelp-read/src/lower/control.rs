@@ -1,8 +1,8 @@
 //! Terminators and landing pads. Until the body is finished, the target of an edge is a label.
 
 use skelp_ir::{
-    Block, BlockData, Case, Clause, Condition, Edge, Flags, GlobalId, Instruction, LandingPad, Op, PadId, Result, Sign,
-    Span, Type, Value,
+    Block, BlockData, Build, Case, Clause, Condition, Edge, Flags, GlobalId, Instruction, LandingPad, Op, PadId,
+    Result, Sign, Span, Type, Value,
 };
 
 use super::safepoint::Token;

@@ -1,8 +1,8 @@
 //! Addresses, stack space, loads, stores and atomic operations.
 
 use skelp_ir::{
-    Access, Alignment, AtomicOp, Block, Condition, Flags, Instruction, LocalContents, Op, Ordering, Result, Sign, Type,
-    Value,
+    Access, Alignment, AtomicOp, Block, Build, Condition, Flags, Instruction, LocalContents, Op, Ordering, Result,
+    Sign, Type, Value,
 };
 use smallvec::smallvec;
 

@@ -2,7 +2,7 @@
 
 use skelp_ir::Sign::{Signed, Unsigned};
 use skelp_ir::{
-    Access, Alignment, Condition, Error, Flags, Instruction, LocalContents, Op, Reduction, Result, Sign, Type,
+    Access, Alignment, Build, Condition, Error, Flags, Instruction, LocalContents, Op, Reduction, Result, Sign, Type,
     UNDEFINED_LANE, Value,
 };
 use smallvec::{SmallVec, smallvec};

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 use skelp_ir::{
-    Access, Alignment, Block, Edge, Error, Instruction, LocalContents, MapEntry, Op, Record, RecordKind, Result,
+    Access, Alignment, Block, Build, Edge, Error, Instruction, LocalContents, MapEntry, Op, Record, RecordKind, Result,
     Safepoint, Sign, Span, Type, Value,
 };
 

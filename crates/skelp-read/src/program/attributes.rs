@@ -38,7 +38,6 @@ impl ValueAttributes {
             (b"signext", _) => self.flags |= PassingFlags::SIGN_EXTEND,
             (b"sret", _) => self.flags |= PassingFlags::STRUCT_RETURN,
             (b"nest", _) => self.flags |= PassingFlags::NEST,
-            (b"inreg", _) => self.flags |= PassingFlags::IN_REGISTER,
             (b"noalias", _) => self.is_unaliased = true,
             (b"byval", Payload::Type(ty)) => {
                 (self.flags, self.pointee) = (self.flags | PassingFlags::BY_VALUE, Some(ty))

@@ -226,7 +226,6 @@ impl Program {
             (_, Number(0) | Text(b"")) | (b"stack-protector-guard", Text(b"tls")) => {}
             (b"PIE Level", _) => flags.executable = true,
             (b"RtLibUseGOT", _) => flags.helpers_through_table = true,
-            (b"SemanticInterposition", _) => flags.semantic_interposition = true,
             (b"cf-protection-branch" | b"branch-target-enforcement", _) => flags.protect_branches = true,
             (b"cf-protection-return" | b"sign-return-address", _) => flags.protect_returns = true,
             (b"override-stack-alignment", Number(bytes)) => flags.stack_alignment = Some(alignment_of_bytes(bytes)?),

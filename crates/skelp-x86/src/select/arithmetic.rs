@@ -50,7 +50,7 @@ impl X86Rules<'_> {
             }
             _ => {
                 width = self.needed_width(value);
-                let (left, right) = self.commuted(instruction.pair());
+                let (left, right) = self.commuted_to_fold(instruction.pair());
                 match (self.register(left), self.operand(right)) {
                     (left, Source::Immediate(constant)) => self.add_constant(width, into, left, constant.into()),
                     (left, right) => self.binary(Row::Add, width, into, left, right),
@@ -157,7 +157,7 @@ impl X86Rules<'_> {
     /// `Minimum` and `Maximum`.
     pub(super) fn extremum(&mut self, value: Value, sign: Sign) {
         let instruction = self.definition(value);
-        let (into, (left, right)) = (self.result(value), self.commuted(instruction.pair()));
+        let (into, (left, right)) = (self.result(value), self.commuted_to_fold(instruction.pair()));
         let mut below = if sign == Sign::Signed { Condition::Less } else { Condition::Below };
         if instruction.op == Op::Maximum(sign) {
             below = below.inverted();

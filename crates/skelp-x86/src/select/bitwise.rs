@@ -12,7 +12,7 @@ use crate::table::{Row, Source};
 impl X86Rules<'_> {
     pub(super) fn and(&mut self, value: Value) {
         let instruction = self.definition(value);
-        let (into, (left, right)) = (self.result(value), self.commuted(instruction.pair()));
+        let (into, (left, right)) = (self.result(value), self.commuted_to_fold(instruction.pair()));
         if let Some(mask) = self.function.as_constant(right) {
             return self.mask(value, left, mask);
         }
@@ -101,7 +101,7 @@ impl X86Rules<'_> {
 
     pub(super) fn or(&mut self, value: Value) {
         let instruction = self.definition(value);
-        let (into, (left, right)) = (self.result(value), self.commuted(instruction.pair()));
+        let (into, (left, right)) = (self.result(value), self.commuted_to_fold(instruction.pair()));
         let is_plain = !self.owes_zeros(value) || instruction.ty.bits() >= 32;
         if is_plain && instruction.flags.contains(Flags::DISJOINT) && instruction.ty != Type::I1 {
             // As a sum it needs no copy, because it can become `lea`.
@@ -115,7 +115,7 @@ impl X86Rules<'_> {
 
     pub(super) fn xor(&mut self, value: Value) {
         let instruction = self.definition(value);
-        let (into, (left, right)) = (self.result(value), self.commuted(instruction.pair()));
+        let (into, (left, right)) = (self.result(value), self.commuted_to_fold(instruction.pair()));
         let is_plain = !self.owes_zeros(value) || instruction.ty.bits() >= 32;
         if is_plain && self.immediate(right) == Some(-1) {
             let left = self.source(left);
@@ -147,7 +147,7 @@ impl X86Rules<'_> {
     /// A commutative operation that makes no set bits above those of its operands.
     fn logic(&mut self, row: Row, value: Value) {
         let instruction = self.definition(value);
-        let (into, (left, right)) = (self.result(value), self.commuted(instruction.pair()));
+        let (into, (left, right)) = (self.result(value), self.commuted_to_fold(instruction.pair()));
         if self.owes_zeros(value) && instruction.ty.bits() < 32 {
             let left = self.extended(left, Sign::Unsigned, Width::Bits32);
             let right = match self.function.as_constant(right) {

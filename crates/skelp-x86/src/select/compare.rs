@@ -152,7 +152,7 @@ impl X86Rules<'_> {
         }
         let width = width_of(self.type_of(value));
         if let Some(and) = self.exclusive(value).filter(|and| and.op == Op::And && !self.is_wanted(value)) {
-            let (left, right) = self.commuted(and.pair());
+            let (left, right) = self.commuted_to_fold(and.pair());
             if matches!(condition, Condition::Equal | Condition::NotEqual) {
                 if let Some(mask) = self.function.as_constant(right) {
                     return self.test_mask(left, mask, condition);

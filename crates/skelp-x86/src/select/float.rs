@@ -69,8 +69,11 @@ impl X86Rules<'_> {
 
     fn float_binary(&mut self, row: Row, value: Value) {
         let instruction = self.definition(value);
-        let (left, right) =
-            if instruction.op.is_commutative() { self.commuted(instruction.pair()) } else { instruction.pair() };
+        let (left, right) = if instruction.op.is_commutative() {
+            self.commuted_to_fold(instruction.pair())
+        } else {
+            instruction.pair()
+        };
         let (into, width) = (self.result(value), width_of(instruction.ty));
         let (left, right) = (self.register(left), self.float_operand(right));
         self.binary(row.scalar(width), width, into, left, right);
@@ -113,7 +116,7 @@ impl X86Rules<'_> {
             (true, true, false) => [Row::Fnmadd213ps, Row::Fnmadd231ps],
             (true, true, true) => [Row::Fnmsub213ps, Row::Fnmsub231ps],
         };
-        let (into, width, (left, right)) = (self.result(value), width_of(ty), self.commuted((left, right)));
+        let (into, width, (left, right)) = (self.result(value), width_of(ty), self.commuted_to_fold((left, right)));
         let accumulates = self.dies_here(addend) && self.foldable_load(addend).is_none();
         let (row, [first, second, last]) =
             if accumulates { (rows[1], [addend, left, right]) } else { (rows[0], [left, right, addend]) };

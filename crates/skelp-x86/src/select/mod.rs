@@ -23,12 +23,11 @@ mod symbol;
 mod system;
 pub(crate) mod vector;
 
-use std::ops::{Deref, DerefMut};
-
 use skelp_codegen::machine::{Address, Operand, Recipe, Traits, Virtual, Width};
 use skelp_codegen::select::{
     AddressParts, Operands, Rules, Selecting, Selection, select_function, width_of, working_width,
 };
+use skelp_codegen::wraps_selection;
 use skelp_ir::{Callee, Instruction, Op, Result, Sign, Type, Value};
 
 use crate::table::{Draft, Row, Source};
@@ -61,21 +60,7 @@ struct X86Rules<'a> {
     is_testing_again: bool,
 }
 
-impl<'a> Deref for X86Rules<'a> {
-    type Target = Selection<'a>;
-
-    #[inline(always)]
-    fn deref(&self) -> &Self::Target {
-        &self.selection
-    }
-}
-
-impl DerefMut for X86Rules<'_> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.selection
-    }
-}
+wraps_selection!(X86Rules);
 
 impl<'a> Rules<'a> for X86Rules<'a> {
     fn instruction(&mut self, value: Value) {
@@ -300,7 +285,7 @@ impl X86Rules<'_> {
     /// The operands of a commutative operation, with whatever can be folded on the right, and else with one that may
     /// be overwritten on the left.
     #[inline]
-    fn commuted(&self, (left, right): (Value, Value)) -> (Value, Value) {
+    fn commuted_to_fold(&self, (left, right): (Value, Value)) -> (Value, Value) {
         let folds = |value| self.definition(value).op == Op::Constant || self.enclosing_load(value).is_some();
         let swap = self.definition(left).op == Op::Constant
             || !folds(right) && (folds(left) || !self.dies_here(left) && self.dies_here(right));

@@ -13,7 +13,7 @@ impl X86Rules<'_> {
     pub(super) fn multiply(&mut self, value: Value) {
         let instruction = self.definition(value);
         let (into, width) = (self.result(value), working_width(instruction.ty));
-        let (left, right) = self.commuted(instruction.pair());
+        let (left, right) = self.commuted_to_fold(instruction.pair());
         if let Some(factor) = self.immediate(right).filter(|&factor| !is_near_power_of_two(factor.into()))
             && instruction.ty.bits() >= 32
             && let Some(memory) = self.folded_load(left)
@@ -75,7 +75,7 @@ impl X86Rules<'_> {
 
     /// Multiplies the operands of `value` so that the overflow flag says whether the product fits.
     pub(super) fn checked_multiply(&mut self, value: Value, sign: Sign) {
-        let (left, right) = self.commuted(self.definition(value).pair());
+        let (left, right) = self.commuted_to_fold(self.definition(value).pair());
         let width = width_of(self.type_of(left));
         if sign == Sign::Unsigned || width == Width::Bits8 {
             return self.multiply_wide(value, sign, Virtual::NONE);
@@ -88,7 +88,7 @@ impl X86Rules<'_> {
 
     /// The double-width product of the operands of `value`. The low half goes to the plain multiplication before it.
     fn multiply_wide(&mut self, value: Value, sign: Sign, high: Virtual) {
-        let (left, right) = self.commuted(self.definition(value).pair());
+        let (left, right) = self.commuted_to_fold(self.definition(value).pair());
         let width = width_of(self.type_of(left));
         let is_constant = self.function.as_constant(right).is_some() && !self.hoists();
         let (left, right) = if is_constant { (right, left) } else { (left, right) };

@@ -111,8 +111,8 @@ impl X86Rules<'_> {
             }
             System::GetRounding => self.get_rounding(value),
             System::SetRounding => self.set_rounding(instruction.operand(0)),
-            // Instruction fetch sees every store.
             System::LoadLinked | System::StoreConditional => self.refuse_instruction(value),
+            // Instruction fetch sees every store.
             System::ClearCache => {}
             System::SaveAllRegisters => self.stack_instruction(value),
             System::SetJump => {

@@ -1,6 +1,6 @@
 //! Conversions to and from floating-point types, scalar or vector.
 
-use skelp_ir::{Condition, Flags, FloatCondition, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Build, Condition, Flags, FloatCondition, Instruction, Op, Sign, Type, Value};
 
 use super::format::Format;
 use super::is_short;

@@ -1,6 +1,6 @@
 //! Floating-point operations in terms of simpler ones, scalar or vector.
 
-use skelp_ir::{Condition, Flags, FloatCondition, Instruction, Math, Op, Sign, Type, Value};
+use skelp_ir::{Build, Condition, Flags, FloatCondition, Instruction, Math, Op, Sign, Type, Value};
 
 use super::format::Format;
 use super::is_short;

@@ -8,7 +8,7 @@ mod convert;
 mod expand;
 mod format;
 
-use skelp_ir::{CallFlags, Condition, FloatCondition, Instruction, Math, Op, Sign, Type, Value};
+use skelp_ir::{Build, CallFlags, Condition, FloatCondition, Instruction, Math, Op, Sign, Type, Value};
 
 use super::call::mode;
 use super::lowering::Lowering;

@@ -4,7 +4,7 @@
 //! `x * e / d`, where `e = m * d - 2^k`, so the quotient is exact for every `x` below `2^n` if `e <= 2^(k - n)`
 //! (Granlund and Montgomery, 1994). For 32 bits and `d = 10`, the least such `k` is 35, with `m = 0xcccccccd`.
 
-use skelp_ir::{Condition, Flags, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Build, Condition, Flags, Instruction, Op, Sign, Type, Value};
 use smallvec::smallvec;
 
 use crate::Mechanism;

@@ -1,6 +1,6 @@
 //! Integer operations in terms of simpler ones of the same type, scalar or vector.
 
-use skelp_ir::{Checked, Condition, Flags, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Build, Checked, Condition, Flags, Instruction, Op, Sign, Type, Value};
 
 use crate::legalize::lowering::Lowering;
 

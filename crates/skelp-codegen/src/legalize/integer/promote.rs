@@ -1,6 +1,6 @@
 //! Changes of width, and operations done in a wider type.
 
-use skelp_ir::{Condition, Flags, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Build, Condition, Flags, Instruction, Op, Sign, Type, Value};
 
 use crate::legalize::lowering::{List, Lowering};
 use crate::legalize::parts::{Form, Shape};

@@ -1,6 +1,6 @@
 //! Integers of several words.
 
-use skelp_ir::{Checked, Condition, Flags, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Build, Checked, Condition, Flags, Instruction, Op, Sign, Type, Value};
 use smallvec::smallvec;
 
 use crate::legalize::lowering::{List, Lowering};

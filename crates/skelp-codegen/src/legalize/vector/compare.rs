@@ -1,6 +1,6 @@
 //! Comparisons that the target lacks, in terms of those that it has.
 
-use skelp_ir::{Condition, FloatCondition, Op, Sign, Value};
+use skelp_ir::{Build, Condition, FloatCondition, Op, Sign, Value};
 
 use crate::legalize::lowering::Lowering;
 

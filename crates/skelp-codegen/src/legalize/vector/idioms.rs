@@ -12,7 +12,7 @@
 //!
 //! The wide instructions have been lowered already, and are dropped later if nothing else uses them.
 
-use skelp_ir::{Flags, Function, Instruction, Narrowing, Op, Sign, Type, UNDEFINED_LANE, Value};
+use skelp_ir::{Build, Flags, Function, Instruction, Narrowing, Op, Sign, Type, UNDEFINED_LANE, Value};
 
 use crate::Mechanism;
 use crate::legalize::lowering::Lowering;

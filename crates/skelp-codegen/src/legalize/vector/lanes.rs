@@ -1,6 +1,6 @@
 //! Single lanes: reading them, writing them, and building vectors from them.
 
-use skelp_ir::{Alignment, Condition, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Alignment, Build, Condition, Instruction, Op, Sign, Type, Value};
 use smallvec::{SmallVec, smallvec};
 
 use crate::legalize::build::Place;

@@ -2,7 +2,7 @@
 //!
 //! A mask keeps the lane width of the comparison that made it, and changes width only for a user that needs another.
 
-use skelp_ir::{Condition, Instruction, Narrowing, Op, Sign, Type, Value};
+use skelp_ir::{Build, Condition, Instruction, Narrowing, Op, Sign, Type, Value};
 use smallvec::SmallVec;
 
 use super::resize::Source;

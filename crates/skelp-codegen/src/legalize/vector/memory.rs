@@ -1,6 +1,6 @@
 //! Loads and stores of vectors, which touch only the bytes of the lanes asked for.
 
-use skelp_ir::{Alignment, Instruction, MaskedAccess, Op, Sign, Type, Value};
+use skelp_ir::{Alignment, Build, Instruction, MaskedAccess, Op, Sign, Type, Value};
 use smallvec::smallvec;
 
 use crate::Counter;

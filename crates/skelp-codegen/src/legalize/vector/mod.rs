@@ -21,7 +21,7 @@ mod shift;
 mod shuffle;
 mod sums;
 
-use skelp_ir::{Instruction, Op, Type, Value};
+use skelp_ir::{Build, Instruction, Op, Type, Value};
 
 use super::build::with_operands;
 use super::lowering::{List, Lowering};

@@ -1,6 +1,6 @@
 //! Reductions of a vector to one scalar.
 
-use skelp_ir::{Condition, Flags, Instruction, Op, Reduction, Sign, Type, Value};
+use skelp_ir::{Build, Condition, Flags, Instruction, Op, Reduction, Sign, Type, Value};
 
 use crate::legalize::build::with_operands;
 use crate::legalize::lowering::Lowering;

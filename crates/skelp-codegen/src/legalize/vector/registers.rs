@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use skelp_ir::{Instruction, Op, Type, Value};
+use skelp_ir::{Build, Instruction, Op, Type, Value};
 use smallvec::SmallVec;
 
 use crate::legalize::lowering::{List, Lowering};

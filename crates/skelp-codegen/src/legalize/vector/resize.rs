@@ -1,6 +1,6 @@
 //! Changes of lane width.
 
-use skelp_ir::{Condition, Conversion, Flags, Instruction, Narrowing, Op, Sign, Type, Value};
+use skelp_ir::{Build, Condition, Conversion, Flags, Instruction, Narrowing, Op, Sign, Type, Value};
 use smallvec::SmallVec;
 
 use super::shuffle::Pick;

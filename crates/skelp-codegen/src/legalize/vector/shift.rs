@@ -1,6 +1,6 @@
 //! Shifts that the target lacks, in terms of those that move every lane by one amount.
 
-use skelp_ir::{Condition, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Build, Condition, Instruction, Op, Sign, Type, Value};
 use smallvec::SmallVec;
 
 use super::shuffle::Pick;

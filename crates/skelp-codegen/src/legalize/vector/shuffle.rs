@@ -1,6 +1,6 @@
 //! Shuffles of any length, as shuffles of at most two registers.
 
-use skelp_ir::{Instruction, Op, Span, Type, UNDEFINED_LANE, Value};
+use skelp_ir::{Build, Instruction, Op, Span, Type, UNDEFINED_LANE, Value};
 use smallvec::SmallVec;
 
 use crate::Counter;

@@ -11,7 +11,7 @@ mod followers;
 mod steps;
 mod trips;
 
-use skelp_ir::{Block, Flags, Function, Instruction, Op, Type, Value, arithmetic};
+use skelp_ir::{Block, Build, Flags, Function, Instruction, Op, Type, Value, arithmetic};
 use smallvec::SmallVec;
 
 use self::addresses::Addresses;

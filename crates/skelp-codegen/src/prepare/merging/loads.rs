@@ -4,7 +4,7 @@
 //! extend (load i8 p) << 8 | extend (load i8 p+1)    =>    extend (swap-bytes (load i16 p))
 //! ```
 
-use skelp_ir::{Block, Function, Op, Sign, Type, Value};
+use skelp_ir::{Block, Build, Function, Op, Sign, Type, Value};
 use smallvec::SmallVec;
 
 use super::{Base, locate, target_of};

@@ -4,7 +4,7 @@
 //! store i8 (x >> 8), p;  store i8 x, p+1    =>    store i16 (swap-bytes x), p
 //! ```
 
-use skelp_ir::{Block, Flags, Function, Instruction, Op, Sign, Type, Value};
+use skelp_ir::{Block, Build, Flags, Function, Instruction, Op, Sign, Type, Value};
 
 use super::{Base, locate, target_of};
 use crate::prepare::splices::Splices;

@@ -13,8 +13,8 @@ mod fields;
 mod variables;
 
 use skelp_ir::{
-    Access, Alignment, Block, CallFlags, Function, Instruction, Local, LocalContents, Op, Replacements, Sign, Span,
-    System, Type, Value,
+    Access, Alignment, Block, Build, CallFlags, Function, Instruction, Local, LocalContents, Op, Replacements, Sign,
+    Span, System, Type, Value,
 };
 
 use self::fields::{Field, Fields};

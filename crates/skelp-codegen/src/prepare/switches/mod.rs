@@ -7,7 +7,7 @@ mod clusters;
 mod tree;
 
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{Block, Edge, Flags, Function, Op, Sign, Span, Type, Value};
+use skelp_ir::{Block, Build, Edge, Flags, Function, Op, Sign, Span, Type, Value};
 
 use self::clusters::{Clusters, Range, bias, tighter_order};
 use self::tree::{Node, Tree, Way};

@@ -9,7 +9,7 @@
 //! else:        x == 500? x == 900? x == 1000?  else default
 //! ```
 
-use skelp_ir::{Block, Case, Condition, Edge, Flags, Function, Instruction, Op, Sign, Span, Type, Value};
+use skelp_ir::{Block, Build, Case, Condition, Edge, Flags, Function, Instruction, Op, Sign, Span, Type, Value};
 use smallvec::SmallVec;
 
 use super::clusters::{Cluster, Clusters, Method, Range, bias};
