@@ -116,6 +116,7 @@ pub fn lay_out_results(
     types: impl Iterator<Item = Type>,
 ) -> Option<ResultPlaces> {
     let (mut general, mut vector, mut stacked) = (0, 0, 0);
+    let float_registers = if matches!(convention, Convention::Fast | Convention::Tail) { 3 } else { 2 };
     let mut places = ResultPlaces::new();
     for ty in types {
         let mut in_vector = |count: usize| take(&SYSTEM_V_VECTOR[..count], &mut vector).map(Place::Register);
@@ -125,9 +126,8 @@ pub fn lay_out_results(
         };
         places.push(match ty {
             _ if ty.is_integer() => Place::Register(take(&[RAX, RDX, RCX], &mut general)?),
-            Type::F32 | Type::F64 if matches!(convention, Convention::Fast | Convention::Tail) => in_vector(3)?,
-            Type::F32 | Type::F64 => in_vector(2).or_else(on_x87)?,
-            Type::F80 if convention == Convention::Win64 => return None,
+            Type::F32 | Type::F64 => in_vector(float_registers).or_else(on_x87)?,
+            Type::F16 | Type::BF16 => in_vector(3)?,
             Type::F80 => on_x87()?,
             Type::F128 => in_vector(2)?,
             _ => in_vector(4)?,
