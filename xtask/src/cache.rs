@@ -1,6 +1,7 @@
 //! Where things are, and keeping what is slow to make.
 
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -28,6 +29,18 @@ pub fn keep(path: PathBuf, sources: &[&Path], make: impl FnOnce(&Path) -> Result
         fs::rename(partial, &path)?;
     }
     Ok(path)
+}
+
+/// Forgets `path` if it was made by another `recipe`: whatever it depends on, whose age says too little.
+pub fn follow(path: &Path, recipe: impl Hash) -> Result<()> {
+    let record = path.with_added_extension("recipe");
+    let digest = BuildHasherDefault::<DefaultHasher>::new().hash_one(recipe).to_string();
+    match fs::read_to_string(&record) {
+        Ok(recorded) if recorded == digest => return Ok(()),
+        Ok(_) if path.exists() => fs::remove_file(path)?,
+        _ => fs::create_dir_all(path.with_file_name(""))?,
+    }
+    Ok(fs::write(record, digest)?)
 }
 
 /// The paths below `folder` that match `patterns`, in order.

@@ -18,7 +18,7 @@ pub struct Corpus {
     pub suites: BTreeMap<String, GccSuite>,
 }
 
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Default, Deserialize, Hash)]
 #[serde(default, deny_unknown_fields)]
 pub struct Program {
     /// A C or C++ file with `main`.
@@ -94,8 +94,10 @@ impl Program {
             Some(package) => build_rust(&cache::own(package), name, flavor, module),
             None => self.build_c(&driver, flavor, module),
         };
-        cache::keep(cache::path(format!("{flavor}/programs/{name}.bc")), &[&driver], make)
-            .with_context(|| format!("cannot build {name}"))
+        let shared = self.cargo.as_ref().map_or("programs/workload.h".into(), |package| package.join("Cargo.lock"));
+        let path = cache::path(format!("{flavor}/programs/{name}.bc"));
+        cache::follow(&path, (self, fs::read(cache::own(shared))?))?;
+        cache::keep(path, &[&driver], make).with_context(|| format!("cannot build {name}"))
     }
 
     fn build_c(&self, driver: &Path, flavor: &Flavor, module: &Path) -> Result<()> {

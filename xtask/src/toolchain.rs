@@ -184,7 +184,9 @@ impl BackEnd {
     pub fn mechanisms(&self) -> Result<Vec<String>> {
         let help = command!(&self.words[0], "--help").run()?.text();
         let listed = help.lines().skip_while(|line| *line != "Mechanisms:").skip(1);
-        Ok(listed.map_while(|line| line.split_whitespace().next().map(String::from)).collect())
+        let names: Vec<_> = listed.map_while(|line| line.split_whitespace().next().map(String::from)).collect();
+        ensure!(!names.is_empty(), "{self} lists no mechanisms");
+        Ok(names)
     }
 
     /// The command that makes `output`, which is assembly text if it ends in `.s`. Its own flags win over the usual.

@@ -124,10 +124,11 @@ impl Bench<'_> {
         self.flavor.output(&self.scratch.path().join(name))
     }
 
-    /// The median of a few compilations.
+    /// The median of a few compilations. Their number is odd, so that it is not the slower of two.
     fn typical(&self, tool: &BackEnd, input: &Path) -> Result<Outcome> {
         let mut runs: Vec<Outcome> = Vec::new();
-        while runs.len() < MOST_REPEATS && runs.iter().map(|run| run.seconds).sum::<f64>() < ENOUGH_SECONDS {
+        let is_enough = |runs: &[Outcome]| runs.iter().map(|run| run.seconds).sum::<f64>() >= ENOUGH_SECONDS;
+        while runs.len().is_multiple_of(2) || runs.len() < MOST_REPEATS && !is_enough(&runs) {
             runs.push(tool.command(self.flavor, input, &self.output("timed")).run()?);
         }
         Ok(median_by(runs, |run| run.seconds))

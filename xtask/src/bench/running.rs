@@ -10,7 +10,7 @@ use object::{Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 use rayon::prelude::*;
 
 use super::table::{Column, Table};
-use super::{Bench, Modules, count_instructions, geometric_mean, median_by};
+use super::{Bench, Modules, count_instructions, geometric_mean};
 use crate::corpus::check_names;
 use crate::process::{Run, keep_to_cores};
 use crate::toolchain::BackEnd;
@@ -42,7 +42,7 @@ impl Bench<'_> {
         self.flavor.link(&self.object(tool, input, name)?)
     }
 
-    /// The seconds of the pair of runs whose ratio is the median.
+    /// The seconds of each program in the median pair of runs, by ratio. That is the geometric mean of the middle two.
     pub fn race(&self, programs: [&Path; 2]) -> Result<[f64; 2]> {
         let mut pairs: Vec<[f64; 2]> = Vec::new();
         while pairs.len() % 2 == 1 || pairs.len() < PAIRS && pairs.iter().flatten().sum::<f64>() < ENOUGH_SECONDS {
@@ -52,7 +52,9 @@ impl Bench<'_> {
             pair.rotate_left(first);
             pairs.push(pair.map(|run| run.seconds));
         }
-        Ok(median_by(pairs, |[one, other]| one / other))
+        pairs.sort_by(|one, other| (one[0] / one[1]).total_cmp(&(other[0] / other[1])));
+        let middle = pairs.len() / 2;
+        Ok([0, 1].map(|program| geometric_mean(&[pairs[middle - 1][program], pairs[middle][program]])))
     }
 
     pub fn run_time(&self, modules: &Modules) -> Result<()> {

@@ -61,6 +61,7 @@ impl Table {
 
     pub fn finish(self) -> Result<()> {
         ensure!(self.failures == 0, "{} rows could not be measured", self.failures);
+        ensure!(!self.rows.is_empty(), "there was nothing to measure");
         Ok(())
     }
 }

@@ -26,6 +26,7 @@ pub fn instrumented(setting: &Setting) -> Result<Vec<Test<'_>>> {
             let [found, expected] = [report(setting, &ours, &flags)?, report(setting, &theirs, &flags)?];
             ensure!(found == expected, "it reports\n{found}\nand under llc\n{expected}");
             let wanted = words_after("reports:", &source)?;
+            ensure!(!wanted.is_empty(), "it names nothing to report");
             ensure!(wanted.iter().all(|word| found.contains(word)), "it reports only\n{found}");
             Ok(())
         })

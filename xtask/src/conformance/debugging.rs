@@ -27,9 +27,13 @@ pub fn debugger(setting: &Setting) -> Result<Vec<Test<'_>>> {
         if name.ends_with("_x86") && setting.flavor.target != "x86_64" || is_rust(&source) && !is_native {
             continue;
         }
-        for level in words_after("levels:", &source)? {
+        let levels = words_after("levels:", &source)?;
+        ensure!(!levels.is_empty(), "{} names no levels", source.display());
+        for level in levels {
+            let plain = level == "plain";
+            let level =
+                if plain { 2 } else { level.parse().with_context(|| format!("{name} has the level {level}"))? };
             for (version, is_text) in [(4, false), (5, false), (4, true), (5, true)] {
-                let (plain, level) = (level == "plain", level.parse().unwrap_or(2));
                 let flavor =
                     Flavor { level, plain, debug: true, text: is_text, asm: is_text, ..setting.flavor.clone() };
                 let name = format!("{name} {flavor} DWARF {version}{}", if is_text { " text" } else { "" });
@@ -65,6 +69,7 @@ fn debug(tool: &BackEnd, flavor: &Flavor, version: u8, source: &Path, folder: &P
     flavor.gnu("g++").arg(&object).args(libraries).arg("-o").arg(&program).run()?;
 
     let session = session_in(&fs::read_to_string(source)?);
+    ensure!(session.iter().any(|(_, pieces)| !pieces.is_empty()), "the session expects nothing");
     let output = converse(flavor, &program, session.iter().map(|(command, _)| command.as_str()))?;
     let mut answers = output.split(SEPARATOR).skip(1);
     for (command, pieces) in &session {

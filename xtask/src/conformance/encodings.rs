@@ -23,6 +23,7 @@ pub fn tests(setting: &Setting) -> Result<Vec<Test<'_>>> {
     let mut cargo =
         command!("cargo", "run", "--quiet", format!("--package=skelp-{target}"), format!("--example={target}-rows"));
     let listing = cargo.current_dir(cache::own("..")).run()?.text();
+    ensure!(!listing.is_empty(), "no rows were listed");
     if target == "hexagon" {
         return Ok(vec![Test::new("llvm-mc", move |folder| {
             compare(llvm("llvm-mc").args(HEXAGON), "", &listing, folder)

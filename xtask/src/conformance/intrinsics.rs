@@ -5,7 +5,7 @@ use std::fs;
 
 use anyhow::Result;
 
-use super::programs::check_foreign;
+use super::programs::check_beside_llc;
 use super::{Setting, Test};
 use crate::cache;
 use crate::process::Run;
@@ -35,12 +35,15 @@ pub fn tests(setting: &Setting) -> Result<Vec<Test<'_>>> {
         let text = format!(
             "#include {driver:?}\n{wrappers}struct function all[] = {{{table}{{0}}}};\nint main() {{ return run(all); }}\n"
         );
-        let name = format!("intrinsics/{}", chunk[0].0);
+        let path = cache::path(format!("{}/intrinsics/{}.bc", setting.flavor, chunk[0].0));
         Test::new(chunk[0].0, move |folder| {
             let source = folder.join("calls.c");
             fs::write(&source, &text)?;
-            let flags = ["-march=armv8.6-a+crypto+sha3+fp16", "-fno-strict-aliasing"].map(String::from);
-            check_foreign(setting, &name, &source, flags.into(), folder)
+            let flags = ["-march=armv8.6-a+crypto+sha3+fp16", "-fno-strict-aliasing", "-std=gnu17"].map(String::from);
+            // The text holds the path of the driver, which is no reason to compile again.
+            cache::follow(&path, (&wrappers, &flags, fs::read(&driver)?))?;
+            let module = cache::keep(path.clone(), &[], |module| setting.flavor.front_end(&source, &flags, module))?;
+            check_beside_llc(setting, &module, folder)
         })
     };
     Ok(Vec::from_iter(wanted).chunks(PER_PROGRAM).map(test).collect())

@@ -24,6 +24,9 @@ use crate::toolchain::{BackEnd, Flavor};
 const LONG: u32 = 300;
 const SHORT: u32 = 20;
 
+/// A slice of more tests than this must have one that counts.
+const MOST_LEFT_OUT: usize = 5;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The suites; all by default
@@ -90,7 +93,7 @@ enum Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(["refused", "crashed", "wrong", "left out, as clang or llc fails them"][*self as usize])
+        out.write_str(["refused", "crashed", "wrong", "left out"][*self as usize])
     }
 }
 
@@ -142,8 +145,13 @@ pub fn main(arguments: &Arguments) -> Result<()> {
             Some((_, list)) => list(&setting)?,
             None => programs::from_gcc(&setting, name)?,
         };
+        let is_named = !arguments.suites.is_empty();
+        ensure!(!is_named || !tests.is_empty(), "{name} has no tests for {}", setting.flavor.target);
         let chosen = tests.iter().filter(|test| test.name.contains(&arguments.only)).step_by(arguments.every.get());
-        let counts = run_suite(name, &chosen.collect::<Vec<_>>(), arguments);
+        let chosen: Vec<_> = chosen.collect();
+        let counts = run_suite(name, &chosen, arguments);
+        // A broken clang, llc or linker would otherwise pass for success.
+        ensure!(counts.1 > 0 || chosen.len() <= MOST_LEFT_OUT, "every test of {name} was left out");
         (passed, total) = (passed + counts.0, total + counts.1);
     }
     println!("{} on {}: {passed} of {total} tests passed", setting.tool, setting.flavor);

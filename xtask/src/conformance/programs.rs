@@ -36,10 +36,7 @@ pub fn shapes(setting: &Setting) -> Result<Vec<Test<'_>>> {
 
 pub fn whole(setting: &Setting) -> Result<Vec<Test<'_>>> {
     let tests = setting.corpus.select(&[], &setting.flavor)?.into_iter().map(|(name, program)| {
-        Test::new(name, move |folder| {
-            let module = program.module(name, &setting.flavor)?;
-            check(setting, &module, &reference(setting, &module, LONG)?, LONG, folder)
-        })
+        Test::new(name, move |folder| check_beside_llc(setting, &program.module(name, &setting.flavor)?, folder))
     });
     Ok(tests.collect())
 }
@@ -66,6 +63,7 @@ pub fn from_gcc<'a>(setting: &'a Setting, name: &'a str) -> Result<Vec<Test<'a>>
         if String::from_utf8_lossy(&fs::read(&source)?).contains(&suite.containing) {
             let path = source.strip_prefix(&root)?.display().to_string();
             if suite.unsound.get(&setting.flavor.target).is_some_and(|paths| paths.contains(&path)) {
+                tests.push(Test::new(path, |_| Err(anyhow!("llc passes it by chance").context(Fault::Unusable))));
                 continue;
             }
             tests.push(Test::new(path.clone(), move |folder| {
@@ -81,15 +79,12 @@ pub fn from_gcc<'a>(setting: &'a Setting, name: &'a str) -> Result<Vec<Test<'a>>
 }
 
 /// Checks a program that was written for another compiler, unless clang or llc fails it.
-pub fn check_foreign(
-    setting: &Setting,
-    name: &str,
-    source: &Path,
-    mut flags: Vec<String>,
-    folder: &Path,
-) -> Result<()> {
+fn check_foreign(setting: &Setting, name: &str, source: &Path, mut flags: Vec<String>, folder: &Path) -> Result<()> {
     let path = cache::path(format!("{}/{name}.bc", setting.flavor));
-    let verdict = cache::keep(path.with_extension("verdict"), &[], |verdict| {
+    let verdict = path.with_extension("verdict");
+    cache::follow(&path, &flags)?;
+    cache::follow(&verdict, &flags)?;
+    let verdict = cache::keep(verdict, &[], |verdict| {
         let is_c = source.extension().is_some_and(|extension| extension == "c");
         flags.push(if is_c { "-std=gnu17" } else { "-std=gnu++14" }.into());
         let module = cache::keep(path.clone(), &[], |module| setting.flavor.front_end(source, &flags, module));
@@ -101,6 +96,10 @@ pub fn check_foreign(
         return Err(anyhow!(problem).context(Fault::Unusable));
     }
     check(setting, &path, &reference(setting, &path, REFERENCE_SECONDS)?, SHORT, folder)
+}
+
+pub fn check_beside_llc(setting: &Setting, module: &Path, folder: &Path) -> Result<()> {
+    check(setting, module, &reference(setting, module, LONG)?, LONG, folder)
 }
 
 /// What the program prints when llc compiles it.

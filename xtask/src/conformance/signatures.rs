@@ -6,10 +6,10 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use fastrand::Rng;
 
-use super::{Fault, SHORT, Setting, Test};
+use super::{Fault, SHORT, Setting, Test, kind};
 use crate::hexagon;
 use crate::process::Run;
 use crate::toolchain::BackEnd;
@@ -58,14 +58,17 @@ pub fn tests(setting: &Setting) -> Result<Vec<Test<'_>>> {
             let [callee, caller] = generate(seed, setting.flavor.is_hexagon());
             fs::write(folder.join("callee.c"), callee)?;
             fs::write(folder.join("caller.c"), caller)?;
+            let mut verdict = Ok(());
             for (ours, theirs) in [("callee", "caller"), ("caller", "callee")] {
-                if let Err(error) = check(setting, &setting.tool, ours, theirs, folder) {
-                    // Clang decides how records are passed, and does not always agree with GCC.
-                    check(setting, &BackEnd::llc(), ours, theirs, folder).context(Fault::Unusable)?;
+                let Err(error) = check(setting, &setting.tool, ours, theirs, folder) else { continue };
+                // Clang decides how records are passed, and does not always agree with GCC. That excuses only a wrong
+                // answer, and only in this direction.
+                if kind(&error) != Fault::Wrong || check(setting, &BackEnd::llc(), ours, theirs, folder).is_ok() {
                     return Err(error.context(format!("as the {ours}")));
                 }
+                verdict = Err(error.context(Fault::Unusable));
             }
-            Ok(())
+            verdict
         })
     });
     Ok(tests.collect())
