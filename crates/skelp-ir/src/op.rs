@@ -2,7 +2,7 @@
 
 use crate::{
     Alignment, AtomicOp, Checked, Condition, Conversion, FloatCondition, MaskedAccess, Math, Narrowing, Ordering,
-    Reduction, Sign, System,
+    PrefetchHint, Reduction, Sign, System,
 };
 
 #[derive(Clone, Copy, Debug, Eq, Hash)]
@@ -149,8 +149,8 @@ pub enum Op {
     MemoryMove(Alignment),
     /// (destination, byte, length in the pointer's type).
     MemorySet(Alignment),
-    /// (address), with locality 0 to 3 in the low two bits, 4 for writing and 8 for instructions.
-    Prefetch(u8),
+    /// (address).
+    Prefetch(PrefetchHint),
 
     // The stack and the thread.
     /// (bytes) to the address of new stack space.
@@ -232,7 +232,7 @@ impl Op {
             VariadicCopy | VariadicArgument | TypeSelector | Call | Jump | Branch | Switch | JumpTable => 0,
             IndirectJump | Invoke | Return | Unreachable | Average | SumProducts | SumDistances => 0,
             Record | Relocated => 0,
-            Exception(byte) | Prefetch(byte) => byte,
+            Exception(byte) | Prefetch(PrefetchHint(byte)) => byte,
             MultiplyHigh(sign) | Divide(sign) | Remainder(sign) | ShiftRight(sign) | Minimum(sign) => sign as u8,
             Maximum(sign) | AddSaturating(sign) | SubtractSaturating(sign) | ShiftLeftSaturating(sign) => sign as u8,
             ThreeWayCompare(sign) | Extend(sign) | FloatToInteger(sign) | FloatToIntegerSaturating(sign) => sign as u8,

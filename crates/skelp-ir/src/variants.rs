@@ -297,3 +297,26 @@ pub enum System {
     /// `llvm.eh.return`: (bytes to add to the stack pointer, handler). It leaves the function for the handler.
     ReturnToHandler,
 }
+
+/// What a prefetch expects, in the one byte that an operation can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PrefetchHint(pub(crate) u8);
+
+impl PrefetchHint {
+    pub fn new(locality: u8, writes: bool, is_code: bool) -> Self {
+        Self(locality & 3 | u8::from(writes) << 2 | u8::from(is_code) << 3)
+    }
+
+    /// From 0, for memory that is used once, to 3, for memory that belongs in the nearest cache.
+    pub fn locality(self) -> u8 {
+        self.0 & 3
+    }
+
+    pub fn writes(self) -> bool {
+        self.0 & 4 != 0
+    }
+
+    pub fn is_code(self) -> bool {
+        self.0 & 8 != 0
+    }
+}

@@ -3,7 +3,7 @@
 use skelp_codegen::machine::Width::{Bits32, Bits64};
 use skelp_codegen::machine::{Instruction, Memory, Operand, Register, Role, Traits, Virtual};
 use skelp_codegen::select::{Operands, Rules, StackRules};
-use skelp_ir::{Alignment, Error, GlobalId, Op, System, Type, Value};
+use skelp_ir::{Alignment, Error, GlobalId, Op, PrefetchHint, System, Type, Value};
 
 use super::AArch64Rules;
 use crate::frame::probe_interval;
@@ -83,9 +83,9 @@ impl AArch64Rules<'_> {
         self.access(Row::Address.at(Bits64), &[into], of);
     }
 
-    fn prefetch(&mut self, address: Value, hint: u8) {
-        let (locality, writes, is_code) = (i32::from(hint & 3), hint & 4 != 0, hint & 8 != 0);
-        let kind = if is_code { 1 } else { 2 * i32::from(writes) };
+    fn prefetch(&mut self, address: Value, hint: PrefetchHint) {
+        let locality = i32::from(hint.locality());
+        let kind = if hint.is_code() { 1 } else { 2 * i32::from(hint.writes()) };
         let level_and_policy = if locality == 0 { 1 } else { (3 - locality) << 1 };
         let memory = self.memory(address, Type::I64);
         self.access(Row::Prfm.at(Bits64).with(kind << 3 | level_and_policy), &[], memory);

@@ -1,4 +1,13 @@
 //! The shapes of instructions: which fields vary, where they go in the word, and how they are printed.
+//!
+//! Hundreds of instructions differ only in their fixed bits, so a row has those bits and names a shape. The word is the
+//! row's bits with three things put in, which the printer reads too:
+//!
+//! ```text
+//! add x0, x1, x2, lsl #3      each Field     the registers, at bits 0, 5 and 16
+//!                             the Sizing     bit 31, for 64 bits
+//!                             the Detail     the shift
+//! ```
 
 use skelp_codegen::machine::Width;
 

@@ -7,7 +7,8 @@
 //! |---|---|
 //! | [`intervals`], [`liveness`] | Find the [`position`]s where each value is live, as [`ranges`] |
 //! | [`commute`], [`coalesce`] | Unite phis and tied operands into *webs*. A copy that remains becomes a hint |
-//! | [`assign`] | Gives each range a register that is free in the [`occupancy`], or one taken from lighter ranges |
+//! | [`assign`] | Gives each range a register that is free in the [`occupancy`] |
+//! | [`contest`] | Where none is, takes one from lighter ranges, or has the range split |
 //! | [`region_split`], [`local_split`], [`divide`] | Cut a range that found none into regions, runs and single uses |
 //! | [`improve`] | Revisits spilled ranges and broken hints once everything has a place |
 //! | [`places`], [`connect`] | Give divided webs their slots, and find the moves between their pieces |
@@ -25,6 +26,7 @@ mod check;
 mod coalesce;
 mod commute;
 mod connect;
+mod contest;
 mod divide;
 mod graph;
 mod improve;

@@ -1,4 +1,13 @@
 //! Atomic operations, as loops round a compare-exchange or a linked load and store, or as calls of libatomic.
+//!
+//! All accesses to one object must agree on whether they take a lock, so the [`Means`] follows from the size and the
+//! alignment alone. An operation that has no instruction is then a loop:
+//!
+//! ```text
+//! old = load p
+//! repeat:  seen = compare-exchange p, old, nand(old, x)
+//!          if seen != old, repeat with old = seen
+//! ```
 
 use skelp_ir::{
     Access, Alignment, AtomicOp, Build, CallFlags, Callee, Condition, Flags, Instruction, Math, Op, Ordering, Sign,

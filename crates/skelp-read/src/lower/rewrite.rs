@@ -2,8 +2,8 @@
 
 use skelp_ir::Sign::{Signed, Unsigned};
 use skelp_ir::{
-    Access, Alignment, Build, Condition, Error, Flags, Instruction, LocalContents, Op, Reduction, Result, Sign, Type,
-    UNDEFINED_LANE, Value,
+    Access, Alignment, Build, Condition, Error, Flags, Instruction, LocalContents, Op, PrefetchHint, Reduction, Result,
+    Sign, Type, UNDEFINED_LANE, Value,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -272,8 +272,8 @@ pub fn last_active(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<L
 
 pub fn prefetch(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
     let [writes, locality, is_data] = [1, 2, 3].map(|position| call.immediate(builder, position));
-    let kind = locality? & 3 | (writes? & 1) << 2 | (!is_data? & 1) << 3;
-    call.emit(builder, Op::Prefetch(kind as u8), 1, Flags::empty())
+    let hint = PrefetchHint::new(locality? as u8, writes? & 1 != 0, is_data? & 1 == 0);
+    call.emit(builder, Op::Prefetch(hint), 1, Flags::empty())
 }
 
 pub fn load_relative(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {

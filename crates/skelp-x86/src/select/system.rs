@@ -4,7 +4,7 @@ use skelp_codegen::machine::{
     Address, FrameNeeds, Memory, Operand, Piece, Register, RegisterSet, SlotKind, Template, Traits, Virtual, Width,
 };
 use skelp_codegen::select::{Operands, Rules, StackRules};
-use skelp_ir::{Access, Alignment, CodeModel, Convention, Error, GlobalId, Op, System, Type, Value};
+use skelp_ir::{Access, Alignment, CodeModel, Convention, Error, GlobalId, Op, PrefetchHint, System, Type, Value};
 
 use super::X86Rules;
 use crate::Features;
@@ -80,13 +80,13 @@ impl X86Rules<'_> {
         }
     }
 
-    fn prefetch(&mut self, address: Value, hint: u8) {
-        let (locality, writes, is_code) = (usize::from(hint & 3), hint & 4 != 0, hint & 8 != 0);
-        if is_code || !self.has(Features::SSE2) {
+    fn prefetch(&mut self, address: Value, hint: PrefetchHint) {
+        if hint.is_code() || !self.has(Features::SSE2) {
             return;
         }
-        let for_reading = [Row::Prefetchnta, Row::Prefetcht2, Row::Prefetcht1, Row::Prefetcht0][locality];
-        let row = if writes && self.has(Features::PRFCHW) { Row::Prefetchw } else { for_reading };
+        let for_reading =
+            [Row::Prefetchnta, Row::Prefetcht2, Row::Prefetcht1, Row::Prefetcht0][usize::from(hint.locality())];
+        let row = if hint.writes() && self.has(Features::PRFCHW) { Row::Prefetchw } else { for_reading };
         let memory = self.memory(address, Type::I8, Access::default());
         self.put(self.draft(row, Width::Bits8).from(memory));
     }

@@ -1,4 +1,12 @@
 //! Conversions to and from floating-point types, scalar or vector.
+//!
+//! A conversion that the target lacks goes through one that it has, and must still round only once. Where that takes
+//! two steps, the first *rounds to odd*: if it drops any bit that is set, it sets the last bit that it keeps. The
+//! second then sees on which side of a tie the exact number lay. For an unsigned `x` with its top bit set:
+//!
+//! ```text
+//! float(x)  =  2 * signed_float(x >> 1 | x & 1)
+//! ```
 
 use skelp_ir::{Build, Condition, Flags, FloatCondition, Instruction, Op, Sign, Type, Value};
 

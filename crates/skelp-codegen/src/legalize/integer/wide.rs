@@ -1,4 +1,12 @@
 //! Integers of several words.
+//!
+//! There is no carry flag in the IR, so a carry is an `Overflows` test that is extended and added. A selector that
+//! knows the pattern turns it back into an addition with carry:
+//!
+//! ```text
+//! add i128 a, b      becomes      low = add a0, b0
+//!                                 high = add (add a1, b1), (extend (overflows a0, b0))
+//! ```
 
 use skelp_ir::{Build, Checked, Condition, Flags, Instruction, Op, Sign, Type, Value};
 use smallvec::smallvec;
