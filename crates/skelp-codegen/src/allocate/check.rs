@@ -11,7 +11,7 @@
 //! ```
 //!
 //! The checker reads only the function before and after allocation, and none of the allocator's own records of
-//! liveness or places.
+//! liveness or places. What can be seen in one instruction alone, such as ties and classes, is for the verifier.
 
 mod safepoints;
 
@@ -24,7 +24,7 @@ use super::insert::Fold;
 use super::places::Place;
 use crate::Context;
 use crate::machine::{
-    Argument, Block, Edge, Function, Instruction, Opcode, Operand, RecipeId, Register, Role, SlotKind, Traits, Virtual,
+    Argument, Block, Edge, Function, Instruction, Opcode, Operand, Recipe, Register, Role, SlotKind, Traits, Virtual,
     Width, print_instruction,
 };
 
@@ -132,6 +132,11 @@ pub fn check(context: &Context, original: &Function, function: &Function, folds:
                 Error::internal(format_args!("bad register allocation in {block}: `{instruction}`: {rule}"))
             })?;
         }
+        if !checker.ends_as_before(block) {
+            return Err(Error::internal(format_args!(
+                "bad register allocation in {block}: code follows its terminator"
+            )));
+        }
         for edge in function.blocks[block].edges.range() {
             let (arriving, target) = (checker.follow(original.edges.get(edge), &state), function.edges[edge].target);
             let merged = entries[target].as_ref().map(|known| known.meet(&arriving)).unwrap_or(arriving);
@@ -159,8 +164,25 @@ impl Checker<'_> {
         Fact { value: self.names[value], place, width: self.function.virtuals[value].width, remnant: None }
     }
 
-    fn has_recipe(&self, value: Virtual) -> bool {
-        self.original.virtuals[self.names[value]].recipe != RecipeId::NONE
+    fn recipe_of(&self, value: Virtual) -> Option<&Recipe> {
+        self.original.recipes.get(self.original.virtuals[self.names[value]].recipe)
+    }
+
+    /// The operands of the instruction at `index` for which memory stands.
+    fn folded(&self, index: usize) -> impl Iterator<Item = &Operand> + Clone {
+        let folds = &self.folds[self.folds.partition_point(|fold| (fold.0 as usize) < index)..];
+        folds.iter().take_while(move |fold| fold.0 as usize == index).map(|fold| &fold.1)
+    }
+
+    /// A move after a branch or an invoke would seem to serve both its edges, and would run on one at most.
+    fn ends_as_before(&self, block: Block) -> bool {
+        let Some(before) = self.original.blocks.get(block) else { return true };
+        let terminator = &self.original.instructions[before.instructions.end as usize - 1];
+        let last = self.function.blocks[block].instructions.range().last();
+        last.is_some_and(|last| {
+            self.function.instructions[last].opcode == terminator.opcode
+                || self.folded(last).any(|operand| !operand.role.is_definition())
+        })
     }
 
     /// The sorted state at the end of an edge, which is `None` if allocation added it.
@@ -174,7 +196,7 @@ impl Checker<'_> {
                     Argument::Undefined => facts.push(self.fact(parameter, Place::Nowhere)),
                     Argument::Register(register) => facts.push(self.fact(parameter, Place::Register(register))),
                     Argument::Value(value) => {
-                        let made = self.has_recipe(value).then(|| self.fact(value, Place::Recipe(self.names[value])));
+                        let made = self.recipe_of(value).map(|_| self.fact(value, Place::Recipe(self.names[value])));
                         let held = state.0.iter().copied().filter(|fact| fact.value == self.names[value]);
                         let width = self.function.virtuals[parameter].width.min(self.function.virtuals[value].width);
                         let passed = |fact: Fact| Fact {
@@ -203,18 +225,17 @@ impl Checker<'_> {
             (Register::NONE, None) => Place::Nowhere,
             (register, _) => Place::Register(register),
         };
-        let memory = slot.map_or(Place::Nowhere, Place::Slot);
-        let folds = &self.folds[self.folds.partition_point(|fold| (fold.0 as usize) < index)..];
-        let folds = folds.iter().take_while(|fold| fold.0 as usize == index).map(|fold| &fold.1);
-        let all = operands.iter().chain(folds);
+        let memory = || slot.map(Place::Slot).ok_or("its memory is not a spill slot");
+        let all = operands.iter().chain(self.folded(index));
         self.constraints(instruction)?;
+        self.remaking(instruction)?;
 
         match (instruction.opcode, operands) {
             (Opcode::COPY, [to, from]) if to.value == Virtual::NONE && from.value == Virtual::NONE => {
                 state.copy(place(from), place(to), instruction.width);
             }
-            (Opcode::SPILL, [from]) => state.copy(place(from), memory, instruction.width),
-            (Opcode::RELOAD, [to]) => state.copy(memory, place(to), instruction.width),
+            (Opcode::SPILL, [from]) => state.copy(place(from), memory()?, instruction.width),
+            (Opcode::RELOAD, [to]) => state.copy(memory()?, place(to), instruction.width),
             _ => {
                 for used in
                     all.clone().filter(|operand| operand.value != Virtual::NONE && !operand.role.is_definition())
@@ -228,9 +249,14 @@ impl Checker<'_> {
                     }
                 }
                 let clobbers = self.function.clobbers_of(instruction);
-                state.0.retain(|fact| !matches!(fact.place, Place::Register(register) if clobbers.contains(register)));
+                let has_lost_half =
+                    |pair: Register| pair.is_pair() && pair.halves().iter().any(|&it| clobbers.contains(it));
+                let is_lost =
+                    |register| clobbers.contains(register) || self.function.has_pairs && has_lost_half(register);
+                state.0.retain(|fact| !matches!(fact.place, Place::Register(register) if is_lost(register)));
                 for defined in all.filter(|operand| operand.role.is_definition()) {
-                    self.define(defined.value, place(defined), state);
+                    let place = if defined.register == Register::NONE { memory()? } else { place(defined) };
+                    self.define(defined.value, place, state);
                 }
             }
         }
@@ -247,7 +273,7 @@ impl Checker<'_> {
         if value == Virtual::NONE {
             return;
         }
-        if self.has_recipe(value) {
+        if self.recipe_of(value).is_some() {
             state.copy(Place::Recipe(self.names[value]), place, Width::Bits512);
         } else if self.names[value] == value {
             // What an earlier trip round a loop left behind is another value.
@@ -257,8 +283,22 @@ impl Checker<'_> {
     }
 
     fn loads_recipe(&self, instruction: &Instruction, value: Virtual) -> bool {
-        let recipe = self.original.recipes.get(self.original.virtuals[self.names[value]].recipe);
-        recipe.is_some_and(|recipe| recipe.is_load && recipe.instruction.address == instruction.address)
+        self.recipe_of(value).is_some_and(|recipe| recipe.is_load && recipe.instruction.address == instruction.address)
+    }
+
+    /// An instruction that allocation added to make a value again must be that value's recipe.
+    fn remaking(&self, instruction: &Instruction) -> Check {
+        let essence = |it: &Instruction| (it.opcode, it.width, it.immediate, it.address);
+        if let [made] = self.function.operands_of(instruction)
+            && instruction.first_operand as usize >= self.original.operands.len()
+            && made.role.is_definition()
+            && made.value != Virtual::NONE
+            && let Some(recipe) = self.recipe_of(made.value)
+            && essence(&recipe.instruction) != essence(instruction)
+        {
+            return Err(format!("it is not the recipe of {}", made.value));
+        }
+        Ok(())
     }
 
     /// What the operands' roles demand of their registers.
@@ -272,7 +312,9 @@ impl Checker<'_> {
             let wanted = before.map_or(Register::NONE, |before| before.register);
             let is_fixed = wanted != Register::NONE || operand.value == Virtual::NONE;
             let others = operands.iter().enumerate().filter(|&(other, _)| other != position);
-            let mut sharers = others.filter(|(_, other)| other.register == operand.register);
+            let overlaps = |other: Register| registers.has_pairs() && operand.register.overlaps().contains(other);
+            let mut sharers =
+                others.filter(|(_, other)| other.register == operand.register || overlaps(other.register));
             let broken = match operand.role {
                 _ if operand.register == Register::NONE => "an operand has no register",
                 _ if wanted != Register::NONE && wanted != operand.register => "a fixed operand has moved",

@@ -406,7 +406,7 @@ fn the_checker_rejects_a_wrong_register_and_a_missing_store() {
 }
 
 #[test]
-fn the_checker_rejects_a_root_that_is_not_in_its_slot_and_a_stale_copy() {
+fn the_checker_rejects_misplaced_roots_and_moves() {
     let mut original = Function::default();
     original.reset(GlobalId::from_raw(0));
     original.clobbers.push(RegisterSet(0xffff) - CALLEE_SAVED);
@@ -443,6 +443,14 @@ fn the_checker_rejects_a_root_that_is_not_in_its_slot_and_a_stale_copy() {
     let mut unstored = allocated.clone();
     unstored.retain_instructions(|instruction| instruction.opcode != Opcode::SPILL);
     assert!(verdict(&unstored).contains("not where the stack map reports it"));
+    let mut overrun = allocated.clone();
+    let late = overrun.instructions[4];
+    overrun.instructions.push(late);
+    overrun.blocks[Function::ENTRY].instructions.end += 1;
+    assert!(verdict(&overrun).contains("code follows its terminator"));
+    let mut misplaced = allocated.clone();
+    misplaced.frame.slots[slot].kind = crate::machine::SlotKind::Outgoing;
+    assert!(verdict(&misplaced).contains("not a spill slot"));
     // The slot is not written between the store and the reload, so without a collector this would do.
     let reload = code[4].first_operand as usize;
     let stale = allocated.operands[reload + 2].register;
