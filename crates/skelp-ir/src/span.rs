@@ -25,6 +25,16 @@ impl Span {
         Self::new(start, pool.len())
     }
 
+    /// Each run of `items` that have one key, with that key.
+    #[inline]
+    pub fn runs<T, K: PartialEq>(items: &[T], key: impl Fn(&T) -> K + Copy) -> impl Iterator<Item = (K, Self)> {
+        let mut end = 0;
+        items.chunk_by(move |one, next| key(one) == key(next)).map(move |run| {
+            end += run.len();
+            (key(&run[0]), Self::new(end - run.len(), end))
+        })
+    }
+
     #[inline]
     pub fn len(self) -> usize {
         (self.end - self.start) as usize

@@ -2,7 +2,7 @@
 //!
 //! A build for fuzzing has lower limits on expansion, so that only a fault can use up its time or its memory.
 
-/// How deeply types, constants and chains of aliases may nest.
+/// How deeply types, constants, unnumbered metadata in text and chains of aliases may nest.
 pub const NESTING: u32 = 200;
 
 /// The bytes of one type.

@@ -109,11 +109,7 @@ impl Assignments {
         self.all.sort_by_key(|assignment| u64::from(assignment.variable.raw()) << 32 | u64::from(assignment.after.0));
         self.spans.clear();
         self.spans.resize(body.variables.len(), Span::EMPTY);
-        let mut start = 0;
-        for own in self.all.chunk_by(|one, other| one.variable == other.variable) {
-            self.spans[own[0].variable] = Span::new(start, start + own.len());
-            start += own.len();
-        }
+        Span::runs(&self.all, |assignment| assignment.variable).for_each(|(id, span)| self.spans[id] = span);
     }
 
     /// If `record` gives the address of a local that was promoted, adds an assignment for each store to that.
@@ -137,7 +133,11 @@ impl Assignments {
                 _ => continue,
             };
             let stores = &self.stores[self.stores.partition_point(|store| (store.0 as usize) < number)..];
-            for &(_, store) in stores.iter().take_while(|store| store.0 as usize == number).take(self.budget) {
+            let stores = &stores[..stores.partition_point(|store| store.0 as usize == number)];
+            // With only some of its stores, a variable would seem to keep an old value.
+            let Some(budget) = self.budget.checked_sub(stores.len()) else { continue };
+            self.budget = budget;
+            for &(_, store) in stores {
                 let store = body.stores[store as usize];
                 let formula = compiler.compile(&[Operand::Value(store.value)], operations, is_address);
                 self.all.push(Assignment {
@@ -147,7 +147,6 @@ impl Assignments {
                     part,
                     formula,
                 });
-                self.budget -= 1;
             }
         }
         true
@@ -212,12 +211,10 @@ impl Assignments {
     }
 
     fn mark_assignments(&mut self, extents: &Extents, assigned: &[(Location, FormulaId)]) {
-        let mut start = 0;
-        for own in assigned.chunk_by(|one, other| extents.block_of(one.0) == extents.block_of(other.0)) {
-            if let Some(mark) = self.marks.get_mut(extents.block_of(own[0].0)) {
-                (mark.assigns, mark.own) = (self.round, Span::new(start, start + own.len()));
+        for (block, own) in Span::runs(assigned, |&(after, _)| extents.block_of(after)) {
+            if let Some(mark) = self.marks.get_mut(block) {
+                (mark.assigns, mark.own) = (self.round, own);
             }
-            start += own.len();
         }
     }
 

@@ -10,7 +10,7 @@
 use gimli::constants::*;
 use skelp_ir::debug::{Operand, Operation, extension};
 use skelp_ir::index_vec::IndexVec;
-use skelp_ir::{Condition, Op, Sign, Span, Value, index_type};
+use skelp_ir::{Condition, Op, Sign, Span, Type, Value, index_type};
 use skelp_object::dwarf::{ExpressionWriter, FrameAddress};
 
 use super::Compiled;
@@ -163,13 +163,20 @@ impl Compiler<'_> {
     /// The formula for a record, or `NONE` if there can be none.
     pub fn compile(&mut self, operands: &[Operand], mut operations: &[Operation], mut is_address: bool) -> FormulaId {
         self.start = self.formulas.terms.len();
+        if operations.len() > LONGEST {
+            return FormulaId::NONE;
+        }
+        // Bits are extracted from what an address points to, and are then a value.
+        let extraction = operations.iter().position(|operation| operation.extracted_bytes().is_some());
+        let load = extraction.filter(|_| is_address);
         match operations {
             [rest @ .., last] if last.is(DW_OP_stack_value) => (operations, is_address) = (rest, false),
+            _ if extraction.is_some() => is_address = false,
             _ if is_address => {}
             [rest @ .., last] if last.is(DW_OP_deref) => (operations, is_address) = (rest, true),
             _ => is_address = operations.iter().any(|operation| operation.code != extension::OPERAND),
         }
-        if self.add_expression(operands, operations).is_none() {
+        if self.add_expression(operands, operations, load).is_none() {
             self.formulas.terms.truncate(self.start);
             return FormulaId::NONE;
         }
@@ -183,11 +190,15 @@ impl Compiler<'_> {
         self.formulas.all.push(Formula { terms: Span::new(self.start, terms.len()), is_address })
     }
 
-    fn add_expression(&mut self, operands: &[Operand], operations: &[Operation]) -> Option<()> {
+    /// `load` is the position of an extraction whose bytes must first be read from memory.
+    fn add_expression(&mut self, operands: &[Operand], operations: &[Operation], load: Option<usize>) -> Option<()> {
         if operations.iter().all(|operation| operation.code != extension::OPERAND) {
             self.add_operand(*operands.first()?, operations.is_empty())?;
         }
-        for &operation in operations {
+        for (position, &operation) in operations.iter().enumerate() {
+            if load == Some(position) {
+                self.add(Term::Operation(Operation::with(DW_OP_deref_size, operation.extracted_bytes()?)))?;
+            }
             match operation.code {
                 extension::OPERAND => {
                     self.add_operand(*operands.get(operation.arguments[0] as usize)?, operations.len() == 1)?
@@ -206,8 +217,10 @@ impl Compiler<'_> {
         self.add(Term::Operation(Operation::new(code)))
     }
 
+    /// Pushes `number`, if DWARF's stack is wide enough.
     fn number(&mut self, number: u64) -> Option<()> {
-        self.add(Term::Operation(Operation::with(DW_OP_constu, number)))
+        let fits = number <= self.compiled.function.pointer.mask();
+        fits.then(|| self.add(Term::Operation(Operation::with(DW_OP_constu, number))))?
     }
 
     /// Makes the bits above the low `bits` of the result so far what `sign` says.
@@ -219,7 +232,7 @@ impl Compiler<'_> {
     /// Pushes an operand of a record, with zeros above it unless it stands alone.
     fn add_operand(&mut self, operand: Operand, is_alone: bool) -> Option<()> {
         let value = match operand {
-            Operand::Value(value) => self.compiled.function.debug.current(value),
+            Operand::Value(value) => value,
             Operand::Number(number) => return self.number(number),
             Operand::Unknown => return None,
         };
@@ -234,13 +247,15 @@ impl Compiler<'_> {
     /// Pushes `value`, with any bits above it. Only one that `is_alone` may be too wide for DWARF's stack.
     fn add_value(&mut self, value: Value, depth: u32, is_alone: bool) -> Option<()> {
         let Compiled { context, function, selector, coloring, .. } = self.compiled;
+        // A vector of `i1` is held with a whole lane for each bit.
+        let is_mask = function.type_of(value).is_vector() && function.type_of(value).lane() == Type::I1;
         let value = function.debug.current(value);
         let (instruction, register) = (&function[value], selector.register_of(value));
         let (bits, bytes) = (instruction.ty.bits(), instruction.ty.bytes());
         let is_word = instruction.ty.is_integer() && bits <= function.pointer.bits();
         if let Some(number) = function.as_constant(value) {
             return self.number(number);
-        } else if !(is_word || is_alone) {
+        } else if !(is_word || is_alone) || is_mask {
             return None;
         }
         let arrivals = &self.machine.notes.arrivals;
@@ -259,13 +274,7 @@ impl Compiler<'_> {
                 let slot = Some(SlotId::from_raw(instruction.index())).filter(|&slot| coloring.has_space(slot))?;
                 self.add(Term::Frame(address_of(context, self.machine, slot)))
             }
-            None if register != Virtual::NONE => {
-                let name = self.whereabouts.follow(register, bits);
-                self.add(Term::Held(name, bytes))?;
-                let Some(&bias) = function.debug.biases.get(&value) else { return Some(()) };
-                self.add_value(bias, DEEPEST, false)?;
-                self.plain(DW_OP_plus)
-            }
+            None if register != Virtual::NONE && !selector.is_narrowed(value) => self.add_held(value, bits),
             None if depth == DEEPEST => None,
             None if matches!(instruction.op, Op::Bitcast | Op::Freeze) => {
                 self.add_value(instruction.operand(0), depth + 1, is_alone)
@@ -275,18 +284,28 @@ impl Compiler<'_> {
         }
     }
 
+    /// Pushes the low `bits` of `value` from wherever its register has gone.
+    fn add_held(&mut self, value: Value, bits: u32) -> Option<()> {
+        let name = self.whereabouts.follow(self.compiled.selector.register_of(value), bits);
+        self.add(Term::Held(name, bits.div_ceil(8)))?;
+        let Some(&bias) = self.compiled.function.debug.biases.get(&value) else { return Some(()) };
+        self.add_value(bias, DEEPEST, false)?;
+        self.plain(DW_OP_plus)
+    }
+
     /// Pushes an integer that has no register, by its operation.
     fn add_operation(&mut self, value: Value, depth: u32) -> Option<()> {
         let function = self.compiled.function;
         let instruction = &function[value];
         let (code, sign) = match instruction.op {
             Op::Truncate => {
-                self.add_value(instruction.operand(0), depth, false)?;
-                return if instruction.ty.bits().is_multiple_of(8) {
-                    Some(())
+                let (wide, bits) = (function.debug.current(instruction.operand(0)), instruction.ty.bits());
+                if bits <= 32 && self.compiled.selector.is_narrowed(wide) {
+                    self.add_held(wide, 32)?;
                 } else {
-                    self.extend(instruction.ty.bits(), Sign::Unsigned)
-                };
+                    self.add_value(wide, depth, false)?;
+                }
+                return if bits.is_multiple_of(8) { Some(()) } else { self.extend(bits, Sign::Unsigned) };
             }
             Op::Extend(sign) => return self.add_extended(instruction.operand(0), sign, depth),
             Op::Offset => return self.add_sum(instruction.operand(0), instruction.immediate(), depth),
@@ -309,6 +328,8 @@ impl Compiler<'_> {
             Op::ShiftLeft => (DW_OP_shl, Some(Sign::Unsigned)),
             Op::ShiftRight(sign) => (if sign == Sign::Signed { DW_OP_shra } else { DW_OP_shr }, Some(sign)),
             Op::Divide(Sign::Signed) => (DW_OP_div, Some(Sign::Signed)),
+            // The test of a counter that has a bias has been changed to suit that.
+            Op::Compare(_) if function.debug.biases.contains_key(&instruction.operand(0)) => return None,
             Op::Compare(condition) => {
                 let is_narrow = function.type_of(instruction.operand(0)).bits() < function.pointer.bits();
                 (comparison(condition, is_narrow)?, Some(condition.sign()))

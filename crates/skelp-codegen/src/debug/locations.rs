@@ -95,7 +95,7 @@ impl Locator {
     /// A part that has an address is there throughout, whatever else is said of it. The largest are taken first.
     fn choose_parts(&mut self, assignments: &[Assignment]) {
         self.parts.clear();
-        let known = assignments.iter().filter(|it| it.formula != FormulaId::NONE && it.part.start < it.part.end);
+        let known = assignments.iter().filter(|it| it.formula != FormulaId::NONE && !it.part.is_empty());
         let mut addressed: SmallVec<[_; 4]> = known.clone().filter(|it| it.kind == RecordKind::Address).collect();
         addressed.sort_by_key(|it| std::cmp::Reverse(it.part.end - it.part.start));
         for it in addressed.into_iter().chain(known.filter(|it| it.kind == RecordKind::Value)) {

@@ -122,12 +122,8 @@ impl Describer {
         self.variables.sort_unstable_by_key(|&id| (body.variables[id].scope, body.variables[id].role, id));
         self.nests.clear();
         self.nests.resize(body.scopes.len(), Nest::default());
-        let mut start = 0;
-        for variables in
-            self.variables.chunk_by(|&one, &other| body.variables[one].scope == body.variables[other].scope)
-        {
-            self.nests[body.variables[variables[0]].scope].variables = Span::new(start, start + variables.len());
-            start += variables.len();
+        for (scope, variables) in Span::runs(&self.variables, |&id| body.variables[id].scope) {
+            self.nests[scope].variables = variables;
         }
         for (id, scope) in body.scopes.iter_enumerated().skip(1).rev().filter(|&(id, _)| has_code(id)) {
             let nest = &mut self.nests[id];

@@ -35,6 +35,8 @@ bitflags::bitflags! {
         const OWES_ZEROS = 4;
         /// Some use is neither a memory access through it nor a further address computation.
         const ESCAPES = 8;
+        /// Only its low 32 bits were computed.
+        const NARROWED = 16;
     }
 }
 
@@ -80,6 +82,7 @@ impl Selection<'_> {
             return Width::Bits64;
         }
         self.context.applied(Mechanism::BitWidths);
+        self.bits[value].marks |= Marks::NARROWED;
         instruction.operands(&[]).iter().for_each(|&operand| self.note_narrow_use(operand));
         Width::Bits32
     }

@@ -34,6 +34,12 @@ impl Selector {
         self.facts[value].register
     }
 
+    /// Whether that register has only the low 32 bits of `value`, since no use reads more.
+    #[inline]
+    pub fn is_narrowed(&self, value: Value) -> bool {
+        self.bits.get(value).is_some_and(|bits| bits.marks.contains(super::bits::Marks::NARROWED))
+    }
+
     /// Lists the IR's name for each block and virtual register that has one, after a run.
     #[cold]
     pub fn write_origins(&self, flow: &ControlFlow, out: &mut String) {

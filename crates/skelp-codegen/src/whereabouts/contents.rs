@@ -87,9 +87,10 @@ impl Contents {
 
     /// Notes that `place`, which has not changed, holds `value`. Any name that it had was true too.
     #[inline]
-    pub fn learn(&mut self, all: &Whereabouts, place: Place, value: Virtual, offset: u32) {
+    pub fn learn(&mut self, all: &Whereabouts, function: &Function, (place, value): (Place, Virtual), offset: u32) {
         let name = all.name_of(value);
-        if name != Name::NONE {
+        // A narrow copy shares the name of its source, but need not have all its bits.
+        if name != Name::NONE && all.bits[name] <= function.virtuals[value].width.bits() {
             self.set(all, all.number_of(place), name, offset);
         }
     }
@@ -110,7 +111,7 @@ impl Contents {
         // Code that several blocks share has no location, and has the operands of only one of them.
         let is_named = instruction.location != Location::default();
         for operand in operands.iter().filter(|operand| is_named && !operand.role.is_definition()) {
-            self.learn(all, Place::Register(operand.register), operand.value, step.offset);
+            self.learn(all, function, (Place::Register(operand.register), operand.value), step.offset);
         }
 
         let source = || {

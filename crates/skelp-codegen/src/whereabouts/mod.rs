@@ -206,11 +206,7 @@ impl Whereabouts {
         self.stays.sort_unstable_by_key(|stay| u64::from(stay.name.raw()) << 32 | u64::from(stay.range.start));
         self.spans.clear();
         self.spans.resize(self.bits.len(), Span::EMPTY);
-        let mut start = 0;
-        for stays in self.stays.chunk_by(|one, other| one.name == other.name) {
-            self.spans[stays[0].name] = Span::new(start, start + stays.len());
-            start += stays.len();
-        }
+        Span::runs(&self.stays, |stay| stay.name).for_each(|(name, span)| self.spans[name] = span);
     }
 
     pub fn names(&self) -> impl Iterator<Item = Name> + use<> {
@@ -338,7 +334,7 @@ impl Whereabouts {
             let parameters = &function.notes.parameters;
             let parameters = &parameters[parameters.partition_point(|parameter| parameter.0 < block)..];
             for &(_, value, place) in parameters.iter().take_while(|parameter| parameter.0 == block) {
-                contents.learn(self, place, value, offset);
+                contents.learn(self, function, (place, value), offset);
             }
         }
     }

@@ -62,6 +62,13 @@ impl Operation {
     pub fn is(&self, code: DwOp) -> bool {
         self.code == code.0.into()
     }
+
+    /// If it extracts bits, how many bytes it reads.
+    #[inline]
+    pub fn extracted_bytes(&self) -> Option<u64> {
+        let is_extraction = matches!(self.code, extension::EXTRACT_SIGNED | extension::EXTRACT_UNSIGNED);
+        is_extraction.then(|| self.arguments[0].saturating_add(self.arguments[1]).div_ceil(8))
+    }
 }
 
 /// Some of the bits of a variable.
@@ -73,6 +80,11 @@ pub struct Part {
 
 impl Part {
     pub const WHOLE: Self = Self { start: 0, end: u32::MAX };
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
 
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {

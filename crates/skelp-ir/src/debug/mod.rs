@@ -11,7 +11,7 @@ pub use body::*;
 pub use expression::*;
 pub use node::*;
 
-use crate::{GlobalId, Result};
+use crate::{Error, GlobalId, Result};
 
 /// The roots of a module's debug information.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +38,16 @@ impl Roots {
     }
 }
 
+#[cold]
+pub fn missing_node() -> Error {
+    Error::malformed("debug information lacks a node that it needs")
+}
+
+#[cold]
+pub fn cyclic_scope() -> Error {
+    Error::malformed("a scope of the debug information lies within itself")
+}
+
 /// Decodes the metadata of a module, and of the body that was read last.
 pub trait Nodes {
     fn node(&mut self, id: NodeId) -> Result<Node>;
@@ -54,7 +64,7 @@ pub trait Nodes {
     /// A node that must be of this kind.
     fn expect(&mut self, id: NodeId, kind: Kind) -> Result<Node> {
         let node = self.node(id)?;
-        if node.kind == kind { Ok(node) } else { Err(node.unexpected(kind.name())) }
+        if node.kind == kind { Ok(node) } else { Err(node.kind.unexpected(kind.name())) }
     }
 
     /// A tuple, or an empty one for `NodeId::NULL`.

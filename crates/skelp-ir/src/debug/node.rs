@@ -44,10 +44,12 @@ impl Node {
     pub fn items(&self) -> impl ExactSizeIterator<Item = NodeId> {
         self.fields.iter().map(|&bits| NodeId::from_bits(bits))
     }
+}
 
+impl Kind {
     #[cold]
-    pub fn unexpected(&self, wanted: &str) -> Error {
-        Error::malformed(format_args!("debug information has {} in the place of {wanted}", self.kind.name()))
+    pub fn unexpected(self, wanted: &str) -> Error {
+        Error::malformed(format_args!("debug information has {} in the place of {wanted}", self.name()))
     }
 }
 

@@ -8,6 +8,10 @@ use crate::leb128;
 /// An offset from the register of this number, or from the frame base.
 pub type FrameAddress = (Option<u16>, i64);
 
+pub(super) fn is_signed_encoding(encoding: u64) -> bool {
+    [DW_ATE_signed, DW_ATE_signed_char, DW_ATE_signed_fixed].iter().any(|signed| encoding == signed.0.into())
+}
+
 /// Appends operations. Registers have their DWARF numbers.
 pub struct ExpressionWriter<'a> {
     pub out: &'a mut Vec<u8>,
@@ -112,9 +116,8 @@ impl ExpressionWriter<'_> {
         ];
         let [first, second] = operation.arguments;
         match operation.code {
-            extension::CONVERT => {
-                self.extract(0, first, [DW_ATE_signed, DW_ATE_signed_char].contains(&DwAte(second as u8)))?
-            }
+            extension::CONVERT if second == DW_ATE_float.0.into() => return None,
+            extension::CONVERT => self.extract(0, first, is_signed_encoding(second))?,
             extension::EXTRACT_SIGNED => self.extract(first, second, true)?,
             extension::EXTRACT_UNSIGNED => self.extract(first, second, false)?,
             _ if operation.is(DW_OP_constu) || operation.is(DW_OP_consts) => self.number(first),

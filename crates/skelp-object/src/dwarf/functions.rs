@@ -7,7 +7,7 @@ use skelp_ir::{Error, Result, Span};
 use super::lists::Code;
 use super::scribe::{Parent, Scribe, Written};
 use super::store::{Embodiment, EntryKind, Function, To};
-use super::variables::tag_of;
+use super::variables::tag_for;
 use super::{Description, Place, Scope, Variable};
 use crate::Fragment;
 
@@ -19,12 +19,25 @@ struct Subject<'a> {
     embodied: Vec<(NodeId, u32)>,
 }
 
+struct Signature {
+    convention: u32,
+    /// A tuple of the types of the result and of the parameters.
+    types: Node,
+}
+
+impl Signature {
+    fn result(&self) -> NodeId {
+        self.types.items().next().unwrap_or_default()
+    }
+}
+
 impl Scribe<'_> {
     /// A declaration, or the abstract form of a definition.
     pub(super) fn subprogram(&mut self, node: &Node) -> Result<Written> {
         let unit = node.get(subprogram::UNIT);
+        let signature = self.signature_of(node)?;
         self.begin(DW_TAG_subprogram);
-        let scope = self.subprogram_attributes(node)?;
+        let scope = self.subprogram_attributes(node, &signature)?;
         if unit.is_null() {
             self.flag(DW_AT_declaration, true);
         } else {
@@ -33,8 +46,7 @@ impl Scribe<'_> {
         let parent = self.end();
         self.template_parameters(node.get(subprogram::PARAMETERS))?;
         if unit.is_null() {
-            let types = self.types_of(node)?;
-            self.parameter_types(&types)?;
+            self.parameter_types(&signature.types)?;
         } else {
             self.nodes.tuple(node.get(subprogram::RETAINED))?.items().for_each(|id| self.need(id));
         }
@@ -42,24 +54,22 @@ impl Scribe<'_> {
         Ok((self.dwarf.unit_number(unit).map_or(EntryKind::Plain, EntryKind::Pinned), scope))
     }
 
-    fn signature_of(&mut self, subprogram: &Node) -> Result<Node> {
-        match subprogram.get(subprogram::TYPE) {
-            NodeId::NULL => Ok(Node::new(Kind::SubroutineType, &[])),
-            id => self.nodes.expect(id, Kind::SubroutineType),
-        }
-    }
-
-    /// The types of the result and of the parameters.
-    fn types_of(&mut self, subprogram: &Node) -> Result<Node> {
-        let types = self.signature_of(subprogram)?.get(signature::TYPES);
-        self.nodes.tuple(types)
+    #[inline]
+    fn signature_of(&mut self, subprogram: &Node) -> Result<Signature> {
+        let (convention, types) = match subprogram.get(subprogram::TYPE) {
+            NodeId::NULL => (0, NodeId::NULL),
+            id => {
+                let node = self.nodes.expect(id, Kind::SubroutineType)?;
+                (node.get(signature::CONVENTION), node.get(signature::TYPES))
+            }
+        };
+        Ok(Signature { convention, types: self.nodes.tuple(types)? })
     }
 
     /// Returns the scope that the entry goes in.
-    fn subprogram_attributes(&mut self, node: &Node) -> Result<NodeId> {
+    fn subprogram_attributes(&mut self, node: &Node, signature: &Signature) -> Result<NodeId> {
         use subprogram::*;
-        let signature = self.signature_of(node)?;
-        let result = self.nodes.tuple(signature.get(signature::TYPES))?.items().next().unwrap_or_default();
+        let result = signature.result();
         if !node.get(DECLARATION).is_null() {
             return self.differences(node, result).map(|()| NodeId::NULL);
         }
@@ -68,7 +78,7 @@ impl Scribe<'_> {
         self.name(node.get(NAME))?;
         self.declared_at(node.get(FILE), node.get(LINE));
         self.reference(DW_AT_type, result);
-        self.nonzero(DW_AT_calling_convention, signature.get(signature::CONVENTION));
+        self.nonzero(DW_AT_calling_convention, signature.convention);
         if let virtuality @ 1.. = properties & (property::VIRTUAL | property::PURE_VIRTUAL) {
             self.number(DW_AT_virtuality, virtuality);
             if let index @ ..0xffff_ffff = node.get(TABLE_INDEX) {
@@ -87,7 +97,7 @@ impl Scribe<'_> {
         self.flag(DW_AT_noreturn, flags & flag::NO_RETURN != 0);
         self.reference_qualifiers(flags);
         self.access(flags);
-        self.outside_blocks(node.get(SCOPE))
+        Ok(node.get(SCOPE))
     }
 
     /// Refers to the declaration of `node`, and adds what that does not say.
@@ -102,7 +112,7 @@ impl Scribe<'_> {
             self.declared_at(node.get(FILE), node.get(LINE));
         }
         // It may have been declared `auto`.
-        if declared.get(TYPE) != node.get(TYPE) && self.types_of(&declared)?.items().next() != Some(result) {
+        if declared.get(TYPE) != node.get(TYPE) && self.signature_of(&declared)?.result() != result {
             self.reference(DW_AT_type, result);
         }
         Ok(())
@@ -116,6 +126,8 @@ impl Scribe<'_> {
         let Some(unit) = self.dwarf.unit_number(node.get(subprogram::UNIT)) else {
             return Err(Error::malformed("its DICompileUnit is not listed in llvm.dbg.cu"));
         };
+        self.check_size()?;
+        let signature = self.signature_of(&node)?;
         let code = Code { is_text: fragment.is_text, end: fragment.code.len() as u32 };
         let mut subject = Subject { description, code, embodied: Vec::new() };
         // If other functions may have inlined it, they and it share the abstract form, and what is declared in that.
@@ -129,7 +141,7 @@ impl Scribe<'_> {
         if has_origin {
             self.reference(DW_AT_abstract_origin, id);
         } else {
-            scope = self.subprogram_attributes(&node)?;
+            scope = self.subprogram_attributes(&node, &signature)?;
             subject.embodied.push((id, 0));
         }
         let parent = self.end();
@@ -142,7 +154,7 @@ impl Scribe<'_> {
             }
         }
         self.variables(&mut subject, &description.scopes[0], has_origin)?;
-        if let [_, .., 0] = self.types_of(&node)?.fields[..] {
+        if let [_, .., 0] = signature.types.fields[..] {
             self.begin(DW_TAG_unspecified_parameters);
             self.end();
         }
@@ -205,7 +217,7 @@ impl Scribe<'_> {
                 continue;
             }
             let offset = self.store.information.offset();
-            self.begin(tag_of(role));
+            self.begin(tag_for(role));
             match place {
                 Place::Unknown => {}
                 Place::Fixed(bytes) => _ = self.expression_bytes(DW_AT_location, bytes.of(&description.expressions)),

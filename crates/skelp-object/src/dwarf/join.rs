@@ -1,21 +1,18 @@
 //! Copies the entries out in the order of the tree, unit by unit, and fills in their links.
 
 use gimli::constants::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use skelp_ir::{Error, Result};
 
-use super::lines::{FILE_FIELD, File};
+use super::abbreviations::Abbreviations;
+use super::files::FileTable;
+use super::lines::FILE_FIELD;
 use super::output::{Address, DebugSection, Output, Sections};
 use super::store::{Chunk, EntryKind, Function, Key, Link, Store, Stream, To};
 use super::tree::{NONE, Tree};
 use super::{Dwarf, Offset};
+use crate::Shard;
 use crate::text::Lines;
-use crate::{Shard, leb128};
-
-/// The codes of abbreviations are those that take two bytes. A smaller one may be padded, but LLVM then misreads it.
-const FIRST_CODE: u16 = 1 << 7;
-const MOST_ABBREVIATIONS: u16 = (1 << 14) - FIRST_CODE;
-const MOST_FILES: usize = u16::MAX as usize;
 
 /// A reference to an entry that may not have been copied yet.
 struct Forward {
@@ -46,14 +43,9 @@ struct Joiner<'a> {
     /// For each seat, its offset in `.debug_info`.
     offsets: Vec<u32>,
     forwards: Vec<Forward>,
-    shapes: Vec<&'a [u32]>,
-    /// For each shape, its codes: without and with children, and again with references to other units.
-    codes: Vec<[u16; 4]>,
-    code_count: u16,
-    /// Of the line table being made: the files, their numbers by entry and by contents, and its sequences.
-    files: Vec<File<'a>>,
-    file_numbers: FxHashMap<u32, u16>,
-    files_by_contents: FxHashMap<&'a [u8], u16>,
+    abbreviations: Abbreviations<'a>,
+    /// Of the line table being made.
+    files: FileTable<'a>,
     sequences: Output,
     unit_start: u32,
 }
@@ -68,16 +60,11 @@ pub(super) fn join(dwarf: &Dwarf, store: &Store, tree: Tree, shards: &mut [Shard
         offsets: vec![0; tree.seats.len()],
         tree,
         forwards: Vec::new(),
-        shapes: vec![&[]; store.shapes.len()],
-        codes: vec![[0; 4]; store.shapes.len()],
-        code_count: 0,
-        files: Vec::new(),
-        file_numbers: FxHashMap::default(),
-        files_by_contents: FxHashMap::default(),
+        abbreviations: Abbreviations::new(store),
+        files: FileTable::default(),
         sequences: Output::default(),
         unit_start: 0,
     };
-    store.shapes.iter().for_each(|(shape, &number)| joiner.shapes[number as usize] = shape);
     let mut functions = vec![Vec::new(); dwarf.units.len()];
     for (number, function) in (0..).zip(&store.functions) {
         joiner.marks[function.entry as usize] = number;
@@ -94,10 +81,13 @@ pub(super) fn join(dwarf: &Dwarf, store: &Store, tree: Tree, shards: &mut [Shard
 }
 
 impl<'a> Joiner<'a> {
+    /// The sections of lists that start with a header.
+    fn headed_lists(&self) -> &'static [DebugSection] {
+        if self.dwarf.version >= 5 { &[DebugSection::Locations(5), DebugSection::Ranges(5)] } else { &[] }
+    }
+
     fn begin_lists(&mut self) {
-        for section in
-            [DebugSection::Locations(5), DebugSection::Ranges(5)].into_iter().filter(|_| self.dwarf.version >= 5)
-        {
+        for &section in self.headed_lists() {
             let (length, version, segments, offsets) = ([0; 4], [5, 0], 0, [0; 4]);
             let header = [&length[..], &version, &[self.dwarf.address_size() as u8, segments], &offsets].concat();
             self.sections[section].bytes = header;
@@ -107,9 +97,7 @@ impl<'a> Joiner<'a> {
     fn unit(&mut self, unit: u32, functions: &[&Function]) -> Result<()> {
         let (version, is_text) = (self.dwarf.version, self.dwarf.writer.settings.assembly);
         if !is_text {
-            self.files.clear();
-            self.file_numbers = FxHashMap::default();
-            self.files_by_contents = FxHashMap::default();
+            self.files = FileTable::default();
         }
         self.file_number(Some(self.tree.files[unit as usize]))?;
         self.unit_start = self.sections[DebugSection::Information].length();
@@ -207,8 +195,8 @@ impl<'a> Joiner<'a> {
                     has_children = is_open;
                 }
                 is_far = self.dwarf.units.len() > 1 && self.leaves_unit(&links[index + 1..], seated.unit);
-                let code = self.abbreviation(shape, has_children, is_far)?;
-                self.sections[DebugSection::Information].patch(at, [code as u8 | 0x80, (code >> 7) as u8]);
+                let code = self.abbreviations.code(shape, has_children, is_far)?;
+                self.sections[DebugSection::Information].patch(at, code);
             } else if let Some(target) = self.tree.target(to, seated.entry) {
                 let (entry, offset) = target?;
                 let mut forward =
@@ -273,7 +261,7 @@ impl<'a> Joiner<'a> {
         Ok(Bases { function: Some(function), lines: 0, locations, ranges })
     }
 
-    /// The bytes of the entry `key`, which must be of this kind.
+    /// The bytes of `entry`, which must be of this kind.
     #[inline]
     fn contents(&self, entry: u32, kind: EntryKind) -> Result<&'a [u8]> {
         let entry = &self.store.entries[entry as usize];
@@ -299,50 +287,16 @@ impl<'a> Joiner<'a> {
     #[inline]
     fn file_number(&mut self, key: Option<Key>) -> Result<u16> {
         let Some(entry) = key.map(|key| self.tree.entry(key)).transpose()? else { return Ok(1) };
-        if let Some(&known) = self.file_numbers.get(&entry) {
-            return Ok(known);
+        match self.files.number_of(entry) {
+            Some(known) => Ok(known),
+            None => self.files.add(entry, self.contents(entry, EntryKind::File)?),
         }
-        if self.files.len() == MOST_FILES {
-            return Err(Error::unsupported(format_args!("more than {MOST_FILES} source files in a line table")));
-        }
-        let contents = self.contents(entry, EntryKind::File)?;
-        let number = *self.files_by_contents.entry(contents).or_insert_with(|| {
-            self.files.push(File::parse(contents));
-            self.files.len() as u16
-        });
-        self.file_numbers.insert(entry, number);
-        Ok(number)
-    }
-
-    #[inline]
-    fn abbreviation(&mut self, shape: u32, has_children: bool, is_far: bool) -> Result<u16> {
-        let code = &mut self.codes[shape as usize][usize::from(has_children) + 2 * usize::from(is_far)];
-        if *code != 0 {
-            return Ok(*code);
-        }
-        if self.code_count == MOST_ABBREVIATIONS {
-            return Err(Error::unsupported(format_args!("more than {MOST_ABBREVIATIONS} forms of debugging entry")));
-        }
-        *code = FIRST_CODE + self.code_count;
-        self.code_count += 1;
-        let (out, shape) = (&mut self.sections[DebugSection::Abbreviations].bytes, self.shapes[shape as usize]);
-        leb128::unsigned(out, (*code).into());
-        leb128::unsigned(out, shape[0].into());
-        out.push(has_children.into());
-        for &attribute in &shape[1..] {
-            let form = if is_far && attribute as u16 == DW_FORM_ref4.0 { DW_FORM_ref_addr.0 } else { attribute as u16 };
-            leb128::unsigned(out, (attribute >> 16).into());
-            leb128::unsigned(out, form.into());
-        }
-        out.extend([0, 0]);
-        Ok(*code)
     }
 
     fn finish(mut self, shards: &mut [Shard]) -> Result<Shard> {
         let mut shard = Shard::default();
-        if self.code_count == 0 {
-            return Ok(shard);
-        }
+        let Some(abbreviations) = self.abbreviations.finish() else { return Ok(shard) };
+        self.sections[DebugSection::Abbreviations].bytes = abbreviations;
         let out = &mut self.sections[DebugSection::Information];
         for &Forward { at, unit_start, seat, offset } in &self.forwards {
             let target = self.offsets[seat as usize] + offset;
@@ -351,16 +305,13 @@ impl<'a> Joiner<'a> {
                 _ => out.patch(at, (target - unit_start).to_le_bytes()),
             }
         }
-        self.sections[DebugSection::Abbreviations].bytes.push(0);
-        for section in
-            [DebugSection::Locations(5), DebugSection::Ranges(5)].into_iter().filter(|_| self.dwarf.version >= 5)
-        {
+        for &section in self.headed_lists() {
             self.sections[section].set_length(0);
         }
 
         if self.dwarf.writer.settings.assembly {
             self.number_loc_lines(shards)?;
-            self.dwarf.print_files(&mut Lines::new(&mut shard.debug.head, self.dwarf.writer.module), &self.files);
+            self.files.print(&mut Lines::new(&mut shard.debug.head, self.dwarf.writer.module), self.dwarf.version);
         }
         self.sections.write(self.dwarf, &mut shard);
         Ok(shard)
@@ -370,7 +321,7 @@ impl<'a> Joiner<'a> {
         // Which shard holds a function varies, so the files that only lines name are numbered by their contents.
         let keys = shards.iter().flat_map(|shard| &shard.debug.file_fields).filter_map(|&(_, key)| key);
         let mut files = Vec::new();
-        for key in keys.collect::<rustc_hash::FxHashSet<_>>() {
+        for key in keys.collect::<FxHashSet<_>>() {
             files.push((self.contents(self.tree.entry(key)?, EntryKind::File)?, key));
         }
         files.sort_unstable_by_key(|&(contents, _)| contents);

@@ -1,11 +1,11 @@
 //! Line tables. Each function is one sequence; in assembly output the assembler makes them from `.loc` lines.
 
 use gimli::constants::*;
-use rustc_hash::FxHashMap;
 
+use super::files::FileTable;
 use super::lists::Code;
 use super::scribe::Scribe;
-use super::store::{Store, Stream, To};
+use super::store::{Key, Store, Stream, To};
 use super::{Dwarf, Row};
 use crate::text::{Lines, Local, Name};
 use crate::{Fragment, leb128};
@@ -89,7 +89,7 @@ impl Scribe<'_> {
         extended(&mut out.bytes, DW_LNE_end_sequence, 0);
     }
 
-    fn file_of(&mut self, row: &Row) -> Option<super::store::Key> {
+    fn file_of(&mut self, row: &Row) -> Option<Key> {
         (!row.source.file.is_null()).then(|| self.request(row.source.file))
     }
 }
@@ -108,26 +108,9 @@ fn add_row(out: &mut Vec<u8>, mut step: i64, distance: u32) {
     out.push(special);
 }
 
-/// The contents of an entry of `EntryKind::File`.
-#[derive(Clone, Copy)]
-pub(super) struct File<'a> {
-    directory: &'a [u8],
-    name: &'a [u8],
-    checksum: &'a [u8],
-}
-
-impl<'a> File<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Self {
-        let mut fields = bytes.splitn(3, |&byte| byte == 0);
-        let [directory, name, checksum] = std::array::from_fn(|_| fields.next().unwrap_or_default());
-        // An empty name would end the table.
-        Self { directory, name: if name.is_empty() { b"<unknown>" } else { name }, checksum }
-    }
-}
-
 impl Dwarf<'_> {
-    /// Writes the header of a line table, from after its length. The first of `files` is the unit's, and number 1.
-    pub(super) fn line_header(&self, out: &mut Vec<u8>, files: &[File]) {
+    /// Writes the header of a line table, from after its length.
+    pub(super) fn line_header(&self, out: &mut Vec<u8>, files: &FileTable) {
         out.extend(u16::from(self.version).to_le_bytes());
         if self.version >= 5 {
             out.extend([self.address_size() as u8, 0]);
@@ -139,62 +122,9 @@ impl Dwarf<'_> {
         out.extend([LEAST_STEP as u8, STEPS as u8, FIRST_SPECIAL as u8]);
         out.extend(ARGUMENT_COUNTS);
 
-        let mut directories = vec![files[0].directory];
-        let mut numbers = FxHashMap::from_iter([(&b""[..], 0), (files[0].directory, 0)]);
-        for file in files {
-            numbers.entry(file.directory).or_insert_with(|| {
-                directories.push(file.directory);
-                directories.len() as u64 - 1
-            });
-        }
-        let string = |out: &mut Vec<u8>, text: &[u8]| out.extend(text.iter().chain(&[0]));
-        let name = |out: &mut Vec<u8>, file: &File| {
-            string(out, file.name);
-            leb128::unsigned(out, numbers[file.directory]);
-        };
-        if self.version >= 5 {
-            let [path, directory, checksum] = [DW_LNCT_path, DW_LNCT_directory_index, DW_LNCT_MD5].map(|it| it.0 as u8);
-            let [text, number, sum] = [DW_FORM_string, DW_FORM_udata, DW_FORM_data16].map(|form| form.0 as u8);
-            out.extend([1, path, text]);
-            leb128::unsigned(out, directories.len() as u64);
-            directories.iter().for_each(|directory| string(out, directory));
-            let has_checksums = files.iter().all(|file| !file.checksum.is_empty());
-            out.extend([2 + u8::from(has_checksums), path, text, directory, number]);
-            out.extend([checksum, sum].into_iter().filter(|_| has_checksums));
-            leb128::unsigned(out, files.len() as u64 + 1);
-            for file in files[..1].iter().chain(files) {
-                name(out, file);
-                out.extend(if has_checksums { file.checksum } else { &[] });
-            }
-        } else {
-            directories[1..].iter().for_each(|directory| string(out, directory));
-            out.push(0);
-            for file in files {
-                let (time, size) = (0, 0);
-                name(out, file);
-                out.extend([time, size]);
-            }
-            out.push(0);
-        }
+        files.write(out, self.version);
         let length = (out.len() - start) as u32;
         out[start - 4..start].copy_from_slice(&length.to_le_bytes());
-    }
-
-    /// Names `files` for the assembler, which keeps one table for all units.
-    pub(super) fn print_files(&self, out: &mut Lines, files: &[File]) {
-        if let Some(first) = files.first().filter(|_| self.version >= 5) {
-            out.directive("file").text("0 ").string(first.directory).text(" ").string(first.name).end();
-        }
-        for (number, file) in (1..).zip(files) {
-            let is_whole = file.name.starts_with(b"/") || file.directory.is_empty();
-            let path = if is_whole { file.name.to_vec() } else { [file.directory, file.name].join(&b'/') };
-            out.directive("file").number(number).text(" ");
-            // LLVM's assembler drops a number whose path is spelled just as file 0's is.
-            match path.iter().rposition(|&byte| byte == b'/').filter(|_| self.version >= 5 && path == files[0].name) {
-                Some(slash) => out.string(&path[..slash.max(1)]).text(" ").string(&path[slash + 1..]).end(),
-                None => out.string(&path).end(),
-            }
-        }
     }
 }
 

@@ -15,9 +15,11 @@
 
 #![expect(non_upper_case_globals, reason = "DWARF's constants keep their own names, in patterns too")]
 
+mod abbreviations;
 mod calls;
 mod description;
 mod expression;
+mod files;
 mod functions;
 mod join;
 mod lines;
@@ -29,11 +31,12 @@ mod tree;
 mod types;
 mod variables;
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::AtomicU8;
 
 pub use description::*;
 pub use expression::{ExpressionWriter, FrameAddress};
 pub(crate) use output::DebugSection;
+use rustc_hash::FxHashMap;
 use skelp_ir::debug::{Kind, NodeId, Nodes, emission, global_expression, unit};
 use skelp_ir::{GlobalId, Result};
 pub(crate) use store::Store;
@@ -45,15 +48,15 @@ use crate::{EntryData, Fragment, Shard, Writer};
 pub struct Dwarf<'a> {
     writer: Writer<'a>,
     version: u8,
-    /// The units that ask for debug information, in order; and the same in the order of their nodes, with positions.
+    /// The units that ask for debug information, in order, and the position of each.
     units: Vec<NodeId>,
-    unit_numbers: Vec<(NodeId, u32)>,
+    unit_numbers: FxHashMap<NodeId, u32>,
     /// In the order of their variables.
     homes: Vec<Home>,
     /// The subprograms of functions that are defined elsewhere, in order.
     declarations: Vec<(GlobalId, NodeId)>,
-    /// For each of the module's nodes, whether a worker has undertaken to write it.
-    claims: Vec<AtomicBool>,
+    /// For each of the module's nodes, whether a worker has undertaken to write it, and what has been learnt of it.
+    marks: Vec<AtomicU8>,
 }
 
 /// Where a global variable is, or a part of it.
@@ -74,10 +77,11 @@ impl<'a> Dwarf<'a> {
         let mut declarations = roots.declarations.clone();
         declarations.sort_unstable();
         let mut pairings: Vec<_> = roots.attachments.iter().copied().filter(defined).collect();
-        let mut units = Vec::new();
+        let (mut units, mut unit_numbers) = (Vec::new(), FxHashMap::default());
         for &id in &roots.units {
             let node = nodes.expect(id, Kind::Unit)?;
-            if node.get(unit::EMISSION) != emission::NONE {
+            if node.get(unit::EMISSION) != emission::NONE && !unit_numbers.contains_key(&id) {
+                unit_numbers.insert(id, units.len() as u32);
                 units.push(id);
                 pairings.extend(nodes.tuple(node.get(unit::GLOBALS))?.items().map(|item| (GlobalId::NONE, item)));
             }
@@ -91,10 +95,8 @@ impl<'a> Dwarf<'a> {
         }
         homes.sort_unstable();
         homes.dedup_by_key(|home| home.pairing);
-        let mut unit_numbers: Vec<_> = units.iter().copied().zip(0..).collect();
-        unit_numbers.sort_unstable();
-        let claims = (0..nodes.shared_end()).map(|_| AtomicBool::new(false)).collect();
-        Ok(Self { writer, version: roots.version(), units, unit_numbers, homes, declarations, claims })
+        let marks = (0..nodes.shared_end()).map(|_| AtomicU8::new(0)).collect();
+        Ok(Self { writer, version: roots.version(), units, unit_numbers, homes, declarations, marks })
     }
 
     /// Describes `fragment`, before the writer is given it. `nodes` has the metadata of its body.
@@ -126,15 +128,14 @@ impl<'a> Dwarf<'a> {
         if let Some((_, error)) = store.failure.take() {
             return Err(error);
         }
-        let tree = tree::Tree::grow(&store, self.claims.len(), &units)?;
+        let tree = tree::Tree::grow(&store, self.marks.len(), &units)?;
         let sections = join::join(self, &store, tree, shards)?;
         shards.push(sections);
         Ok(())
     }
 
     fn unit_number(&self, unit: NodeId) -> Option<u32> {
-        let found = self.unit_numbers.binary_search_by_key(&unit, |&(node, _)| node);
-        found.ok().map(|index| self.unit_numbers[index].1)
+        self.unit_numbers.get(&unit).copied()
     }
 
     fn homes_of(&self, variable: NodeId) -> &[Home] {

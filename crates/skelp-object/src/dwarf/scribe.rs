@@ -4,14 +4,22 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use gimli::constants::*;
 use skelp_ir::Result;
-use skelp_ir::debug::{Kind, Node, NodeId, Nodes, Operation, constant, file, flag};
+use skelp_ir::debug::{Kind, Node, NodeId, Nodes, Operation, constant, flag, ty};
 
-use super::store::{Entry, EntryKind, Key, Shape, Store, To};
+use super::store::{Entry, EntryKind, Key, Shape, Store, To, check_size};
 use super::{Dwarf, ExpressionWriter};
 use crate::leb128;
 
 /// A string of fewer bytes stands in its entry, which spares a relocation and takes hardly more room.
 const SHORT_STRING: usize = 8;
+
+/// A worker stops looking for the first faulty node after this many, as each error in text costs a count of lines.
+const MOST_FAILURES: u32 = 100;
+
+/// The bits of a shared node's mark. A type that has been looked at has one of the last two.
+const CLAIMED: u8 = 1;
+const ARTIFICIAL: u8 = 2;
+const NATURAL: u8 = 4;
 
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
@@ -47,6 +55,7 @@ pub(super) type Written = (EntryKind, NodeId);
 impl<'a> Scribe<'a> {
     pub fn new(dwarf: &'a Dwarf<'a>, nodes: &'a mut dyn Nodes, store: &'a mut Store) -> Self {
         let shared_end = nodes.shared_end();
+        store.scratch.own_queue.clear();
         store.scratch.own.clear();
         store.scratch.own.resize((nodes.end() - shared_end) as usize, 0);
         Self { dwarf, nodes, store, shared_end, head: 0 }
@@ -56,8 +65,8 @@ impl<'a> Scribe<'a> {
     #[inline]
     pub fn request(&mut self, node: NodeId) -> Key {
         let Store { scratch, entries, .. } = self.store;
-        if let Some(claim) = self.dwarf.claims.get(node.0 as usize) {
-            if !claim.load(Relaxed) && !claim.swap(true, Relaxed) {
+        if let Some(mark) = self.dwarf.marks.get(node.0 as usize) {
+            if mark.load(Relaxed) & CLAIMED == 0 && mark.fetch_or(CLAIMED, Relaxed) & CLAIMED == 0 {
                 scratch.shared_queue.push(node);
             }
             return Key::Shared(node);
@@ -82,6 +91,26 @@ impl<'a> Scribe<'a> {
         node.0 < self.shared_end
     }
 
+    /// Whether the type `id` is that of a hidden parameter. Every method asks, so the answer is kept.
+    pub fn is_artificial(&mut self, id: NodeId) -> Result<bool> {
+        let mark = self.dwarf.marks.get(id.0 as usize);
+        if let Some(known @ 1..) = mark.map(|mark| mark.load(Relaxed) & (ARTIFICIAL | NATURAL)) {
+            return Ok(known == ARTIFICIAL);
+        }
+        let node = self.nodes.node(id)?;
+        let is_artificial = node.kind == Kind::DerivedType && node.get(ty::FLAGS) & flag::ARTIFICIAL != 0;
+        if let Some(mark) = mark {
+            mark.fetch_or(if is_artificial { ARTIFICIAL } else { NATURAL }, Relaxed);
+        }
+        Ok(is_artificial)
+    }
+
+    /// To be called wherever output can outgrow the nodes that ask for it, so that the limit also bounds memory.
+    #[inline]
+    pub fn check_size(&self) -> Result<()> {
+        check_size(self.store.information.bytes.len())
+    }
+
     /// Writes the function's own nodes that have been requested.
     pub fn write_own(&mut self) -> Result<()> {
         while let Some((node, entry)) = self.store.scratch.own_queue.pop() {
@@ -96,7 +125,9 @@ impl<'a> Scribe<'a> {
         self.write_own()?;
         // The module's nodes cannot refer to a function's, so those are no longer known.
         self.store.scratch.own.clear();
-        while let Some(node) = self.store.scratch.shared_queue.pop() {
+        while let Some(node) = self.store.scratch.shared_queue.pop()
+            && self.store.failure_count < MOST_FAILURES
+        {
             let written = self.write(node).unwrap_or_else(|error| {
                 self.store.fail(node, error);
                 (EntryKind::Nothing, NodeId::NULL)
@@ -104,7 +135,6 @@ impl<'a> Scribe<'a> {
             let entry = self.add_entry(written);
             self.store.shared.push((node, entry));
         }
-        self.store.scratch.own_queue.clear();
         Ok(())
     }
 
@@ -121,6 +151,7 @@ impl<'a> Scribe<'a> {
     }
 
     fn write(&mut self, id: NodeId) -> Result<Written> {
+        self.check_size()?;
         let node = self.nodes.node(id)?;
         let scope = match node.kind {
             Kind::Text => {
@@ -145,20 +176,7 @@ impl<'a> Scribe<'a> {
             Kind::Other => self.unknown_type(),
             _ => return Ok((EntryKind::Nothing, NodeId::NULL)),
         };
-        Ok((EntryKind::Plain, self.outside_blocks(scope)?))
-    }
-
-    fn file(&mut self, node: &Node) -> Result<Written> {
-        let out = &mut self.store.information.bytes;
-        for field in [file::DIRECTORY, file::NAME] {
-            out.extend_from_slice(until_zero(self.nodes.text(node.get(field))?));
-            out.push(0);
-        }
-        if node.get(file::CHECKSUM_KIND) == skelp_ir::debug::checksum::MD5 {
-            let digits = str::from_utf8(self.nodes.text(node.get(file::CHECKSUM))?).unwrap_or_default();
-            out.extend(u128::from_str_radix(digits, 16).iter().flat_map(|sum| sum.to_be_bytes()));
-        }
-        Ok((EntryKind::File, NodeId::NULL))
+        Ok((EntryKind::Plain, scope))
     }
 
     /// Starts a debugging information entry.
@@ -332,6 +350,6 @@ impl<'a> Scribe<'a> {
 
 /// DWARF's strings end at the first zero.
 #[inline]
-fn until_zero(text: &[u8]) -> &[u8] {
+pub(super) fn until_zero(text: &[u8]) -> &[u8] {
     &text[..memchr::memchr(0, text).unwrap_or(text.len())]
 }

@@ -7,6 +7,15 @@ use skelp_ir::{Error, GlobalId, Result, Span};
 use super::Offset;
 use crate::Shard;
 
+/// Offsets have 32 bits. Nodes that share their lists can ask for far more than their own size, so a build for fuzzing
+/// has a lower limit, with which only a fault can use up its time or its memory.
+const MOST_BYTES: usize = if cfg!(fuzzing) { 1 << 18 } else { i32::MAX as usize };
+
+#[inline]
+pub(super) fn check_size(bytes: usize) -> Result<()> {
+    if bytes > MOST_BYTES { Err(Error::unsupported("2 GiB or more of debug information")) } else { Ok(()) }
+}
+
 /// Names an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Key {
@@ -169,6 +178,7 @@ pub(crate) struct Store {
     pub(super) ranges: Stream,
     /// The error in the first of the module's nodes that has one. It is no function's, as any may come upon it.
     pub(super) failure: Option<(NodeId, Error)>,
+    pub(super) failure_count: u32,
     pub(super) scratch: super::scribe::Scratch,
 
     // For text.
@@ -192,6 +202,7 @@ impl Store {
     }
 
     pub(super) fn fail(&mut self, node: NodeId, error: Error) {
+        self.failure_count += 1;
         if self.failure.as_ref().is_none_or(|&(first, _)| node < first) {
             self.failure = Some((node, error));
         }
@@ -202,9 +213,7 @@ impl Store {
         let streams = shards.iter().map(|shard| &shard.debug).flat_map(|store| {
             [&store.information, &store.lines, &store.locations, &store.ranges].map(|stream| stream.bytes.len())
         });
-        if streams.sum::<usize>() > i32::MAX as usize {
-            return Err(Error::unsupported("2 GiB or more of debug information"));
-        }
+        check_size(streams.sum())?;
         let mut all: Option<Self> = None;
         for shard in shards {
             let mut store = std::mem::take(&mut shard.debug);

@@ -5,6 +5,7 @@
 //! the namespaces.
 
 use rustc_hash::FxHashMap;
+use skelp_ir::debug::{cyclic_scope, missing_node};
 use skelp_ir::{Error, Result, Span};
 
 use super::store::{Entry, EntryKind, Key, Store, To};
@@ -79,8 +80,7 @@ impl<'a> Tree<'a> {
     pub fn entry(&self, key: Key) -> Result<u32> {
         match key {
             Key::Own(entry) => Ok(entry),
-            Key::Shared(node) => (self.shared[node.0 as usize].checked_sub(1))
-                .ok_or_else(|| Error::malformed("debug information lacks a node that it needs")),
+            Key::Shared(node) => self.shared[node.0 as usize].checked_sub(1).ok_or_else(missing_node),
         }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Tree<'a> {
     /// Seats `entry`, which `unit` needs, and any scopes round it that have no seat yet.
     fn seat(&mut self, mut entry: u32, mut unit: u32) -> Result<()> {
         let entries = &self.store.entries;
-        let (mut is_pinned, mut steps) = (false, 0);
+        let (mut is_pinned, mut is_abstract, mut steps) = (false, true, 0);
         let mut parent = loop {
             let Entry { kind, parent, .. } = entries[entry as usize];
             let home = self.homes[entry as usize];
@@ -136,6 +136,8 @@ impl<'a> Tree<'a> {
             match kind {
                 EntryKind::Nothing | EntryKind::Text | EntryKind::File => break unit,
                 EntryKind::Transparent => {}
+                // A block is no entry of its own in a function's code, so what it declares goes in the function.
+                EntryKind::Abstract if !is_abstract => {}
                 EntryKind::Namespace if home != NONE && is_elsewhere(home) => match self.copies.get(&(entry, unit)) {
                     Some(&copy) => break copy,
                     None => self.waiting.push(entry),
@@ -150,15 +152,14 @@ impl<'a> Tree<'a> {
             }
             let Some(parent) = parent else { break unit };
             entry = self.entry(parent)?;
+            is_abstract &= matches!(kind, EntryKind::Abstract | EntryKind::Transparent);
             // What a function declares goes in its code, if that does not refer to an abstract form.
-            if matches!(entries[entry as usize].kind, EntryKind::Pinned(_))
-                && !matches!(kind, EntryKind::Abstract | EntryKind::Transparent)
-            {
+            if matches!(entries[entry as usize].kind, EntryKind::Pinned(_)) && !is_abstract {
                 entry = self.embodied(entry).0;
             }
             steps += 1;
             if steps > entries.len() {
-                return Err(Error::malformed("a scope of the debug information lies within itself"));
+                return Err(cyclic_scope());
             }
         };
         while let Some(entry) = self.waiting.pop() {

@@ -6,10 +6,11 @@
 use gimli::constants::*;
 use skelp_ir::Result;
 use skelp_ir::debug::{
-    Kind, Node, NodeId, Operation, basic, enumerator, flag, read_expression, signature, string, subrange,
+    Kind, Node, NodeId, Operation, basic, constant, enumerator, flag, read_expression, signature, string, subrange,
     template_type, template_value, ty,
 };
 
+use super::expression::is_signed_encoding;
 use super::scribe::Scribe;
 use super::store::To;
 
@@ -195,6 +196,7 @@ impl Scribe<'_> {
 
     /// The choices of a Rust enumeration: each element is the one member of a variant.
     fn variant_part(&mut self, node: &Node) -> Result<()> {
+        self.check_size()?;
         let discriminator = node.get(ty::DISCRIMINATOR);
         self.begin(DW_TAG_variant_part);
         let mut discriminator_type = NodeId::NULL;
@@ -248,8 +250,8 @@ impl Scribe<'_> {
             self.reference(DW_AT_type, id);
             // Only `this` and the table of a virtual base are passed unseen.
             if position < 2 && !id.is_null() {
-                let node = self.nodes.node(id)?;
-                self.flag(DW_AT_artificial, node.kind == Kind::DerivedType && has(&node, flag::ARTIFICIAL));
+                let is_artificial = self.is_artificial(id)?;
+                self.flag(DW_AT_artificial, is_artificial);
             }
             self.end();
         }
@@ -263,6 +265,7 @@ impl Scribe<'_> {
         for id in self.nodes.tuple(list)?.items() {
             let node = self.nodes.node(id)?;
             if node.kind == Kind::TemplateValue && tag_of(&node) == DW_TAG_GNU_template_parameter_pack {
+                self.check_size()?;
                 self.begin(DW_TAG_GNU_template_parameter_pack);
                 self.name(node.get(template_value::NAME))?;
                 let pack = self.end();
@@ -299,7 +302,7 @@ impl Scribe<'_> {
                     self.typed_constant(DW_AT_const_value, value, ty)?;
                 }
             }
-            _ => return Err(node.unexpected("a template parameter")),
+            _ => return Err(node.kind.unexpected("a template parameter")),
         }
         self.end();
         Ok(())
@@ -326,12 +329,19 @@ impl Scribe<'_> {
             }
             let node = self.nodes.node(id)?;
             id = match (node.kind, tag_of(&node)) {
-                (Kind::BasicType, _) => {
-                    return Ok([DW_ATE_signed, DW_ATE_signed_char].contains(&DwAte(node.get(basic::ENCODING) as u8)));
+                (Kind::BasicType | Kind::FixedPointType, _) => {
+                    return Ok(is_signed_encoding(node.get(basic::ENCODING).into()));
                 }
                 (Kind::CompositeType, DW_TAG_enumeration_type) if node.get(ty::BASE).is_null() => return Ok(true),
                 (Kind::CompositeType, DW_TAG_enumeration_type)
-                | (Kind::DerivedType, DW_TAG_typedef | DW_TAG_const_type | DW_TAG_volatile_type) => node.get(ty::BASE),
+                | (
+                    Kind::DerivedType,
+                    DW_TAG_typedef
+                    | DW_TAG_const_type
+                    | DW_TAG_volatile_type
+                    | DW_TAG_atomic_type
+                    | DW_TAG_template_alias,
+                ) => node.get(ty::BASE),
                 _ => break,
             };
         }
@@ -347,7 +357,7 @@ impl Scribe<'_> {
         match node.kind {
             Kind::Constant if attribute != DW_AT_count => self.constant(attribute, &node, true),
             // An array of unknown length has the count -1.
-            Kind::Constant if (skelp_ir::debug::constant::value(&node, true) as i128) < 0 => {}
+            Kind::Constant if (constant::value(&node, true) as i128) < 0 => {}
             Kind::Constant => self.constant(attribute, &node, false),
             Kind::LocalVariable | Kind::GlobalVariable => {
                 let key = self.request(id);

@@ -5,13 +5,10 @@ use skelp_ir::debug::{
     Kind, Node, NodeId, Operation, Part, Role, block, common_block, constant, file, flag, global, global_expression,
     import, label, local, module, namespace, read_expression, ty, unit,
 };
-use skelp_ir::{Error, GlobalId, Result, Span};
+use skelp_ir::{GlobalId, Result, Span};
 
 use super::scribe::{Scribe, Written};
-use super::store::{EntryKind, Link, To};
-
-/// Blocks nest more deeply than this round a type or a static variable only if they form a cycle.
-const DEEPEST_BLOCK: usize = 1 << 16;
+use super::store::{EntryKind, Key, Link, To};
 
 /// One part of a global variable.
 struct Piece {
@@ -22,7 +19,7 @@ struct Piece {
 
 impl Scribe<'_> {
     /// Writes the root of a unit, and returns its entry and its file.
-    pub(super) fn unit(&mut self, number: u32, has_code: bool) -> Result<(u32, super::store::Key)> {
+    pub(super) fn unit(&mut self, number: u32, has_code: bool) -> Result<(u32, Key)> {
         let node = self.nodes.node(self.dwarf.units[number as usize])?;
         let source = self.nodes.expect(node.get(unit::FILE), Kind::File)?;
         self.begin(DW_TAG_compile_unit);
@@ -78,26 +75,13 @@ impl Scribe<'_> {
         Ok(node.get(common_block::SCOPE))
     }
 
-    /// A block is no entry of its own in a function's code, so what it declares goes in the function.
-    pub(super) fn outside_blocks(&mut self, mut scope: NodeId) -> Result<NodeId> {
-        for _ in 0..DEEPEST_BLOCK {
-            match (!scope.is_null()).then(|| self.nodes.node(scope)).transpose()? {
-                Some(node) if matches!(node.kind, Kind::LexicalBlock | Kind::LexicalBlockFile) => {
-                    scope = node.get(block::SCOPE);
-                }
-                _ => return Ok(scope),
-            }
-        }
-        Err(Error::malformed("a scope of the debug information lies within itself"))
-    }
-
     /// A variable, label or block of a function as the source has it, which its inlined copies refer to.
     pub(super) fn abstract_local(&mut self, node: &Node) -> Result<Written> {
         match node.kind {
             Kind::LexicalBlock => self.begin(DW_TAG_lexical_block),
             Kind::LexicalBlockFile => return Ok((EntryKind::Transparent, node.get(block::SCOPE))),
             _ => {
-                self.begin(tag_of(Role::of(node)));
+                self.begin(tag_for(Role::of(node)));
                 self.local_attributes(node)?;
             }
         }
@@ -153,7 +137,7 @@ impl Scribe<'_> {
         for home in dwarf.homes_of(variable) {
             let start = operations.len();
             let part = read_expression(self.nodes, home.expression, &mut operations)?;
-            if home.global != GlobalId::NONE || operations.len() > start {
+            if !part.is_empty() && (home.global != GlobalId::NONE || operations.len() > start) {
                 pieces.push(Piece { part, global: home.global, operations: Span::new(start, operations.len()) });
             }
         }
@@ -219,7 +203,7 @@ impl Scribe<'_> {
     }
 }
 
-pub(super) fn tag_of(role: Role) -> DwTag {
+pub(super) fn tag_for(role: Role) -> DwTag {
     match role {
         Role::Parameter(_) => DW_TAG_formal_parameter,
         Role::Hidden | Role::Local => DW_TAG_variable,

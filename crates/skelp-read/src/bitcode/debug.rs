@@ -3,11 +3,12 @@
 //! What only one function uses is in that function's own block, which has no index. Since nearly all of it will be
 //! needed, it is decoded in one pass into a [`BodyNodes`]. The module's nodes are decoded each time they are asked for.
 
-use skelp_ir::debug::{FieldType, Kind, Node, NodeId, Nodes, basic, location, string, ty};
-use skelp_ir::{Error, Result, Span};
+use skelp_ir::debug::{FieldType, Kind, Node, NodeId, Nodes, basic, location, missing_node, string, ty};
+use skelp_ir::{Result, Span};
 
 use super::Index;
 use super::codes::{attachment, block, instruction as code, metadata};
+use super::function::HAS_FLOAT_FLAGS;
 use super::metadata::Metadata;
 use super::record::{Fields, Record, signed};
 use super::stream::{Block, Cursor};
@@ -15,6 +16,10 @@ use super::tables::id;
 use crate::debug::{Form, Position, Statement, constant_node};
 use crate::lower::{Builder, Reference};
 use crate::program::Scope;
+
+/// A record with more operands has no location. LLVM makes none with more than 16.
+const MOST_OPERANDS: usize = 64;
+const RECENT_SIZES: usize = 32;
 
 /// The metadata of one function's block.
 #[derive(Default)]
@@ -72,11 +77,11 @@ impl Index<'_> {
                 Some(node) => body.nodes.get(node).map(|&(code, fields)| Stored::Record(code, fields.of(&body.fields))),
             },
         };
-        found.ok_or_else(|| Error::malformed("debug information lacks a node that it needs"))
+        found.ok_or_else(missing_node)
     }
 
     pub fn nodes<'s>(&'s self, scope: &'s Scope<'s>, scratch: &'s mut super::Scratch) -> impl Nodes {
-        Decoder { index: self, scope, body: scratch.body_nodes() }
+        Decoder { index: self, scope, body: scratch.body_nodes(), sizes: [(0, 0); RECENT_SIZES] }
     }
 }
 
@@ -84,6 +89,8 @@ struct Decoder<'s> {
     index: &'s Index<'s>,
     scope: &'s Scope<'s>,
     body: &'s mut BodyNodes,
+    /// Some nodes that are sizes or offsets, with their values. A few of those serve most types.
+    sizes: [(u64, u64); RECENT_SIZES],
 }
 
 fn number_of(id: NodeId) -> u64 {
@@ -101,16 +108,23 @@ impl Decoder<'_> {
         if node.fields.first().is_some_and(|flags| flags & bit != 0) {
             for &position in positions {
                 if let Some(field @ 1..) = node.fields.get_mut(position) {
-                    *field = match self.index.stored(self.body, *field - 1)? {
-                        Stored::Record(metadata::VALUE, &[_, value]) => {
-                            self.scope.constant(id(value)).ok().and_then(|size| self.scope.integer(size)).unwrap_or(0)
-                        }
-                        _ => 0,
-                    };
+                    *field = self.size(*field)?;
                 }
             }
         }
         Ok(())
+    }
+
+    fn size(&mut self, node: u64) -> Result<u64> {
+        let recent = &mut self.sizes[node as usize % RECENT_SIZES];
+        if recent.0 != node {
+            let constant = match self.index.stored(self.body, node - 1)? {
+                Stored::Record(metadata::VALUE, &[_, value]) => self.scope.constant(id(value)).ok(),
+                _ => None,
+            };
+            *recent = (node, constant.and_then(|size| self.scope.integer(size)).unwrap_or(0));
+        }
+        Ok(recent.1)
     }
 }
 
@@ -150,7 +164,7 @@ impl Nodes for Decoder<'_> {
         }
         match self.index.stored(self.body, number_of(id))? {
             Stored::Text(text) => Ok(text),
-            Stored::Record(code, _) => Err(Node::new(Kind::of_code(code), &[]).unexpected("a string")),
+            Stored::Record(code, _) => Err(Kind::of_code(code).unexpected("a string")),
         }
     }
 
@@ -248,7 +262,11 @@ impl NoteTaker<'_, '_> {
     fn call(&mut self, mut fields: Fields<'_>) -> Result<()> {
         let next = self.next;
         let number = |field: u64| next.wrapping_sub(field as u32);
-        let [_, _, _, callee] = fields.take_array()?;
+        let [_attributes, bits, _type, callee] = fields.take_array()?;
+        // Such flags come before the type, and only with a floating-point result.
+        if bits & HAS_FLOAT_FLAGS != 0 {
+            return Ok(());
+        }
         let Some(form) = self.builder.debug_intrinsic(Reference::Slot(number(callee))) else { return Ok(()) };
         let mut argument = || fields.take().map(|field| u64::from(number(field)));
         let value = if form == Form::Label { None } else { Some(argument()?) };
@@ -267,6 +285,7 @@ impl NoteTaker<'_, '_> {
     /// Notes the values in the metadata `number`: one, or a list, or none.
     fn operands(&mut self, number: u64) -> Result<Span> {
         let list = match self.index.stored(self.body, number)? {
+            Stored::Record(metadata::ARGUMENT_LIST, list) if list.len() > MOST_OPERANDS => return Ok(Span::EMPTY),
             Stored::Record(metadata::ARGUMENT_LIST, list) => smallvec::SmallVec::<[u64; 4]>::from_slice(list),
             _ => smallvec::smallvec![number],
         };

@@ -520,7 +520,7 @@ impl<'r, 'a> BodyReader<'r, 'a> {
 const TAIL: u64 = 1;
 const CONVENTION_BITS: u64 = 0x3ff << 1;
 const MUST_TAIL: u64 = 1 << 14;
-const HAS_FLOAT_FLAGS: u64 = 1 << 17;
+pub(super) const HAS_FLOAT_FLAGS: u64 = 1 << 17;
 
 fn bundle_tag(tags: Option<Block<'_>>, number: u64) -> Option<Vec<u8>> {
     let (mut cursor, mut record) = (Cursor::plain(tags?), Record::new());

@@ -93,7 +93,8 @@ impl Notes {
         let (block, last_position) = self.points[last];
         if let Some(rows @ [_, ..]) = function.order.get(self.first_row..) {
             let is_closed = self.statements.last().is_some_and(|(after, _)| after.0 as usize == last);
-            if is_closed || position != last_position || self.points[last - 1].0 != block {
+            let opens_block = self.points[..last].last().is_none_or(|before| before.0 != block);
+            if is_closed || position != last_position || opens_block {
                 self.points.push((block, position));
             }
             let point = Location(self.points.len() as u32 - 1);

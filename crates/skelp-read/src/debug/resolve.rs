@@ -7,8 +7,8 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 use skelp_ir::debug::{
-    Body, Kind, Node, NodeId, Nodes, Operand, Part, Point, Record, RecordKind, Role, Scope, ScopeId, Source, Variable,
-    VariableId, block, block_file, emission, label, local, location, read_expression, subprogram, unit,
+    Body, Kind, NodeId, Nodes, Operand, Part, Point, Record, RecordKind, Role, Scope, ScopeId, Source, Variable,
+    VariableId, block, block_file, cyclic_scope, emission, label, local, location, read_expression, subprogram, unit,
 };
 use skelp_ir::{Function, Location, Op, Result, Span};
 
@@ -129,13 +129,15 @@ impl Resolver {
                     let outer = (call.get(location::SCOPE), call.get(location::INLINED_AT));
                     (node.get(subprogram::FILE), 0, nesting, outer)
                 }
-                _ => return Err(node.unexpected("a scope in a function")),
+                _ => return Err(node.kind.unexpected("a scope in a function")),
             };
             let setting = *vacant.insert(Setting { scope: ScopeId::NONE, file, discriminator });
             self.waiting.push((instance, setting, nesting));
             instance = outer;
         };
-        require!(outer.scope != ScopeId::NONE, "a scope of the debug information lies within itself");
+        if outer.scope == ScopeId::NONE {
+            return Err(cyclic_scope());
+        }
         while let Some((instance, mut setting, nesting)) = self.waiting.pop() {
             let mut add = |call| body.scopes.push(Scope { node: instance.0, parent: outer.scope, call });
             setting.scope = match nesting {
@@ -157,7 +159,7 @@ impl Resolver {
         let scope = match node.kind {
             Kind::LocalVariable => node.get(local::SCOPE),
             Kind::Label => node.get(label::SCOPE),
-            _ => return Err(node.unexpected("a variable or a label")),
+            _ => return Err(node.kind.unexpected("a variable or a label")),
         };
         let scope = self.setting(nodes, body, (scope, instance.1))?.scope;
         let variable = body.variables.push(Variable { node: instance.0, scope, role: Role::of(&node) });
@@ -208,7 +210,7 @@ impl Resolver {
 #[inline]
 fn stated(nodes: &mut dyn Nodes, position: Position) -> Result<Position> {
     let Position::Node(id) = position else { return Ok(position) };
-    let node: Node = nodes.expect(id, Kind::Location)?;
+    let node = nodes.expect(id, Kind::Location)?;
     Ok(Position::Stated {
         line: node.get(location::LINE),
         column: node.get(location::COLUMN),

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use gimli::constants::{DwAte, DwCc, DwLang, DwOp, DwTag, DwVirtuality};
 use rustc_hash::FxHashMap;
 use skelp_ir::debug::{
-    Kind, NamedField, Node, NodeId, Nodes, checksum, constant, emission, enumerator, extension, flag, global, property,
+    Kind, NamedField, Node, NodeId, Nodes, checksum, constant, emission, enumerator, extension, flag, global,
+    missing_node, property,
 };
 use skelp_ir::{Result, Span};
 
@@ -110,12 +111,20 @@ impl<H> Parser<'_, H> {
         Ok(node_at(start))
     }
 
-    fn field(&mut self, node: &mut Node) -> Result<()> {
-        let name = self.text.peek_word();
+    /// `stated` has a bit for each field of its kind that `node` has been given.
+    fn field(&mut self, node: &mut Node, stated: &mut u32) -> Result<()> {
+        let (start, name) = (self.text.position(), self.text.peek_word());
         self.text.pass(name);
         self.text.expect(b':')?;
-        let found = node.kind.fields().iter().find(|field| field.name.as_bytes() == name);
-        let Some(&NamedField { position, shift, is_reference, .. }) = found else { return self.text.skip_operand() };
+        let fields = node.kind.fields();
+        let Some(number) = fields.iter().position(|field| field.name.as_bytes() == name) else {
+            return self.text.skip_operand();
+        };
+        if *stated >> number & 1 != 0 {
+            return Err(self.text.error_at(start, format_args!("the field `{}` is given twice", text(name))));
+        }
+        *stated |= 1 << number;
+        let NamedField { position, shift, is_reference, .. } = fields[number];
         let value = match is_reference {
             true => self.node_id()?.0.into(),
             // A size that varies.
@@ -126,7 +135,8 @@ impl<H> Parser<'_, H> {
             Kind::Enumerator if position == enumerator::VALUE.position => {
                 node.fields[1..4].copy_from_slice(&constant::new(128, value).fields[1..]);
             }
-            Kind::GlobalVariable => node.fields[position] = value as u64,
+            // Flags share a position, and only a global variable has a field that does not start as zero.
+            kind if is_reference || kind == Kind::GlobalVariable => node.fields[position] = value as u64,
             _ => node.fields[position] |= (value as u64) << shift,
         }
         Ok(())
@@ -152,7 +162,8 @@ impl<H> Parser<'_, H> {
                 node.fields.resize(node.fields.inline_size(), 0);
                 node.fields[global::IS_DEFINITION.position] = (kind == Kind::GlobalVariable).into();
                 self.text.expect(b'(')?;
-                self.list(b')', |this| this.field(&mut node))?;
+                let mut stated = 0;
+                self.list(b')', |this| this.field(&mut node, &mut stated))?;
             }
         }
         Ok(node)
@@ -167,8 +178,7 @@ struct Decoder<'a, 's> {
 impl Decoder<'_, '_> {
     /// Goes to `id`, and past any `!`. Returns whether there was one.
     fn go_to(&mut self, id: NodeId) -> Result<bool> {
-        require!(!id.is_null(), "debug information lacks a node that it needs");
-        self.parser.text.move_to(id.0 as usize - 1);
+        self.parser.text.move_to(id.0.checked_sub(1).ok_or_else(missing_node)? as usize);
         Ok(self.parser.text.eat(b'!'))
     }
 }

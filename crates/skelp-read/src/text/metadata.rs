@@ -46,7 +46,10 @@ impl<'a> Cursor<'a> {
     pub fn skip_node(&mut self) -> Result<()> {
         self.expect(b'!')?;
         self.pass(self.peek_word());
-        if matches!(self.peek(), b'{' | b'(') { self.skip_group() } else { Err(self.expected("a metadata node")) }
+        match self.peek() {
+            b'{' | b'(' => self.skip_shallow_group(crate::limits::NESTING as usize),
+            _ => Err(self.expected("a metadata node")),
+        }
     }
 
     /// Passes a node, or the number of one, and returns where it stands.

@@ -1,13 +1,19 @@
 //! Passes over text without parsing it.
 
 use memchr::{memchr, memchr3, memrchr3};
-use skelp_ir::Result;
+use skelp_ir::{Error, Result};
 
 use super::cursor::{Cursor, end_of_comment, find, is_in_name};
 
 impl Cursor<'_> {
     /// Passes the bracket here, and all up to the one that closes it.
+    #[inline]
     pub fn skip_group(&mut self) -> Result<()> {
+        self.skip_shallow_group(usize::MAX)
+    }
+
+    /// As `skip_group`, for a node. Those within it are passed again as each is read, so their depth is limited.
+    pub fn skip_shallow_group(&mut self, deepest: usize) -> Result<()> {
         let (bytes, open) = (self.bytes(), self.peek());
         let close = match open {
             b'(' => b')',
@@ -29,6 +35,10 @@ impl Cursor<'_> {
                 b';' | b'/' => {
                     position = end_of_comment(bytes, found)
                         .ok_or_else(|| self.error_at(found, "this comment is never closed"))?;
+                }
+                byte if byte == open && depth == deepest => {
+                    let error = Error::unsupported(format_args!("metadata nested more than {deepest} deep"));
+                    return Err(self.locate(error, found));
                 }
                 byte if byte == open => depth += 1,
                 _ => depth -= 1,

@@ -1,6 +1,8 @@
 //! Debug information from real front ends, in both formats, and with damage.
 #![cfg(feature = "x86")]
 
+mod locations;
+
 use std::fmt::Write;
 use std::process::Command;
 
@@ -48,6 +50,23 @@ fn both_formats_describe_the_program() {
             }
         }
     }
+}
+
+/// One of its calls has, where others have their callee, the number that would name `llvm.dbg.value`.
+#[test]
+fn a_call_with_floating_point_flags_is_no_record() {
+    let dump = dump(&object(include_bytes!("fast-14.bc"), &Options::default()));
+    assert_eq!(dump.matches("(DW_TAG_formal_parameter)").count(), 1, "{dump}");
+}
+
+#[test]
+fn nodes_nested_too_deeply_are_refused() {
+    let nested = |depth: usize| {
+        let [open, close] = ["!DIDerivedType(tag: DW_TAG_const_type, baseType: ", ")"].map(|text| text.repeat(depth));
+        skelp::compile(format!("!0 = {open}null{close}").as_bytes(), &Options::default()).map(drop)
+    };
+    nested(200).unwrap();
+    assert!(nested(201).unwrap_err().to_string().contains("metadata nested more than 200 deep"));
 }
 
 #[test]
