@@ -59,7 +59,7 @@ impl Writer<'_> {
     pub fn object(&self, mut shards: Vec<Shard>, assembled: Option<&[u8]>) -> Result<Object> {
         self.check_names()?;
         let assembled = assembled.map(Assembled::parse).transpose()?;
-        let mut layout = Layout::new(*self, &shards);
+        let mut layout = Layout::new(*self, &shards)?;
 
         // An unwind entry can only point backwards, so the common entries come first.
         let mut common = Shard::default();

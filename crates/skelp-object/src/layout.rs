@@ -85,7 +85,7 @@ pub(crate) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(writer: Writer<'a>, shards: &[Shard]) -> Self {
+    pub fn new(writer: Writer<'a>, shards: &[Shard]) -> Result<Self> {
         let module = writer.module;
         // Growing the tables step by step would touch twice the memory. Each section has a symbol and a name.
         let pieces = shards.iter().flat_map(|shard| &shard.pieces);
@@ -95,14 +95,17 @@ impl<'a> Layout<'a> {
             (sections + 1, names + USUAL_PREFIX + name)
         });
         let mut symbols = IndexVec::with_capacity(module.globals.len() + 2 * sections);
-        symbols.extend(module.globals.iter_enumerated().map(|(id, global)| {
+        for (id, global) in module.globals.iter_enumerated() {
             let mut symbol = Symbol::new(0, Attributes::of_global(module, id));
             symbol.temporary = global.linkage == Linkage::Private;
             if let Some((size, alignment)) = common_block(module, id) {
+                if size > writer.architecture.size_limit() {
+                    return Err(Error::unsupported("a common symbol larger than the address space"));
+                }
                 symbol.define(Home::Common, alignment, size);
             }
-            symbol
-        }));
+            symbols.push(symbol);
+        }
         let mut strings = Vec::with_capacity(names.max(module.strings.len()) + module.globals.len());
         strings.push(0);
         let mut layout = Self {
@@ -120,7 +123,7 @@ impl<'a> Layout<'a> {
             temporary_name: 0,
         };
         layout.temporary_name = layout.add_string(TEMPORARY_NAME);
-        layout
+        Ok(layout)
     }
 
     pub fn add_string(&mut self, string: &[u8]) -> u32 {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use skelp_ir::{Alignment, Block, Function, Instruction, Op, Value};
+use skelp_ir::{Alignment, Block, Error, Function, Instruction, Op, Result, Value};
 
 use super::edit::Edit;
 
@@ -10,10 +10,15 @@ use super::edit::Edit;
 const LARGEST_FRAME: u64 = 1 << 30;
 
 #[inline]
-pub fn allocate_large_locals(function: &mut Function) {
-    if function.locals.iter().fold(0u64, |total, local| total.saturating_add(local.size)) > LARGEST_FRAME {
+pub fn allocate_large_locals(function: &mut Function) -> Result<()> {
+    let total = function.locals.iter().fold(0u64, |total, local| total.saturating_add(local.size));
+    if total >= function.pointer.mask() {
+        return Err(Error::unsupported("a frame larger than the address space"));
+    }
+    if total > LARGEST_FRAME {
         allocate(function);
     }
+    Ok(())
 }
 
 #[cold]

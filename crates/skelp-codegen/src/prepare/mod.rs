@@ -101,7 +101,7 @@ impl Preparation {
 
         // It must see every return and tail call, and only the locals that remain.
         pass!(StackProtector, |function| protect_stack(context, function));
-        pass!(LargeLocals, |function| allocate_large_locals(function));
+        pass!(LargeLocals, |function| allocate_large_locals(function)?);
         Ok(())
     }
 
