@@ -42,7 +42,7 @@ pub(crate) fn compile(
     platform.target(&Default::default(), options)?;
     let targets: Vec<_> = module.processors.iter().map(|processor| platform.target(processor, options)).collect();
 
-    let assembler = platform.assembler(options);
+    let assembler = || platform.assembler(options);
 
     let generate = |assembly, report: &mut Report| -> Result<_> {
         let writer =
@@ -66,7 +66,7 @@ pub(crate) fn compile(
         let (writer, shards) = generate(false, report)?;
         if !shards.iter().any(Shard::needs_whole_module) {
             let assemble =
-                |text: Vec<u8>| report.time(Stage::Assemble, || assemble(&assembler, &text, Temporaries::Kept));
+                |text: Vec<u8>| report.time(Stage::Assemble, || assemble(&assembler()?, &text, Temporaries::Kept));
             let assembled = writer.inline_assembly(&shards)?.map(assemble).transpose()?;
             let object = report.time(Stage::Join, || writer.object(shards, assembled.as_deref()))?;
             return Ok(Product::Object(Box::new(object)));
@@ -79,7 +79,7 @@ pub(crate) fn compile(
         return Ok(Product::Listing(listing));
     }
     let text = crate::Output(Product::Listing(listing)).to_vec();
-    report.time(Stage::Assemble, || assemble(&assembler, &text, Temporaries::Dropped)).map(Product::Bytes)
+    report.time(Stage::Assemble, || assemble(&assembler()?, &text, Temporaries::Dropped)).map(Product::Bytes)
 }
 
 fn writer_settings(options: &Options, assembly: bool) -> Settings {

@@ -77,11 +77,13 @@ impl Platform {
         (self.target)(cpu, [&*own.features, &*options.features].join(",").trim_matches(','))
     }
 
-    pub fn assembler(&self, options: &Options) -> PathBuf {
-        options.assembler.clone().unwrap_or_else(|| match self.names[0] {
-            HOST => "as".into(),
-            name => format!("{name}-linux-gnu-as").into(),
-        })
+    pub fn assembler(&self, options: &Options) -> Result<PathBuf> {
+        match (&options.assembler, self.names[0]) {
+            (Some(program), _) => Ok(program.clone()),
+            (None, "hexagon") => Err(Error::unsupported("inline assembly on Hexagon")),
+            (None, HOST) => Ok("as".into()),
+            (None, name) => Ok(format!("{name}-linux-gnu-as").into()),
+        }
     }
 }
 

@@ -1,0 +1,3 @@
+; REFUSES: inline assembly on Hexagon
+
+module asm "trap0(#1)"
