@@ -1,5 +1,6 @@
 //! The calling convention. Arguments take `r0` to `r5` in order, and 64 bits an aligned pair, which may skip a register.
-//! The rest go on the stack, as do all variable arguments and structures passed by value.
+//! So may a value in several parts, which starts at an even one. The rest go on the stack, as do all variable arguments
+//! and structures passed by value.
 
 use skelp_codegen::machine::Register;
 use skelp_codegen::select::{ArgumentLayout, Place, ResultPlaces};
@@ -30,6 +31,9 @@ pub fn lay_out_arguments(result_address: bool, arguments: impl Iterator<Item = (
         ..Default::default()
     };
     for (ty, passing) in arguments {
+        if passing.flags.contains(PassingFlags::SPLIT) {
+            layout.general_registers = layout.general_registers.next_multiple_of(2);
+        }
         let place = if passing.flags.contains(PassingFlags::BY_VALUE | PassingFlags::VARIADIC) {
             // This is where the `va_arg` that clang expands looks for it.
             layout.take_stack(WORD.round_up(passing.size.into()), passing.alignment.max(WORD))

@@ -44,9 +44,17 @@ impl Lowering<'_> {
         }
     }
 
-    /// Whether `ty` is a vector that fills a register or a pair, on a target that has no other registers.
+    /// Whether `ty` is a vector of integers that pads to a register or a pair, or halves to pairs, on a target that has
+    /// no other registers.
     fn is_passed_as_integer(&self, ty: Type) -> bool {
-        matches!((ty.lane(), ty.lanes()), (Type::I8, 4 | 8) | (Type::I16, 2 | 4) | (Type::I32, 2))
+        let fits = || match ty.lanes().next_power_of_two() * ty.lane_bits() {
+            ..32 => false,
+            32..=64 => true,
+            _ => ty.lanes().is_power_of_two(),
+        };
+        ty.is_vector()
+            && matches!(ty.lane(), Type::I8 | Type::I16 | Type::I32)
+            && fits()
             && self.rules.context.target.registers().has_pairs()
     }
 
