@@ -82,13 +82,15 @@ impl HexagonRules<'_> {
         memory: Memory,
     ) {
         let address = memory.address;
-        let distance = match (address.has_base || address.anchor == Anchor::Slot, address.scale != 0) {
-            (true, false) => 0,
-            (true, true) => Row::LoadIndexed as u16 - Row::Load as u16,
-            (false, false) => Row::LoadAbsolute as u16 - Row::Load as u16,
-            (false, true) => Row::LoadScaled as u16 - Row::Load as u16,
+        let rows = match (address.has_base || address.anchor == Anchor::Slot, address.scale != 0) {
+            (true, false) => None,
+            (true, true) => Some([Row::LoadIndexed, Row::StoreIndexed]),
+            (false, false) => Some([Row::LoadAbsolute, Row::StoreAbsolute]),
+            (false, true) => Some([Row::LoadScaled, Row::StoreScaled]),
         };
-        instruction.opcode.0 += distance;
+        if let Some([load, store]) = rows {
+            instruction = instruction.as_row(if results.is_empty() { store } else { load });
+        }
         match *results {
             [into] => self.put(instruction.with_address(address), &[Operand::defined(into)], sources),
             _ => self.put(instruction.with_address(address), &[], sources),
@@ -106,6 +108,7 @@ impl HexagonRules<'_> {
         let memory = self.memory(load.operand(0), load.ty);
         self.access(load_of(load.ty, sign), &[into], &[], memory);
         self.describe_access(load);
+        self.synchronize(load);
     }
 
     /// Loads only the last bytes of `load`, which make a `ty`.
@@ -116,15 +119,23 @@ impl HexagonRules<'_> {
     }
 
     /// Gives the access just emitted the origin of `access`, and keeps it as it is and where it is if that asks for it.
-    /// Hexagon's threads see each other's accesses in order, so that is all that an atomic one needs.
     #[inline]
     fn describe_access(&mut self, access: &ir::Instruction) {
         let address = &mut self.last().address;
         if address.anchor == Anchor::None {
             address.id = access.origin().0.into();
         }
-        if access.flags.contains(Flags::PINNED) || access.access().ordering != Ordering::None {
+        if access.flags.contains(Flags::PINNED) {
             *self.last() = self.last().volatile();
+        }
+    }
+
+    /// Keeps plain accesses from crossing this point, if `access` acquires or releases. Hexagon's threads see each
+    /// other's accesses in order, so only the scheduler must be held back.
+    #[inline]
+    fn synchronize(&mut self, access: &ir::Instruction) {
+        if !matches!(access.access().ordering, Ordering::None | Ordering::Relaxed) {
+            self.compiler_barrier();
         }
     }
 
@@ -134,6 +145,7 @@ impl HexagonRules<'_> {
         if is_plain && (self.definition(value).op == Op::Undefined || self.update_memory(value, address)) {
             return;
         }
+        self.synchronize(store);
         let memory = self.memory(address, self.type_of(value));
         self.store_value(value, memory, false);
         self.describe_access(store);
@@ -202,8 +214,13 @@ impl HexagonRules<'_> {
             Ok(other) => self.word(other),
             Err(number) => self.number_register(number),
         };
-        let order = [Op::Add, Op::Subtract, Op::And, Op::Or].iter().position(|&known| known == op);
-        self.access(Row::AddToMemory.plus(order.unwrap_or(0)).at(width), &[], &[source], memory);
+        let row = match op {
+            Op::Add => Row::AddToMemory,
+            Op::Subtract => Row::SubtractFromMemory,
+            Op::And => Row::AndToMemory,
+            _ => Row::OrToMemory,
+        };
+        self.access(row.at(width), &[], &[source], memory);
         true
     }
 }
