@@ -1,4 +1,4 @@
-//! The Hexagon target: registers, the instruction table, the calling convention, selection and encoding.
+//! The Hexagon target: registers, the instruction table, the calling convention, selection, packets and encoding.
 
 mod convention;
 pub mod elf;

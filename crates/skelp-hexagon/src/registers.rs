@@ -1,5 +1,5 @@
 //! The registers. `r0` to `r31` have their own numbers, and the pair that starts at an even one has 32 more, as
-//! [`Register::pair`] lays down. The odd numbers from 33 on are the predicates and the control registers.
+//! [`Register::pair`] lays down. The odd numbers from 33 on are the predicates and a few others.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -19,13 +19,10 @@ pub const SCRATCH: Register = r(28);
 pub const SP: Register = r(29);
 pub const FP: Register = r(30);
 pub const LR: Register = r(31);
-/// The counts and start addresses of the two hardware loops.
+/// The count of the inner hardware loop. It stands for the start address too, which is only ever set with it.
 pub const LC0: Register = Register(41);
-pub const SA0: Register = Register(43);
-pub const LC1: Register = Register(45);
-pub const SA1: Register = Register(47);
 /// Until the frame is finished, a source that is the old value of a tied result.
-pub const OLD_RESULT: Register = Register(49);
+pub const OLD_RESULT: Register = Register(43);
 
 /// These registers, and the pairs that hold any of them.
 pub const fn range(numbers: Range<u8>) -> RegisterSet {
@@ -35,8 +32,7 @@ pub const fn range(numbers: Range<u8>) -> RegisterSet {
 pub const PREDICATES: RegisterSet = RegisterSet::of(&[p(0), p(1), p(2), p(3)]);
 pub const CALLEE_SAVED: RegisterSet = range(16..28);
 /// What a call overwrites.
-pub const CLOBBERED: RegisterSet =
-    RegisterSet(range(0..16).0 | PREDICATES.0 | RegisterSet::of(&[SCRATCH, LR, LC0, SA0, LC1, SA1]).0);
+pub const CLOBBERED: RegisterSet = RegisterSet(range(0..16).0 | PREDICATES.0 | RegisterSet::of(&[SCRATCH, LR, LC0]).0);
 
 /// Words start with the registers that the short encodings reach. Pairs start from the other end, so that the two
 /// classes break up each other's registers as late as possible.
@@ -60,6 +56,12 @@ pub const PAIR_ORDER: [Register; 14] = {
     order
 };
 
+/// Whether `register` is one of `r0` to `r31`.
+#[inline]
+pub const fn is_word(register: Register) -> bool {
+    register.0 < 32
+}
+
 #[inline]
 pub const fn is_predicate(register: Register) -> bool {
     PREDICATES.contains(register)
@@ -73,10 +75,10 @@ pub const fn number(register: Register) -> u8 {
 
 pub fn name(register: Register) -> &'static str {
     static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
-        let others = ["p0", "p1", "p2", "p3", "lc0", "sa0", "lc1", "sa1", "old"];
+        let others = ["p0", "p1", "p2", "p3", "lc0", "old"];
         let name = |register: Register| match number(register) {
             low if register.is_pair() => format!("r{}:{low}", low + 1),
-            _ if register.0 < 32 => format!("r{}", register.0),
+            _ if is_word(register) => format!("r{}", register.0),
             _ => others.get(register.index() / 2 - 16).unwrap_or(&"?").to_string(),
         };
         (0..64).map(Register).map(name).collect()

@@ -24,7 +24,7 @@ pub use encode::Concrete;
 pub use print::{CNTVCT_EL0, FPCR, FPSR, TPIDR_EL0};
 pub use rows::Row;
 pub use shape::*;
-use skelp_codegen::machine::{Instruction, Opcode, Traits, Width};
+use skelp_codegen::machine::{Instruction, Traits, Width};
 
 use crate::Features;
 
@@ -41,17 +41,7 @@ impl Row {
     /// `None` for the opcodes that all targets share.
     #[inline]
     pub fn of(instruction: &Instruction) -> Option<Self> {
-        Self::ALL.get(usize::from(instruction.opcode.0.wrapping_sub(Opcode::FIRST_OF_TARGET))).copied()
-    }
-
-    #[inline]
-    pub const fn opcode(self) -> Opcode {
-        Opcode(self as u16 + Opcode::FIRST_OF_TARGET)
-    }
-
-    #[inline]
-    pub fn description(self) -> &'static Description {
-        &rows::TABLE[self as usize]
+        Self::with_opcode(instruction.opcode)
     }
 
     /// A scalar instruction with no operands yet.

@@ -10,22 +10,13 @@ use crate::Features;
 
 macro_rules! rows {
     ($($(#[$note:meta])* $name:ident $mnemonic:literal $bits:literal $shape:expr $(, $traits:ident)* $(=> $feature:ident)?;)*) => {
-        /// A row of the table.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[repr(u16)]
-        pub enum Row { $($(#[$note])* $name,)* }
-
-        impl Row {
-            pub const ALL: &[Self] = &[$(Self::$name,)*];
-        }
-
-        pub(super) static TABLE: [Description; Row::ALL.len()] = [$(Description {
+        skelp_codegen::define_rows! { Description; $($(#[$note])* $name = Description {
             mnemonic: $mnemonic,
             bits: $bits,
             shape: $shape,
             traits: Traits::empty()$(.union(Traits::$traits))*,
             features: Features::empty()$(.union(Features::$feature))?,
-        },)*];
+        },)* }
     };
 }
 

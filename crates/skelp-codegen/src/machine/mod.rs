@@ -10,6 +10,7 @@ mod function;
 mod instruction;
 mod print;
 mod register;
+mod rows;
 mod safepoint;
 mod verify;
 

@@ -6,7 +6,7 @@
 
 use skelp_ir::{Error, Result};
 
-use super::effects::{Effects, units};
+use super::effects::units;
 use super::memory::Access;
 use super::region::{Node, Nodes, Part, Region};
 use super::{Member, Nature, Task};
@@ -40,9 +40,10 @@ fn value(writes: &[Write], register: Register, exit: Option<u8>) -> Value {
     Value(nodes, Some(register))
 }
 
-type Check = std::result::Result<(), &'static str>;
+/// An error is the rule that is broken.
+pub type Check = std::result::Result<(), &'static str>;
 
-fn require(holds: bool, broken: &'static str) -> Check {
+pub fn require(holds: bool, broken: &'static str) -> Check {
     if holds { Ok(()) } else { Err(broken) }
 }
 
@@ -89,7 +90,7 @@ pub fn check(task: Task, function: &Function, region: &Region, nodes: &[Node], p
         let start = writes.len();
         writes.extend(members.iter().map(|member| {
             let node = usize::from(member.partner.unwrap_or(member.origin));
-            let registers = Effects::of(task.packing, function, &member.instruction).writes;
+            let registers = task.effects(function, &member.instruction).writes;
             Write { registers, crosses: member.crosses, ..checker.sequence[node] }
         }));
         for member in members {
@@ -110,9 +111,9 @@ impl Checker<'_> {
 
     /// Whether `registers` hold after `writes` what they did before `node` in the sequence.
     fn agrees(&self, registers: RegisterSet, node: usize, writes: &[Write], exit: Option<u8>) -> bool {
-        registers
-            .iter()
-            .all(|register| self.expected(register, node).is_none_or(|it| it == value(writes, register, exit)))
+        registers.iter().all(|register| {
+            self.expected(register, node).is_none_or(|expected| expected == value(writes, register, exit))
+        })
     }
 
     /// What `register` holds before `node` in the sequence, unless that is undefined.
@@ -124,7 +125,7 @@ impl Checker<'_> {
 
     /// The writes of the member's own packet are those from `start` on.
     fn reads(&self, member: &Member, writes: &[Write], start: usize) -> Check {
-        let effects = Effects::of(self.task.packing, self.function, &member.instruction);
+        let effects = self.task.effects(self.function, &member.instruction);
         let seen = |register, is_new: bool| value(if is_new { writes } else { &writes[..start] }, register, None);
         let source = usize::from(member.partner.unwrap_or(member.origin));
         let node = &self.nodes[source];
@@ -179,7 +180,7 @@ impl Checker<'_> {
                 continue;
             };
             let is_together = other_time == time;
-            let effects = Effects::of(self.task.packing, self.function, &other.instruction);
+            let effects = self.task.effects(self.function, &other.instruction);
             let goes_first =
                 effects.is(Nature::ACCESSES_FIRST) && !(effects.is(Nature::STORES) && node.effects.is(Nature::LOADS));
             let conflicts = own_access.zip(access(number)).is_some_and(|(one, other)| one.conflicts(&other));

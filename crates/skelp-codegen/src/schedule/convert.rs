@@ -14,12 +14,9 @@ use skelp_ir::index_vec::IndexVec;
 
 use super::effects::Effects;
 use super::liveness::Liveness;
-use super::packet::forget_results;
 use super::{Guard, Nature, Task};
 use crate::Mechanism;
-use crate::machine::{
-    Block, BlockData, BlockFlags, Exit, Function, Instruction, Opcode, Operand, RegisterSet, Role, Width,
-};
+use crate::machine::{Block, BlockData, BlockFlags, Exit, Function, Instruction, Opcode, Operand, RegisterSet, Role};
 
 /// The most instructions in the arms of a branch that is to vanish, and the most that may run in vain on average.
 const LONGEST_ARMS: usize = 10;
@@ -79,7 +76,7 @@ impl Conversion<'_> {
     }
 
     fn effects(&self, instruction: &Instruction) -> Effects {
-        Effects::of(self.task.packing, self.function, instruction)
+        self.task.effects(self.function, instruction)
     }
 
     fn body(&self, block: Block) -> Span {
@@ -90,7 +87,6 @@ impl Conversion<'_> {
     /// Whether only `block` leads to `next`, and the frame is the same in both.
     fn owns(&self, block: Block, next: Block) -> bool {
         let [own, other] = [block, next].map(|block| self.function.blocks[block].flags);
-
         self.entries[next] == 1
             && next != block
             && !other.contains(BlockFlags::PROLOGUE)
@@ -176,14 +172,13 @@ impl Conversion<'_> {
             let is_shared =
                 vanishes && !(effects.writes & self.liveness.before(end)).is_empty() && effects.is(Nature::GUARDABLE);
             if let Some(guard) = guard.filter(|_| is_shared || !is_harmless(&effects, live)) {
+                // A guarded write kills nothing, so this says that the old value is not needed.
                 for register in (effects.writes - live - effects.reads).iter() {
-                    let nothing = Instruction::new(Opcode::NOTHING, Width::Bits32);
-                    let undefined =
-                        self.function.with_operands(nothing, &[Operand::physical(Role::Definition, register)]);
+                    let result = Operand::physical(Role::Definition, register);
+                    let undefined = self.function.with_operands(Instruction::nothing(), &[result]);
                     self.function.instructions.push(undefined);
                 }
-                instruction = self.task.packing.guarded(self.function, &instruction, guard);
-                forget_results(self.function, &instruction);
+                instruction = self.task.guarded(self.function, &instruction, guard);
             }
             self.function.instructions.push(instruction);
         }

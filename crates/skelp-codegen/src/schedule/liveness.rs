@@ -3,7 +3,7 @@
 use skelp_ir::index_vec::IndexVec;
 
 use super::Task;
-use super::effects::{Effects, units};
+use super::effects::units;
 use crate::machine::{Block, BlockFlags, Exit, Function, Instruction, RegisterSet};
 
 /// Each sweep carries liveness round one more level of loops. After this many, everything counts as live.
@@ -44,7 +44,7 @@ impl Liveness {
         for &block in &function.layout {
             let mut summary = Summary { live_in: self.always, kills: RegisterSet::EMPTY };
             for instruction in parts_of(function, block).into_iter().flatten() {
-                let effects = Effects::of(task.packing, function, instruction);
+                let effects = task.effects(function, instruction);
                 summary.live_in |= effects.inputs() - summary.kills;
                 summary.kills |= effects.kills();
             }

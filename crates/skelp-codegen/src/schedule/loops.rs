@@ -14,7 +14,7 @@
 use skelp_ir::Span;
 use skelp_ir::index_vec::IndexVec;
 
-use super::effects::{Effects, units};
+use super::effects::units;
 use super::liveness::{Liveness, parts_of};
 use super::{Sum, Task};
 use crate::Mechanism;
@@ -98,7 +98,7 @@ impl HardwareLoops {
             (self.owners[block], next) = (latch, next + 1);
             let [prologue, ..] = parts_of(function, block);
             let touches = |index: usize| {
-                let effects = Effects::of(task.packing, function, &function.instructions[index]);
+                let effects = task.effects(function, &function.instructions[index]);
                 !((effects.inputs() | effects.outputs()) & taken).is_empty()
             };
             let mut others =
@@ -136,7 +136,7 @@ impl HardwareLoops {
 
 fn find_count(task: Task, function: &Function, liveness: &Liveness, latch: Block) -> Option<Count> {
     let (span, edges) = (function.blocks[latch].instructions, function.edges_of(latch));
-    let effects = |index: usize| Effects::of(task.packing, function, &function.instructions[index]);
+    let effects = |index: usize| task.effects(function, &function.instructions[index]);
     let last_writer =
         |register, end: usize| (span.start as usize..end).rfind(|&index| effects(index).outputs().contains(register));
     let branch = span.end as usize - 1;
@@ -156,8 +156,7 @@ fn find_count(task: Task, function: &Function, liveness: &Liveness, latch: Block
 /// Sets the hardware, at the end of `entry`, to the count in `register`.
 fn start(task: Task, function: &mut Function, [entry, latch]: [Block; 2], register: Register, counter: Register) {
     let span = function.blocks[entry].instructions;
-    let writes =
-        |instruction: &&Instruction| Effects::of(task.packing, function, instruction).outputs().contains(register);
+    let writes = |instruction: &&Instruction| task.effects(function, instruction).outputs().contains(register);
     let sum = function.instructions_of(entry).iter().rfind(writes).and_then(|last| task.packing.as_sum(function, last));
     let constant =
         sum.filter(|sum| sum.source.is_none() && (1..=task.resources.most_constant_trips).contains(&sum.addend));
@@ -184,7 +183,7 @@ fn end(function: &mut Function, latch: Block, count: &Count, counter: Register) 
     };
     function.instructions[branch] = function.with_operands(instruction, &[counter.into()]);
     for index in [count.step, count.test] {
-        function.instructions[index] = Instruction::new(Opcode::NOTHING, Width::Bits32);
+        function.instructions[index] = Instruction::nothing();
     }
     data.edges.of_mut(&mut function.edges).swap(0, count.back);
 }

@@ -36,6 +36,8 @@ use std::fmt::Write;
 use skelp_ir::index_vec::IndexVec;
 use skelp_ir::{Result, Span};
 
+pub use self::check::{Check, require};
+use self::effects::Effects;
 use self::graph::Graph;
 use self::liveness::Liveness;
 use self::loops::HardwareLoops;
@@ -43,7 +45,7 @@ pub use self::loops::mark_counted;
 use self::packet::Packetizer;
 use self::region::Regions;
 pub use self::resources::{Demand, Guard, Member, Members, Nature, Packing, Resources, Room, Sum};
-use crate::machine::{Block, Exit, Function, print_instruction};
+use crate::machine::{Block, Exit, Function, Instruction, Virtual, print_instruction};
 use crate::{Context, Counter, Mechanism};
 
 /// A function's code as packets. It is empty for a function that was not scheduled.
@@ -53,7 +55,7 @@ pub struct Schedule {
     pub blocks: Vec<Span>,
     pub packets: Vec<Packet>,
     pub members: Vec<Member>,
-    pub steps: Vec<crate::machine::Instruction>,
+    pub steps: Vec<Instruction>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -103,6 +105,22 @@ struct Task<'a> {
     context: &'a Context<'a>,
     packing: &'a dyn Packing,
     resources: &'static Resources,
+}
+
+impl Task<'_> {
+    #[inline]
+    fn effects(self, function: &Function, instruction: &Instruction) -> Effects {
+        Effects::of(self.packing, function, instruction)
+    }
+
+    /// `instruction` under `guard`. A result is then not sure to get the value that its operand names, so debug
+    /// information must not go by that.
+    fn guarded(self, function: &mut Function, instruction: &Instruction, guard: Guard) -> Instruction {
+        let guarded = self.packing.guarded(function, instruction, guard);
+        let operands = guarded.operands().of_mut(&mut function.operands).iter_mut();
+        operands.filter(|operand| operand.role.is_definition()).for_each(|operand| operand.value = Virtual::NONE);
+        guarded
+    }
 }
 
 #[derive(Default)]

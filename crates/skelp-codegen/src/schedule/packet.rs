@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 use super::graph::Graph;
 use super::region::{GROWTH_PER_EXIT, Node, Nodes, Part, Region, Regions, each, last};
 use super::{Demand, Member, Members, Nature, Room, Task};
-use crate::machine::{Block, Function, Instruction, Register, Virtual};
+use crate::machine::{Block, Function, Instruction, Register};
 use crate::{Context, Mechanism};
 
 pub struct Packetizer<'a> {
@@ -106,9 +106,10 @@ impl<'a> Packetizer<'a> {
     fn add(&mut self, number: usize) -> Option<()> {
         let (node, found, packing) = (&self.nodes[number], &self.graph.nodes[number], self.task.packing);
         let (context, mut producers) = (self.context(), found.values & self.current);
-        let needs_store = |it: &Demand| it.nature.contains(Nature::STORES) && node.effects.is(Nature::LOADS);
+        let needs_store = |earlier: &Demand| earlier.nature.contains(Nature::STORES) && node.effects.is(Nature::LOADS);
         let goes_first = |earlier| {
-            self.member(earlier).is_some_and(|(_, it)| it.nature.contains(Nature::ACCESSES_FIRST) && !needs_store(it))
+            self.member(earlier)
+                .is_some_and(|(_, demand)| demand.nature.contains(Nature::ACCESSES_FIRST) && !needs_store(demand))
         };
         require(producers == 0 || producers & self.graph.sums != 0 || node.effects.is(Nature::STORES))?;
         require(each(found.accesses & self.current).all(goes_first))?;
@@ -174,9 +175,7 @@ impl<'a> Packetizer<'a> {
         // A branch on a new value sets no predicate.
         require(self.member(exit).is_none_or(|(_, branch)| branch.new_value == Register::NONE))?;
         let guard = self.nodes[exit].effects.demand.guard?.opposite();
-        let guarded = self.task.packing.guarded(self.function, instruction, guard);
-        forget_results(self.function, &guarded);
-        Some(guarded)
+        Some(self.task.guarded(self.function, instruction, guard))
     }
 
     fn precedes_exit(&self, number: usize) -> bool {
@@ -249,12 +248,6 @@ impl<'a> Packetizer<'a> {
         let (own, target) = (self.region.bytes, self.regions.starts[node.target]);
         self.task.packing.aimed(instruction, own.end.max(target) - own.start.min(target), node.is_likely)
     }
-}
-
-/// Under a guard, a register is not sure to get the value that its operand names. That matters to debug information.
-pub fn forget_results(function: &mut Function, instruction: &Instruction) {
-    let operands = instruction.operands().of_mut(&mut function.operands).iter_mut();
-    operands.filter(|operand| operand.role.is_definition()).for_each(|operand| operand.value = Virtual::NONE);
 }
 
 #[inline]

@@ -7,6 +7,7 @@
 use skelp_ir::Span;
 use skelp_ir::index_vec::IndexVec;
 use skelp_object::UnwindStep;
+use smallvec::SmallVec;
 
 use super::effects::Effects;
 use super::liveness::{EVERYTHING, Liveness, parts_of};
@@ -192,7 +193,7 @@ impl Regions {
         always: RegisterSet,
     ) -> RegisterSet {
         let [prologue, body, epilogue, _] = parts_of(function, block);
-        let mut unplaced = smallvec::SmallVec::<[_; 16]>::new();
+        let mut unplaced = SmallVec::<[_; 16]>::new();
         for (part, instructions) in [(Part::Epilogue, epilogue), (Part::Body, body), (Part::Prologue, prologue)] {
             for instruction in instructions.iter().rev() {
                 if instruction.opcode == Opcode::UNWIND {
@@ -233,7 +234,7 @@ impl Regions {
             && let Some(instruction) = task.packing.fused(function, [&last.instruction, &end.instruction], None)
             && task.context.apply(Mechanism::Compounds)
         {
-            let effects = Effects::of(task.packing, function, &instruction);
+            let effects = task.effects(function, &instruction);
             self.listed[1] = Node { instruction, effects, is_in_epilogue: true, steps: last.steps, ..*end };
             self.listed.remove(0);
         }
@@ -252,8 +253,8 @@ impl Regions {
         };
         let cause = nearest + self.listed[nearest..].iter().take(UNWIND_REACH).position(causes).unwrap_or(0);
         if cause == self.listed.len() {
-            let nothing = Instruction::new(Opcode::NOTHING, step.width);
-            self.listed.push(Node { live_after: EVERYTHING, ..Node::new(task, function, nothing, Part::Body) });
+            let carrier = Node::new(task, function, Instruction::nothing(), Part::Body);
+            self.listed.push(Node { live_after: EVERYTHING, ..carrier });
         }
         let (steps, start) = (&mut self.listed[cause].steps, self.steps.len());
         self.steps.extend_from_within(steps.range());
@@ -267,7 +268,7 @@ impl Node {
     fn new(task: Task, function: &Function, instruction: Instruction, part: Part) -> Self {
         Self {
             instruction,
-            effects: Effects::of(task.packing, function, &instruction),
+            effects: task.effects(function, &instruction),
             part,
             target: Block::NONE,
             is_likely: false,

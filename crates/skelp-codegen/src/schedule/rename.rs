@@ -166,6 +166,6 @@ fn replace(task: Task, function: &mut Function, nodes: &mut [Node], old: Registe
                 operand.register = new;
             }
         }
-        node.effects = super::effects::Effects::of(task.packing, function, &node.instruction);
+        node.effects = task.effects(function, &node.instruction);
     }
 }

@@ -2,11 +2,12 @@
 
 use smallvec::SmallVec;
 
+use super::Check;
 use crate::machine::{Block, Function, Instruction, Register};
 
 /// The part of a target whose instructions run in packets. Every member of a packet reads its registers before any
 /// writes them, unless it is in a form that asks for the new value. A volatile or atomic access must have
-/// `Traits::UNIQUE`.
+/// `Traits::UNIQUE`. That orders it only with its like, so one that acquires or releases also needs a barrier beside it.
 pub trait Packing {
     fn resources(&self) -> &'static Resources;
 
@@ -40,7 +41,7 @@ pub trait Packing {
     fn seal(&self, function: &Function, packet: &mut Members);
 
     /// The rule of the architecture that a sealed packet breaks, if any. It must not go by `Demand`.
-    fn check(&self, function: &Function, packet: &[Member]) -> Result<(), &'static str>;
+    fn check(&self, function: &Function, packet: &[Member]) -> Check;
 }
 
 #[derive(Debug)]

@@ -7,7 +7,7 @@ use skelp_ir::{Alignment, Error, Result};
 use skelp_object::{Position, Referent, Relocation, UnwindStep, text};
 
 use crate::packet::Seat;
-use crate::table::{Concrete, Details, Marks, Row, Words};
+use crate::table::{Concrete, Details, Field, Marks, Row, Words};
 use crate::{Hexagon, elf};
 
 /// Reading here faults, since the address is not aligned.
@@ -41,7 +41,7 @@ fn write(output: &mut Output, concrete: &Concrete, seat: Seat) -> Result<()> {
     let fragment = &mut *output.fragment;
     if let Some(referent) = concrete.symbol {
         let (extender, word) = concrete.relocations().ok_or_else(fault)?;
-        let is_relative = concrete.row.description().immediates[0].is_relative;
+        let is_relative = concrete.row.description().immediate(Field::Number).is_relative;
         for (kind, within) in extender.into_iter().chain([word]).zip([0, 4]) {
             let from_packet = if is_relative { 4 * u32::from(seat.offset) + within } else { 0 };
             let addend = i64::from(concrete.immediates[0]) + i64::from(from_packet);
@@ -104,7 +104,7 @@ impl Emitting for Hexagon {
 
     /// In a packet there may be no room for an extender, so the scheduler has already chosen the form.
     fn branch_forms(&self, branch: &Instruction) -> &'static [BranchForm] {
-        let forms: &[_; 2] = match Row::of(branch).map(|row| row.description().immediates[0].bits) {
+        let forms: &[_; 2] = match Row::of(branch).map(|row| row.description().immediate(Field::Number).bits) {
             Some(22) => &const { reach(22) },
             Some(15) => &const { reach(15) },
             Some(9) => &const { reach(9) },

@@ -21,8 +21,8 @@ use crate::table::{Details, Field, Row};
 const WINDOW: usize = 12;
 
 pub fn finish(context: &Context, function: &mut Function) {
-    let (mut copies, propagates) =
-        (Copies::default(), context.optimizes() && context.allows(Mechanism::CopyPropagation));
+    let mut copies = Copies::default();
+    let propagates = context.optimizes() && context.allows(Mechanism::CopyPropagation);
     let is_strict = context.attributes.flags.contains(FunctionFlags::STRICT_FLOAT);
     for block in function.blocks.indices() {
         let instructions = function.blocks[block].instructions.range();
@@ -72,7 +72,7 @@ fn name_registers(function: &mut Function, instruction: &mut Instruction) {
         instruction.address.has_base = true;
     }
     match instruction.operands().of_mut(&mut function.operands) {
-        [to, from] if row == Row::Transfer && to.register == from.register => remove(instruction),
+        [to, from] if row == Row::Transfer && to.register == from.register => *instruction = Instruction::nothing(),
         [result @ Operand { role: Role::TiedDefinition, .. }, rest @ ..] => {
             for old in rest.iter_mut().filter(|operand| operand.register == OLD_RESULT) {
                 old.register = result.register;
@@ -84,10 +84,6 @@ fn name_registers(function: &mut Function, instruction: &mut Instruction) {
         }
         _ => {}
     }
-}
-
-fn remove(instruction: &mut Instruction) {
-    *instruction = Instruction::new(Opcode::NOTHING, instruction.width);
 }
 
 /// Reads the original of a copy, which was ready a packet sooner, and drops a copy of what is there already.
@@ -113,7 +109,8 @@ fn propagate(context: &Context, function: &mut Function, instruction: &mut Instr
         // The frame's registers would keep a block from running without the frame.
         [to, from] if is_copy && [to, from].iter().all(|operand| ![SP, FP].contains(&operand.register)) => {
             if copies.original(to.register) == from.register {
-                return remove(instruction);
+                *instruction = Instruction::nothing();
+                return;
             }
             copies.overwrite(written.overlapping());
             copies.note(to.register, from.register);
@@ -165,6 +162,6 @@ fn advance(context: &Context, function: &mut Function, index: usize, block: std:
     operands.insert(if row == Row::LoadAdvancing { 0 } else { 2 }, function.operands_of(&access)[0]);
     let advancing = access.as_row(row).with_address(Default::default()).with_second(step);
     function.instructions[position] = function.with_operands(advancing, &operands);
-    remove(&mut function.instructions[index]);
+    function.instructions[index] = Instruction::nothing();
     Some(())
 }

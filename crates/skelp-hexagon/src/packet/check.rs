@@ -1,24 +1,14 @@
 //! Checks a sealed packet against the architecture's rules, going by its rows and the order of its words alone.
 
 use skelp_codegen::machine::{Function, Opcode, Register, RegisterSet};
-use skelp_codegen::schedule::Member;
+use skelp_codegen::schedule::{Check, Member, require};
 
 use super::Seat;
 use crate::Hexagon;
 use crate::table::{Concrete, Field, Kind, Marks, Row};
 
-type Check = Result<(), &'static str>;
-
-fn require(holds: bool, broken: &'static str) -> Check {
-    if holds { Ok(()) } else { Err(broken) }
-}
-
-fn register(word: &Concrete, field: Field) -> Register {
-    word.registers[field as usize]
-}
-
 fn written(word: &Concrete) -> RegisterSet {
-    let results = [Field::Result, Field::Tied].map(|field| register(word, field)).into_iter();
+    let results = [Field::Result, Field::Tied].map(|field| word.register(field)).into_iter();
     results.filter(|&result| result != Register::NONE).fold(RegisterSet::EMPTY, RegisterSet::with).unpaired()
 }
 
@@ -62,18 +52,16 @@ pub fn check(target: &Hexagon, function: &Function, packet: &[Member]) -> Check 
 
 fn new_values(word: &Concrete, words: &[Concrete], index: usize) -> Check {
     if word.marks.contains(Marks::NEW) {
-        let sets_guard = |other: &Concrete| written(other).contains(register(word, Field::Guard));
+        let sets_guard = |other: &Concrete| written(other).contains(word.register(Field::Guard));
         require(words.iter().any(sets_guard), "its new guard is not set in it")?;
     }
-    let Some(field) = word.row.description().new_value else { return Ok(()) };
+    let Some(new) = word.new_value() else { return Ok(()) };
     let producer = index.checked_sub(word.producer.into()).filter(|&producer| producer < index);
     let producer = &words[producer.ok_or("its new value has no producer")?];
     let description = producer.row.description();
-    let is_address =
-        (description.loads || description.stores) && register(producer, Field::Result) != register(word, field);
-    let is_result =
-        [Field::Result, Field::Tied].iter().any(|&result| register(producer, result) == register(word, field));
-    require(is_result && !is_address && !description.has(Field::Guard), "its new value has the wrong producer")?;
+    let is_address = (description.loads || description.stores) && producer.register(Field::Result) != new;
+    let is_fit = producer.produces(new) && !is_address && !description.has(Field::Guard);
+    require(is_fit, "its new value has the wrong producer")?;
     require(!description.is_float || !jumps(word), "it jumps on a new floating-point result")
 }
 
@@ -81,7 +69,7 @@ fn new_values(word: &Concrete, words: &[Concrete], index: usize) -> Check {
 fn together([first, second]: [&Concrete; 2], is_in_order: bool, seat: Seat) -> Check {
     let [one, other] = [first, second].map(|word| word.row.description());
     let are_exclusive = one.has(Field::Guard)
-        && register(first, Field::Guard) == register(second, Field::Guard)
+        && first.register(Field::Guard) == second.register(Field::Guard)
         && (first.marks ^ second.marks) & (Marks::NEGATED | Marks::NEW) == Marks::NEGATED;
     require((written(first) & written(second)).is_empty() || are_exclusive, "it writes a register twice")?;
     if one.stores {

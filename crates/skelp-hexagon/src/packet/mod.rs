@@ -17,10 +17,10 @@ mod seat;
 
 pub use seat::Seat;
 use skelp_codegen::machine::{Anchor, Function, Instruction, Opcode, Register};
-use skelp_codegen::schedule::{Demand, Guard, Member, Members, Nature, Packing, Resources, Sum};
+use skelp_codegen::schedule::{Check, Demand, Guard, Member, Members, Nature, Packing, Resources, Sum};
 
 use crate::Hexagon;
-use crate::registers::{LC0, SP, p};
+use crate::registers::{LC0, SP, is_word, p};
 use crate::table::{Details, Field, Kind, Marks, Row};
 
 static RESOURCES: Resources = Resources {
@@ -68,10 +68,10 @@ impl Packing for Hexagon {
         }
         let concrete = self.concrete(function, instruction)?;
         let (description, marks) = (concrete.row.description(), concrete.marks);
-        let register = |field: Field| concrete.registers[field as usize];
+        let register = |field| concrete.register(field);
         let (is_guarded, accesses) = (description.has(Field::Guard), description.loads | description.stores);
         let result = register(if description.has(Field::Result) || accesses { Field::Result } else { Field::Tied });
-        let feeds = result.0 < 32 && !is_guarded;
+        let feeds = is_word(result) && !is_guarded;
 
         let mut nature = Nature::empty();
         nature.set(Nature::LOADS, description.loads);
@@ -85,7 +85,7 @@ impl Packing for Hexagon {
         let (groups, shuns) = groups(concrete.row);
         Some(Demand {
             slots: description.slots,
-            words: 1 + u8::from(concrete.extended().is_some()),
+            words: concrete.word_count(),
             groups,
             shuns,
             nature,
@@ -95,7 +95,7 @@ impl Packing for Hexagon {
             base: register(if description.has(Field::Base) { Field::Base } else { Field::Tied }),
             guard: is_guarded
                 .then(|| Guard { predicate: register(Field::Guard), sense: !marks.contains(Marks::NEGATED) }),
-            new_value: description.new_value.map_or(Register::NONE, register),
+            new_value: concrete.new_value().unwrap_or(Register::NONE),
         })
     }
 
@@ -119,7 +119,7 @@ impl Packing for Hexagon {
         let Some(description) = Row::of(branch).map(Row::description) else { return *branch };
         let mut marks = Marks::empty();
         marks.set(Marks::TAKEN, is_likely && description.has(Field::Taken));
-        marks.set(Marks::FAR, distance >= 2 << description.immediates[0].bits);
+        marks.set(Marks::FAR, distance >= 2 << description.immediate(Field::Number).bits);
         branch.marked(marks)
     }
 
@@ -141,7 +141,7 @@ impl Packing for Hexagon {
         seat::seal(self, function, packet);
     }
 
-    fn check(&self, function: &Function, packet: &[Member]) -> Result<(), &'static str> {
+    fn check(&self, function: &Function, packet: &[Member]) -> Check {
         check::check(self, function, packet)
     }
 }

@@ -5,7 +5,7 @@ use skelp_codegen::schedule::{Member, Members};
 use smallvec::SmallVec;
 
 use crate::Hexagon;
-use crate::table::{Concrete, Details, Field, Marks, Row};
+use crate::table::{Concrete, Details, Marks, Row};
 
 /// All that an instruction needs to know of its packet to be emitted. The default is to be alone in it.
 ///
@@ -65,10 +65,9 @@ pub fn seal(target: &Hexagon, function: &Function, packet: &mut Members) {
     let end =
         packet.iter().position(|member| member.instruction.opcode == Opcode::LOOP_END).map(|end| packet.remove(end));
     let concrete = |member: &Member| target.concrete(function, &member.instruction);
-    let words = |concrete: &Concrete| 1 + u8::from(concrete.extended().is_some());
     if end.is_some() {
         // The mark goes in a word that is not the last.
-        let length: u8 = packet.iter().filter_map(concrete).map(|concrete| words(&concrete)).sum();
+        let length: u8 = packet.iter().filter_map(concrete).map(|concrete| concrete.word_count()).sum();
         packet.extend((length..2).map(|_| Member::padding(Row::Nop.plain())));
     }
     let mut seated: SmallVec<[_; 4]> =
@@ -89,18 +88,18 @@ pub fn seal(target: &Hexagon, function: &Function, packet: &mut Members) {
     }
     seated.sort_unstable_by_key(|&(slot, ..)| std::cmp::Reverse(slot));
 
-    let is_ordered = matches!(&seated[..], [.., (_, _, first), (_, _, second)] if first.row.description().stores && second.row.description().loads);
+    let is_ordered = match &seated[..] {
+        [.., (_, _, first), (_, _, second)] => first.row.description().stores && second.row.description().loads,
+        _ => false,
+    };
     let mut seat = Seat { is_fixed: true, ends_loop: end.is_some(), is_ordered, ..Seat::default() };
     packet.clear();
     for (index, &(_, mut member, ref concrete)) in seated.iter().enumerate() {
-        let new = concrete.row.description().new_value.map(|field| concrete.registers[field as usize]);
-        let produces = |(.., other): &(_, _, Concrete)| {
-            [Field::Result, Field::Tied].iter().any(|&field| Some(other.registers[field as usize]) == new)
-        };
+        let produces = |(.., other): &(_, _, Concrete)| concrete.new_value().is_some_and(|new| other.produces(new));
         seat.producer = seated[..index].iter().rposition(produces).map_or(0, |producer| (index - producer) as u8);
         seat.has_more = index + 1 < seated.len();
         seat.give(&mut member.instruction);
-        seat.offset += words(concrete);
+        seat.offset += concrete.word_count();
         packet.push(member);
     }
     packet.extend(end.map(|mut end| {

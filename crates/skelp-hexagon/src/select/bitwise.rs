@@ -6,7 +6,7 @@ use skelp_codegen::select::Operands;
 use skelp_ir::{self as ir, Flags, Op, Sign, Type, Value};
 
 use super::Source::{Half, Whole};
-use super::pairs::right;
+use super::pairs::right_shift;
 use super::{HexagonRules, Source, by_size};
 use crate::table::{Details, Field, Row, Shift};
 
@@ -146,7 +146,7 @@ impl HexagonRules<'_> {
     fn shift_kind(&self, instruction: &ir::Instruction) -> Option<Shift> {
         match instruction.op {
             Op::ShiftLeft => Some(Shift::Left),
-            Op::ShiftRight(sign) if instruction.ty.bits() >= 32 => Some(right(sign)),
+            Op::ShiftRight(sign) if instruction.ty.bits() >= 32 => Some(right_shift(sign)),
             _ => None,
         }
     }
@@ -180,7 +180,7 @@ impl HexagonRules<'_> {
     pub(super) fn shift(&mut self, into: Virtual, instruction: &ir::Instruction) {
         let ((value, amount), ty) = (instruction.pair(), instruction.ty);
         let sign = if let Op::ShiftRight(sign) = instruction.op { Some(sign) } else { None };
-        let shift = sign.map_or(Shift::Left, right);
+        let shift = sign.map_or(Shift::Left, right_shift);
         let Some(amount) = self.function.as_constant(amount).map(|amount| (amount % u64::from(ty.bits())) as u32)
         else {
             let amount = self.word(amount);

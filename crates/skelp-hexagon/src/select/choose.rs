@@ -13,7 +13,7 @@ use skelp_codegen::select::Operands;
 use skelp_ir::{self as ir, Op, Sign, Type, Value};
 use smallvec::{SmallVec, smallvec};
 
-use super::{HexagonRules, Source};
+use super::{HexagonRules, Source, by_size};
 use crate::table::{Details, Field, Row};
 
 impl HexagonRules<'_> {
@@ -56,11 +56,8 @@ impl HexagonRules<'_> {
         let predicate = self.read(test);
         match arms {
             [Ok(first), Ok(second)] => {
-                self.define(
-                    into,
-                    super::by_size(instruction.ty, Row::Mux, Row::MuxPair).plain(),
-                    &[predicate, first, second],
-                );
+                let row = by_size(instruction.ty, Row::Mux, Row::MuxPair);
+                self.define(into, row.plain(), &[predicate, first, second]);
             }
             [Err(first), Ok(second)] => self.define(into, Row::MuxImmediateFirst.with(first), &[predicate, second]),
             [Ok(first), Err(second)] => self.define(into, Row::MuxImmediateSecond.with(second), &[predicate, first]),
@@ -117,7 +114,7 @@ impl HexagonRules<'_> {
             _ => return None,
         };
         // An operand that could be folded, or put in an immediate, is better left to the operation's own rule.
-        let is_plain = |operand| if self.is_rematerializable(operand) { self.hoists() } else { true };
+        let is_plain = |operand| !self.is_rematerializable(operand) || self.hoists();
         (is_plain(inner.operand(0)) && is_plain(inner.operand(1))).then(|| row.plain())
     }
 

@@ -5,7 +5,7 @@ use skelp_codegen::machine::{Instruction, Operand, Register, Role, Virtual, Widt
 use skelp_ir::{Condition, FloatCondition, Op, Sign, Type, Value};
 
 use super::Source::Physical;
-use super::{HexagonRules, Source};
+use super::{HexagonRules, Source, by_sign};
 use crate::registers::p;
 use crate::table::{Details, Field, Marks, Row};
 
@@ -179,13 +179,7 @@ impl HexagonRules<'_> {
             Type::I16 if !widens => Row::EqualHalf,
             _ => Row::Equal,
         };
-        let row = first.plus(if condition.is_equality() {
-            0
-        } else if sign == Sign::Signed {
-            1
-        } else {
-            2
-        });
+        let row = if condition.is_equality() { first } else { by_sign(sign, first.plus(1)) };
         let source =
             |this: &mut Self, value| if first == Row::Equal { this.widened(value, sign) } else { this.operand(value) };
         let swaps = matches!(condition, Less | Below | GreaterOrEqual | AboveOrEqual);

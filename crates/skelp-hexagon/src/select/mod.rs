@@ -267,8 +267,7 @@ impl<'a> HexagonRules<'a> {
     /// Whether `number` should go in `field` of `row`. In a loop, a register is better than an extender.
     #[inline]
     fn takes(&self, row: Row, field: Field, number: i32) -> bool {
-        row.holds(field, number, Width::Bits8)
-            || row.description().immediates[usize::from(field == Field::Second)].is_extendable && !self.hoists()
+        row.holds(field, number, Width::Bits8) || row.description().immediate(field).is_extendable && !self.hoists()
     }
 
     /// The definition of `value`, if the current instruction should do its work.

@@ -1,8 +1,7 @@
 //! Between words and pairs, and between narrow integers and words.
 
 use skelp_codegen::Mechanism;
-use skelp_codegen::machine::Width;
-use skelp_codegen::machine::{Recipe, Virtual};
+use skelp_codegen::machine::{Recipe, Virtual, Width};
 use skelp_codegen::select::{CallRules, Operands};
 use skelp_ir::{self as ir, Op, Sign, Type, Value};
 
@@ -55,7 +54,11 @@ impl HexagonRules<'_> {
             }
             None => Half(self.register(value), 1),
         };
-        if amount == 0 { upper } else { self.compute(Row::ShiftImmediate.with(amount).shifting(right(sign)), &[upper]) }
+        if amount == 0 {
+            upper
+        } else {
+            self.compute(Row::ShiftImmediate.with(amount).shifting(right_shift(sign)), &[upper])
+        }
     }
 
     /// A register that holds `source`.
@@ -114,11 +117,8 @@ impl HexagonRules<'_> {
             _ => return self.extend_to_word(into, narrow, sign),
         };
         if instruction.ty == Type::I64 {
-            self.define(
-                into,
-                if sign == Sign::Signed { Row::SignExtendWord } else { Row::CombineHigh }.plain(),
-                &[word],
-            );
+            let row = if sign == Sign::Signed { Row::SignExtendWord } else { Row::CombineHigh };
+            self.define(into, row.plain(), &[word]);
         }
     }
 
@@ -158,7 +158,7 @@ impl HexagonRules<'_> {
             (Sign::Unsigned, 8, 0) => Row::ZeroExtendByte.plain(),
             (Sign::Unsigned, 16, 0) => Row::ZeroExtendHalf.plain(),
             (Sign::Unsigned, ..=9, 0) => Row::AndImmediate.with((1 << bits) - 1),
-            _ if position + bits == 32 => Row::ShiftImmediate.with(position as i32).shifting(right(sign)),
+            _ if position + bits == 32 => Row::ShiftImmediate.with(position as i32).shifting(right_shift(sign)),
             _ => by_sign(sign, Row::Extract).numbered(bits as i32).with_second(position as i32),
         };
         self.define(into, instruction, &[source]);
@@ -166,6 +166,6 @@ impl HexagonRules<'_> {
 }
 
 #[inline]
-pub(super) fn right(sign: Sign) -> Shift {
+pub(super) fn right_shift(sign: Sign) -> Shift {
     if sign == Sign::Signed { Shift::RightSigned } else { Shift::Right }
 }

@@ -4,7 +4,7 @@
 //! instead leaves neighbouring choices free to share packets. No predicate lives from one block to the next.
 
 use skelp_codegen::Mechanism;
-use skelp_codegen::machine::{Exit, Function, Instruction, Opcode, Operand, Traits, Virtual};
+use skelp_codegen::machine::{Exit, Function, Instruction, Operand, Traits, Virtual};
 use skelp_codegen::select::Selection;
 
 use crate::registers::{is_predicate, number, p};
@@ -55,7 +55,7 @@ pub fn assign(selection: &mut Selection) {
                     predicates[renamed[name]].contents =
                         (!reads_predicate && instruction.traits.is_empty()).then_some(instruction);
                     if held.is_some() {
-                        function.instructions[index] = Instruction::new(Opcode::NOTHING, instruction.width);
+                        function.instructions[index] = Instruction::nothing();
                     }
                 } else {
                     predicates[renamed[name]].readers -= 1;

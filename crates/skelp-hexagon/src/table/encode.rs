@@ -80,6 +80,29 @@ impl Concrete {
         })
     }
 
+    /// `Register::NONE` if the row has no such `field`.
+    #[inline]
+    pub fn register(&self, field: Field) -> Register {
+        self.registers[field as usize]
+    }
+
+    /// Whether `register` is one of its results, and not just a half of one.
+    #[inline]
+    pub fn produces(&self, register: Register) -> bool {
+        self.register(Field::Result) == register || self.register(Field::Tied) == register
+    }
+
+    /// The register that it takes from another instruction of its packet.
+    #[inline]
+    pub fn new_value(&self) -> Option<Register> {
+        self.row.description().new_value.map(|field| self.register(field))
+    }
+
+    #[inline]
+    pub fn word_count(&self) -> u8 {
+        1 + u8::from(self.extended().is_some())
+    }
+
     /// Which of the immediates goes in an extender, if any. The linker sees to a call that is too far.
     #[inline]
     pub fn extended(&self) -> Option<usize> {
@@ -115,7 +138,7 @@ impl Concrete {
                 Field::Taken => self.marks.contains(Marks::TAKEN).into(),
                 Field::Unsigned => (self.marks.contains(Marks::UNSIGNED) && self.width < Width::Bits32).into(),
                 _ if description.new_value == Some(field) => self.producer.into(),
-                _ => register_field(self.registers[field as usize], mask)?,
+                _ => register_field(self.register(field), mask)?,
             };
             word |= deposit(value, mask);
             fields &= fields - 1;
@@ -126,7 +149,7 @@ impl Concrete {
     /// The kinds of relocation that the symbol needs in the extender, if there is one, and in the word. A relative
     /// one counts from the start of the packet, so its addend also gets the word's offset in that.
     pub fn relocations(&self) -> Option<(Option<u32>, u32)> {
-        let immediate = &self.row.description().immediates[0];
+        let immediate = self.row.description().immediate(Field::Number);
         if self.extended() != Some(0) {
             return (immediate.is_relative && immediate.bits == 22).then_some((None, elf::B22_PCREL));
         }

@@ -77,6 +77,12 @@ impl Description {
         (before.count_ones() + (before >> Field::Tied as u32 & 1)) as usize
     }
 
+    /// What `field` holds, which is `Field::Number` or `Field::Second`.
+    #[inline]
+    pub const fn immediate(&self, field: Field) -> &Immediate {
+        &self.immediates[field as usize - Field::REGISTERS]
+    }
+
     /// How many operands the encoding names.
     #[inline]
     pub const fn named_operands(&self) -> usize {
@@ -125,18 +131,8 @@ impl Row {
             Opcode::JUMP => Some(Self::Jump),
             Opcode::LOOP_START if instruction.operand_count == 1 => Some(Self::Loop0Immediate),
             Opcode::LOOP_START => Some(Self::Loop0),
-            opcode => Self::ALL.get(usize::from(opcode.0.wrapping_sub(Opcode::FIRST_OF_TARGET))).copied(),
+            opcode => Self::with_opcode(opcode),
         }
-    }
-
-    #[inline]
-    pub const fn opcode(self) -> Opcode {
-        Opcode(self as u16 + Opcode::FIRST_OF_TARGET)
-    }
-
-    #[inline]
-    pub fn description(self) -> &'static Description {
-        &rows::TABLE[self as usize]
     }
 
     /// An instruction with no operands yet. Only a row with a size reads `width`.
@@ -174,7 +170,7 @@ impl Row {
     /// Whether `value` fits `field`, which is one of the two immediates, with no extender.
     #[inline]
     pub fn holds(self, field: Field, value: i32, width: Width) -> bool {
-        self.description().immediates[usize::from(field == Field::Second)].scaled(value, width).is_some()
+        self.description().immediate(field).scaled(value, width).is_some()
     }
 }
 

@@ -17,7 +17,7 @@ impl Concrete {
             let (found, end) = token(syntax, start);
             match found {
                 Token::Text(byte) => out.push(byte),
-                Token::Register(field, _) => out.extend(registers::name(self.registers[field as usize]).bytes()),
+                Token::Register(field, _) => out.extend(registers::name(self.register(field)).bytes()),
                 Token::Immediate(field, immediate) => {
                     let which = field as usize - Field::REGISTERS;
                     let hashes = if extended == Some(which) { 2 } else { usize::from(!immediate.is_relative) };

@@ -1,31 +1,13 @@
-//! The rows, in the notation of [`super::notation`].
+//! The rows, in the notation of [`super::notation`]. Selection counts from one row to its relatives with [`Row::plus`],
+//! so the order within a group matters.
 
+use self::Row::*;
 use super::Description;
 use super::notation::*;
 
-macro_rules! rows {
-    ($($name:ident = $description:expr,)*) => {
-        /// A row of the table.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[repr(u16)]
-        pub enum Row { $($name,)* }
+skelp_codegen::define_rows! {
+    Description;
 
-        impl Row {
-            pub const ALL: &[Self] = &[$(Self::$name,)*];
-
-            pub fn name(self) -> &'static str {
-                [$(stringify!($name),)*][self as usize]
-            }
-        }
-
-        pub(super) static TABLE: [Description; Row::ALL.len()] = {
-            use Row::*;
-            [$($description,)*]
-        };
-    };
-}
-
-rows! {
     // Transfers.
     Nop = alu("nop", "0111111100000000--00000000000000"),
     Transfer = alu("Rd = Rs", "01110000011sssss--000000000ddddd").predicated(AddImmediateIf),
@@ -313,11 +295,10 @@ rows! {
     SetBitInMemory = update("mem$(Rb+##u6$) = setbit(#U5)", "001111110zzbbbbb--0iiiiii11jjjjj"),
 
     // Jumps and calls.
-    Jump = jump("jump ##r22:2", "0101100iiiiiiiii--iiiiiiiiiiiii0").predicated(JumpIf),
+    Jump = jump("jump ##r22:2", "0101100iiiiiiiii--iiiiiiiiiiiii0"),
     JumpIf = jump("if (!Pp.new) jump:t ##r15:2", "01011100ii!iiiii--i+n0ppiiiiiii0"),
     Call = jump("call ##r22:2", "0101101iiiiiiiii--iiiiiiiiiiiii0"),
-    JumpRegister = jump_register("jumpr Rs", "01010010100sssss--00000000000000").predicated(JumpRegisterIf),
-    JumpRegisterIf = jump_register("if (!Pp.new) jumpr:t Rs", "0101001101!sssss--0+n0pp00000000"),
+    JumpRegister = jump_register("jumpr Rs", "01010010100sssss--00000000000000"),
     CallRegister = jump_register("callr Rs", "01010000101sssss--00000000000000"),
 
     // A comparison and its jump in one word.
@@ -346,9 +327,7 @@ rows! {
 
     // Hardware loops.
     Loop0 = control("loop0(##r7:2,Rs)", "01100000000sssss--0iiiii000ii000"),
-    Loop1 = control("loop1(##r7:2,Rs)", "01100000001sssss--0iiiii000ii000"),
     Loop0Immediate = control("loop0(##r7:2,#U10)", "01101001000jjjjj--0iiiiijjjii0jj"),
-    Loop1Immediate = control("loop1(##r7:2,#U10)", "01101001001jjjjj--0iiiiijjjii0jj"),
 
     // Frames. The registers that these read and write follow as further operands.
     AllocateFrame = store("allocframe(#U11:3)", "1010000010011101--000jjjjjjjjjjj").in_slots(&[0]),
