@@ -1,5 +1,4 @@
 ; A structure passed by value takes at least eight bytes of the stack, and the next is aligned only as it asks to be.
-; FLAGS: -relocation-model=static
 ; HAS: r0 = add(r29,#8)
 ; HAS: r0 = add(r29,#9)
 

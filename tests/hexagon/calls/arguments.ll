@@ -1,7 +1,7 @@
 ; A pair skips an odd register, and variable arguments go on the stack. Words and pairs that trade registers overlap.
 ; PIN
 ; SHOWS: copy-propagation
-; FLAGS: -relocation-model=static --disable=scheduling
+; FLAGS: --disable=scheduling
 
 target datalayout = "e-m:e-p:32:32:32-a:0-n16:32-i64:64:64"
 

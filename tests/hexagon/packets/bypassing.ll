@@ -1,5 +1,4 @@
 ; A load reads the source of the sum that makes its base, and so need not wait for it.
-; FLAGS: -relocation-model=static
 ; SHOWS: bypassing
 
 define ptr @skip(ptr %text, i8 %wanted) nounwind {

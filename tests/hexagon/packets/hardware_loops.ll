@@ -1,5 +1,4 @@
 ; The hardware runs a loop whose trips are known to be at least one, and fewer than 2^32.
-; FLAGS: -relocation-model=static
 ; SHOWS: hardware-loops
 ; COUNTS: hardware-loops 3
 ; HAS: ,#25)

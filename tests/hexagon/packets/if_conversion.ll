@@ -1,5 +1,4 @@
 ; Both arms of a small diamond run under guards, and the branch goes.
-; FLAGS: -relocation-model=static
 ; SHOWS: if-conversion
 ; LACKS: jump:
 

@@ -1,5 +1,4 @@
 ; A load passes a store to another offset of its base, in a register of its own.
-; FLAGS: -relocation-model=static
 ; SHOWS: disambiguation renaming scheduling
 
 define void @squares(ptr %cells) nounwind {

@@ -1,5 +1,4 @@
 ; A load stays after a store that may be to the same place, or that is volatile as it is.
-; FLAGS: -relocation-model=static
 ; COUNTS: disambiguation 0
 
 define i32 @unknown(ptr %one, ptr %other, i32 %a) nounwind {

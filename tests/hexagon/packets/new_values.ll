@@ -1,5 +1,4 @@
 ; A store and a branch each take a value from their own packet.
-; FLAGS: -relocation-model=static
 ; SHOWS: new-values
 ; HAS: .new }
 ; HAS: cmp.eq(r0.new,#0)

@@ -1,5 +1,4 @@
 ; A pair cannot be a new value, nor can a register that is also the address.
-; FLAGS: -relocation-model=static
 ; LACKS: .new
 
 define void @pair(ptr %place, i64 %a, i64 %b) nounwind {

@@ -1,5 +1,4 @@
 ; A load passes a store through a `noalias` parameter, even round a loop, but not one that may be through either.
-; FLAGS: -relocation-model=static
 ; COUNTS: disambiguation 1
 
 define void @apart(ptr noalias %out, ptr %in, i32 %a) nounwind {

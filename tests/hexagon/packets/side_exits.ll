@@ -1,5 +1,4 @@
 ; Past a branch, arithmetic moves up as it is. A load, which may fault, needs the opposite guard.
-; FLAGS: -relocation-model=static
 ; SHOWS: side-exits speculation guarding new-guards compounds
 ; HAS: .new) r
 

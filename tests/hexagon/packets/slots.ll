@@ -1,5 +1,4 @@
 ; Independent instructions share a packet, as far as the slots go: only two of them are for loads.
-; FLAGS: -relocation-model=static
 ; SHOWS: packets
 ; COUNTS: packets-made 4
 

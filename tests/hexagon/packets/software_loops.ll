@@ -1,5 +1,4 @@
 ; It does not run one that may go all the way round, step over its limit, or call.
-; FLAGS: -relocation-model=static
 ; LACKS: loop0
 
 declare void @work()

@@ -1,5 +1,4 @@
 ; A load waits a packet for a store that it may read, since qemu 7 can give it the old bytes otherwise.
-; FLAGS: -relocation-model=static
 ; HAS: { memw(r0+#0) = r2 }
 ; LACKS: mem_noshuf
 

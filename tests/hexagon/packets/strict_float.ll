@@ -1,5 +1,4 @@
 ; Where floating-point exceptions matter, arithmetic does not run before the branch that guards it.
-; FLAGS: -relocation-model=static
 ; COUNTS: speculation 0
 
 declare float @fallback()

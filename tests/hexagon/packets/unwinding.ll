@@ -1,5 +1,4 @@
 ; Each unwind step follows the packet that makes it true, and all come before the packet of a call.
-; FLAGS: -relocation-model=static
 ; PIN
 
 declare i32 @work(i32)

@@ -1,5 +1,4 @@
 ; REFUSES: inline assembly on Hexagon
-; FLAGS: -relocation-model=static
 
 target datalayout = "e-m:e-p:32:32:32-a:0-n16:32-i64:64:64"
 

@@ -1,7 +1,7 @@
 ; Updates in memory, accesses that advance their base, and accesses that are not aligned.
 ; PIN
 ; SHOWS: read-modify-write indexed-accesses
-; FLAGS: -relocation-model=static --disable=scheduling
+; FLAGS: --disable=scheduling
 
 target datalayout = "e-m:e-p:32:32:32-a:0-n16:32-i64:64:64"
 

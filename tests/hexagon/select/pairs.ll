@@ -1,6 +1,6 @@
 ; Values of 64 bits are in pairs, whose halves are read directly.
 ; PIN
-; FLAGS: -relocation-model=static --disable=scheduling
+; FLAGS: --disable=scheduling
 
 target datalayout = "e-m:e-p:32:32:32-a:0-n16:32-i64:64:64"
 

@@ -1,7 +1,7 @@
 ; Comparisons are shared and joined in predicates, and choices are made under guards.
 ; PIN
 ; SHOWS: guards comparison-chains flag-reuse
-; FLAGS: -relocation-model=static --disable=scheduling
+; FLAGS: --disable=scheduling
 
 target datalayout = "e-m:e-p:32:32:32-a:0-n16:32-i64:64:64"
 

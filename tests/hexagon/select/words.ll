@@ -1,7 +1,7 @@
 ; Operations that one instruction does two of, and constants in extenders.
 ; PIN
 ; SHOWS: operand-folding multiply-add bit-fields
-; FLAGS: -relocation-model=static --disable=scheduling
+; FLAGS: --disable=scheduling
 
 target datalayout = "e-m:e-p:32:32:32-a:0-n16:32-i64:64:64"
 

@@ -51,6 +51,19 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// In place of `check`, on a target that the file was not written for: skelp must compile it or say why not.
+    pub fn check_compiles(&self) -> Result {
+        for variant in VARIANTS {
+            let outcome = self.skelp(&[], variant).output()?;
+            let said = String::from_utf8_lossy(&outcome.stderr);
+            let has_reason = said.contains("unsupported: ") || self.test.refusal.is_some();
+            if !(outcome.status.success() || outcome.status.code() == Some(1) && has_reason) {
+                return Err(format!("{} with {}: {said}", outcome.status, variant.join(" ")).into());
+            }
+        }
+        Ok(())
+    }
+
     fn check_refusal(&self, message: &str) -> Result {
         for level in ["-O0", "-O2"] {
             let outcome = self.skelp(&["-filetype=obj", level], &[]).output()?;
@@ -143,7 +156,8 @@ impl<'a> Session<'a> {
     /// The command, with the test's own flags between `defaults` and `overrides`.
     fn skelp(&self, defaults: &[&str], overrides: &[&str]) -> Command {
         let mut command = self.limited();
-        command.args([env!("CARGO_BIN_EXE_skelp"), "-relocation-model=pic", "-verify-machineinstrs", "-o", "-"]);
+        command.args([env!("CARGO_BIN_EXE_skelp"), "-verify-machineinstrs", "-o", "-"]);
+        command.arg(if self.test.is_hosted() { "-relocation-model=pic" } else { "-relocation-model=static" });
         command.arg(format!("-march={}", self.test.architecture));
         command.args(defaults).args(&self.test.flags).args(overrides).arg(&self.test.path);
         command

@@ -60,6 +60,11 @@ impl Test {
         Ok(())
     }
 
+    /// Whether its target has position-independent code, and a `cc` to link with.
+    pub fn is_hosted(&self) -> bool {
+        self.architecture != "hexagon"
+    }
+
     pub fn looks_at_assembly(&self) -> bool {
         self.is_pinned || self.has.len() + self.lacks.len() + self.shows.len() + self.counts.len() > 0
     }

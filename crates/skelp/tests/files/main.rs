@@ -23,6 +23,9 @@ fn main() {
         let own = skelp::architectures().find(|&known| relative.iter().any(|folder| folder == known));
         let architecture = own.unwrap_or(&machine).to_owned();
         trials.push(match Test::read(path, architecture) {
+            Ok(test) if own.is_none() && !test.is_hosted() => {
+                Trial::test(name, move || Ok(Session::new(&test, false)?.check_compiles()?)).with_kind("compiled only")
+            }
             Ok(test) => {
                 // What this machine cannot run is still compiled and checked, and its label says so.
                 let can_run = test.architecture == machine && test.needs.iter().all(|feature| has_feature(feature));
