@@ -16,10 +16,12 @@ uint64_t mix(uint64_t value) {
   return value ^ value >> 32;
 }
 
+#if __cpp_exceptions
 uint64_t mix_or_throw(uint64_t value) {
   if (mix(value) % 3 == 0) throw 1;
   return mix(value + 1);
 }
+#endif
 }
 
 // Mostly words at which something changes.

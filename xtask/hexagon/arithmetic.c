@@ -100,12 +100,19 @@ double sqrt(double value) {
     return rounded(root | (rest != 0), (parts.exponent - is_odd) / 2 - 31, 1);
 }
 
-// A double has more than twice a float's digits, so rounding twice does no harm.
-float __hexagon_divsf3(float left, float right) {
-    volatile double wide = left;
-    return __hexagon_divdf3(wide, right);
+double fmod(double left, double right) {
+    if (!__builtin_isfinite(left) || right != right || right == 0) return NAN;
+    if (fabs(left) < fabs(right)) return left;
+    struct parts rest = take_apart(left), divisor = take_apart(right);
+    for (;; rest.exponent--, rest.digits *= 2) {
+        if (rest.digits >= divisor.digits) rest.digits -= divisor.digits;
+        if (rest.digits == 0) return __builtin_copysign(0, left);
+        if (rest.exponent == divisor.exponent) return rounded(rest.digits, rest.exponent, left);
+    }
 }
 
+// A double has more than twice a float's digits, so rounding twice does no harm.
+float __hexagon_divsf3(float left, float right) { return __hexagon_divdf3(left, right); }
 float sqrtf(float value) { return sqrt(value); }
 float __hexagon_sqrtf(float value) { return sqrt(value); }
 double __hexagon_sqrtdf2(double value) { return sqrt(value); }
@@ -116,4 +123,14 @@ float fabsf(float value) { return __builtin_fabsf(value); }
 double trunc(double value) { return fabs(value) < 0x1p52 ? __builtin_copysign((int64_t)value, value) : value; }
 double floor(double value) { return trunc(value) > value ? trunc(value) - 1 : trunc(value); }
 double ceil(double value) { return -floor(-value); }
+double round(double value) { return trunc(value + __builtin_copysign(0x1.fffffffffffffp-2, value)); }
+double rint(double value) { return fabs(value) < 0x1p52 ? __builtin_copysign(fabs(value) + 0x1p52 - 0x1p52, value) : value; }
+double roundeven(double value) { return rint(value); }
+
+float truncf(float value) { return trunc(value); }
 float floorf(float value) { return floor(value); }
+float ceilf(float value) { return ceil(value); }
+float roundf(float value) { return round(value); }
+float rintf(float value) { return rint(value); }
+float roundevenf(float value) { return rint(value); }
+float fmodf(float left, float right) { return fmod(left, right); }

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WRITE = 64, EXIT = 93, ABORTED = 134 };
+enum { OPEN = 56, READ = 63, WRITE = 64, EXIT = 93 };
+enum { THIS_FOLDER = -100, ABORTED = 134 };
 long system_call(long first, long second, long third, long number);
 
 int errno;
@@ -120,9 +121,21 @@ int strncmp(const char *left, const char *right, size_t size) {
     return 0;
 }
 
-// Output. A stream is its descriptor, and formats have no floating point.
+// A stream is its descriptor, a file can only be read, and formats have no floating point.
 
 FILE *stdout = (FILE *)1, *stderr = (FILE *)2;
+
+FILE *fopen(const char *name, const char *mode) {
+    long descriptor = *mode == 'r' ? system_call(THIS_FOLDER, (long)name, 0, OPEN) : -1;
+    return descriptor < 0 ? 0 : (FILE *)descriptor;
+}
+
+size_t fread(void *bytes, size_t size, size_t count, FILE *stream) {
+    long length = system_call((long)stream, (long)bytes, size * count, READ);
+    return length <= 0 ? 0 : length / size;
+}
+
+int fflush(FILE *stream) { return 0; }
 
 struct sink {
     char *text;

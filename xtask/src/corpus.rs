@@ -41,8 +41,6 @@ pub struct Program {
 #[serde(default, deny_unknown_fields)]
 pub struct GccSuite {
     pub patterns: Vec<String>,
-    /// By architecture, the tests whose IR does not promise what they check.
-    pub unsound: BTreeMap<String, Vec<String>>,
     /// Only files with this text count.
     pub containing: String,
     /// The only architecture that it is for.

@@ -17,6 +17,8 @@ pub const BACK_END_FLAGS: [(&str, &str); 3] =
 
 pub fn add_front_end_flags(clang: &mut Command) {
     clang.args(["-mv67", "-fno-pic", "-G0", "-nostdlibinc", "-isystem"]).arg(cache::own("hexagon/include"));
+    // GCC's `alloca` gives the greatest alignment of any type, and its tests count on that. Here clang's gives half.
+    clang.arg("-D__builtin_alloca(size)=__builtin_alloca_with_align(size, 128)");
 }
 
 pub fn assembler() -> Command {
@@ -29,16 +31,18 @@ fn assemble(text: &Path, object: &Path) -> Result<()> {
     assembler().arg(text).arg("-o").arg(object).run().map(drop)
 }
 
+/// Compiles C or C++ with clang alone.
+pub fn compile(source: &Path, flags: &[&str], object: &Path) -> Result<()> {
+    let mut clang = llvm("clang");
+    add_front_end_flags(clang.args(["--target=hexagon", "-O2", "-fno-exceptions", "-c"]));
+    clang.args(flags).arg(source).arg("-o").arg(object).run().map(drop)
+}
+
 /// The object for one of the runtime's files.
 fn runtime(name: &str) -> Result<PathBuf> {
     let source = cache::own("hexagon").join(name);
     cache::keep(cache::path(format!("hexagon-runtime/{name}.o")), &[&source], |object| {
-        if name.ends_with(".s") {
-            return assemble(&source, object);
-        }
-        let mut clang = llvm("clang");
-        add_front_end_flags(clang.args(["--target=hexagon", "-O2", "-ffreestanding", "-c"]));
-        clang.arg(&source).arg("-o").arg(object).run().map(drop)
+        if name.ends_with(".s") { assemble(&source, object) } else { compile(&source, &["-ffreestanding"], object) }
     })
 }
 

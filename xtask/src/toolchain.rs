@@ -138,6 +138,14 @@ impl Flavor {
     }
 }
 
+/// One of the plugins in `xtask/emulator`, to be named in `QEMU_PLUGIN`.
+pub fn emulator_plugin(name: &str) -> Result<PathBuf> {
+    let source = cache::own(format!("emulator/{name}.c"));
+    cache::keep(cache::path(format!("emulator/{name}.so")), &[&source], |plugin| {
+        command!("cc", "-O2", "-shared", "-fPIC", &source, "-o", plugin).run().map(drop)
+    })
+}
+
 pub fn llvm(tool: &str) -> Command {
     command!(format!("{tool}-{LLVM}"))
 }

@@ -3,9 +3,12 @@
 #define EOF (-1)
 typedef struct stream FILE;
 extern FILE *stdout, *stderr;
+int fflush(FILE *stream);
+FILE *fopen(const char *name, const char *mode);
 int fprintf(FILE *stream, const char *format, ...);
 int fputc(int character, FILE *stream);
 int fputs(const char *text, FILE *stream);
+size_t fread(void *bytes, size_t size, size_t count, FILE *stream);
 size_t fwrite(const void *bytes, size_t size, size_t count, FILE *stream);
 int printf(const char *format, ...);
 int putchar(int character);

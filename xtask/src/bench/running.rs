@@ -12,9 +12,9 @@ use rayon::prelude::*;
 use super::table::{Column, Table};
 use super::{Bench, Modules, count_instructions, geometric_mean};
 use crate::corpus::check_names;
+use crate::hexagon;
 use crate::process::{Run, keep_to_cores};
-use crate::toolchain::BackEnd;
-use crate::{cache, hexagon};
+use crate::toolchain::{BackEnd, emulator_plugin};
 
 /// Two programs take turns this often, each going first half of the time, or until they have run this long.
 const PAIRS: usize = 10;
@@ -86,11 +86,7 @@ impl Bench<'_> {
 
     /// The instructions that `program` executes in the block at each address, and what it prints.
     fn emulate(&self, program: &Path) -> Result<(BTreeMap<u64, u64>, Vec<u8>)> {
-        let source = cache::own("emulator/count.c");
-        let plugin = cache::keep(cache::path("count-blocks.so"), &[&source], |plugin| {
-            command!("cc", "-O2", "-shared", "-fPIC", &source, "-o", plugin).run().map(drop)
-        })?;
-        let outcome = self.flavor.launcher(program).env("QEMU_PLUGIN", plugin).run()?;
+        let outcome = self.flavor.launcher(program).env("QEMU_PLUGIN", emulator_plugin("count")?).run()?;
         let mut blocks = BTreeMap::new();
         for line in outcome.errors.lines().filter_map(|line| line.strip_prefix("executed: ")) {
             let numbers = line.split(' ').map(str::parse).collect::<Result<Vec<u64>, _>>()?;

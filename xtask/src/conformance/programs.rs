@@ -62,10 +62,6 @@ pub fn from_gcc<'a>(setting: &'a Setting, name: &'a str) -> Result<Vec<Test<'a>>
     for source in cache::matching(&root, &suite.patterns)? {
         if String::from_utf8_lossy(&fs::read(&source)?).contains(&suite.containing) {
             let path = source.strip_prefix(&root)?.display().to_string();
-            if suite.unsound.get(&setting.flavor.target).is_some_and(|paths| paths.contains(&path)) {
-                tests.push(Test::new(path, |_| Err(anyhow!("llc passes it by chance").context(Fault::Unusable))));
-                continue;
-            }
             tests.push(Test::new(path.clone(), move |folder| {
                 let mut flags = words_after("dg-options", &source)?;
                 let starts = |flag: &str, starts: [&str; 2]| starts.iter().any(|start| flag.starts_with(start));

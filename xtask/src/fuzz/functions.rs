@@ -32,11 +32,18 @@ const PREPARATIONS: [&str; 3] = [
 
 fn write(sample: &Sample, flavors: &[Flavor], folder: &Path) -> Result<Vec<Specimen>> {
     let text = folder.join("generated.ll");
-    std::fs::write(&text, statements::module(sample.seeds.clone(), &sample.omitted).0)?;
+    let (mut module, _) = statements::module(sample.seeds.clone(), &sample.omitted);
+    let mut passes = String::from(sample.turn(BATCH, &PREPARATIONS));
+    // Hexagon has no exceptions, and all the targets of a run must give the same answers.
+    if flavors.iter().any(Flavor::is_hexagon) {
+        module = module.replace("invoke i64 @mix_or_throw(", "invoke i64 @mix(");
+        passes = format!("function(lower-invoke,unreachableblockelim),function({passes})");
+    }
+    std::fs::write(&text, module)?;
     let specimens = flavors.iter().map(|flavor| {
         let specimen = Specimen::new(folder, "functions.ll", flavor, ALL_SETTINGS);
         let mut opt = llvm("opt");
-        opt.args(["-S", &format!("-mtriple={}", flavor.triple()), "-passes", sample.turn(BATCH, &PREPARATIONS)]);
+        opt.args(["-S", &format!("-mtriple={}", flavor.triple()), "-passes", &passes]);
         opt.arg(&text).arg("-o").arg(&specimen.module).run().map(|_| specimen)
     });
     specimens.collect()

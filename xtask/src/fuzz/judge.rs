@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Sample;
-use crate::cache;
 use crate::process::Run;
-use crate::toolchain::{BackEnd, Flavor};
+use crate::toolchain::{BackEnd, Flavor, emulator_plugin};
+use crate::{cache, hexagon};
 
 const SECONDS: u32 = 120;
 
@@ -181,11 +181,19 @@ impl Judge {
     fn answers(&self, specimen: &Specimen, code: &[PathBuf], driver: &str) -> Result<Vec<String>> {
         let (flavor, source) = (&specimen.flavor, cache::own("fuzz").join(driver));
         let driver = cache::keep(cache::path(format!("fuzz/{}-{driver}.o", flavor.target)), &[&source], |object| {
+            if flavor.is_hexagon() {
+                return hexagon::compile(&source, &[], object);
+            }
             flavor.gnu("g++").args(["-O2", "-c"]).arg(&source).arg("-o").arg(object).run().map(drop)
         })?;
         let program = specimen.module.with_extension("exe");
-        flavor.gnu("g++").args(code).arg(driver).arg("-o").arg(&program).run()?;
-        let mut launcher = flavor.launcher(&program);
+        let (parts, mut launcher) = (code.iter().chain([&driver]), flavor.launcher(&program));
+        if flavor.is_hexagon() {
+            hexagon::link(&Vec::from_iter(parts.map(PathBuf::as_path)), &program)?;
+            launcher.env("QEMU_PLUGIN", emulator_plugin("alignment")?);
+        } else {
+            flavor.gnu("g++").args(parts).arg("-o").arg(&program).run()?;
+        }
         if let Some(expected) = &self.expected {
             launcher.arg(String::from_iter(expected.iter().map(|line| if line == ENDLESS { '-' } else { '+' })));
         }
