@@ -17,7 +17,7 @@ const PROJECTS: &[(&str, &str)] = &[
         "cmake -B build -DENABLE_CJSON_UTILS=on -DCMAKE_POLICY_VERSION_MINIMUM=3.5 && make -j$JOBS -C build check",
     ),
     ("tinyxml2", "cmake -B build && make -j$JOBS -C build && ctest --test-dir build --no-tests=error"),
-    ("re2", "make -j$JOBS test"),
+    ("re2", "make -j$JOBS REBUILD_TABLES=1 static-test"),
 ];
 
 /// Crates, and the arguments of `cargo test`.
@@ -32,7 +32,7 @@ const CRATES: &[(&str, &str)] = &[
 ];
 
 pub fn from_debian(place: &Place) -> Result<()> {
-    outside::install(&["automake", "libtool", "cmake", "make", "dpkg-dev"])?;
+    outside::install(&["automake", "libtool", "cmake", "make", "dpkg-dev", "unicode-data"])?;
     // Lists of its own, as the system's may leave out sources.
     place.run("mkdir -p lists/partial && . /etc/os-release && echo deb-src http://deb.debian.org/debian $VERSION_CODENAME main >s.list")?;
     let apt = "apt-get -o Dir::Etc::sourcelist=$PWD/s.list -o Dir::Etc::sourceparts=- -o Dir::State::lists=$PWD/lists -o Dir::Cache=$PWD";
