@@ -6,7 +6,6 @@ mod expressions;
 mod functions;
 mod judge;
 mod limits;
-mod oddities;
 mod operations;
 mod readers;
 mod statements;

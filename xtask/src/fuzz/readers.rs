@@ -1,6 +1,5 @@
 //! Coverage-guided fuzzing of a reader and all that follows it, with libFuzzer and the target in `xtask/fuzzer`.
 
-use std::collections::BTreeMap;
 use std::env::consts::ARCH as HOST;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,17 +10,18 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::explain::defined_functions;
-use super::{oddities, statements};
-use crate::process::Run;
+use super::statements;
+use crate::process::{self, Run};
 use crate::toolchain::{LLVM, llvm};
 use crate::{cache, outside};
 
 const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 \
     -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table --cfg=fuzzing";
 
-const MOST_BYTES: usize = 12_000;
+const MOST_BYTES: usize = 5000;
 /// A longer test module also gives a seed for each of its functions.
 const WHOLE_BYTES: usize = 2500;
+const MOST_CONVERTED: usize = 5000;
 /// With so many edges, counting hits and weighing rare features would take longer than compiling.
 const SEARCH: [&str; 7] = [
     "-entropic=0",
@@ -41,43 +41,53 @@ pub fn fuzz(reader: &str, seconds: u32) -> Result<()> {
     let corpus = cache::keep(cache::path(format!("fuzz/{reader}")), &[], |corpus| plant(corpus, reader))?;
     let failures = corpus.with_extension("failures");
     fs::create_dir_all(&failures)?;
+    still_failing(&fuzzer, &failures)?;
 
-    let deadline = Instant::now() + Duration::from_secs(seconds.into());
+    // One fuzzer for each core that this process may use.
+    let (deadline, start) = (Instant::now() + Duration::from_secs(seconds.into()), process::processor_seconds()?);
     let tallies = rayon::broadcast(|_| run(&fuzzer, &corpus, &failures, deadline));
+    let (cores, time) = (tallies.len(), process::processor_seconds()? - start);
     let tallies = tallies.into_iter().collect::<Result<Vec<_>>>()?;
     let (runs, edges) = tallies.iter().fold((0, 0), |all, tally| (all.0 + tally.0, all.1.max(tally.1)));
-    println!("{reader}: {runs} inputs tried, {edges} edges covered");
+    println!("{reader}: {runs} inputs tried, {edges} edges covered; {time:.0} s of processor time; cores: {cores}");
 
-    // The smallest input of each kind is kept.
-    let mut inputs = cache::matching(&failures, &["*"])?;
-    inputs.sort_by_key(|input| input.metadata().map_or(0, |metadata| metadata.len()));
-    let mut kinds = BTreeMap::new();
-    for input in inputs {
-        match replay(&fuzzer, &input)? {
-            Some((kind, report)) if !kinds.contains_key(&kind) => _ = kinds.insert(kind, (input, report)),
-            _ => fs::remove_file(input)?,
-        }
-    }
-    kinds.values().for_each(|(input, report)| println!("  {}\n    {report}", input.display()));
-    ensure!(kinds.is_empty(), "{} kinds of input fail", kinds.len());
+    let reports = still_failing(&fuzzer, &failures)?;
+    reports.iter().for_each(|report| println!("{report}"));
+    ensure!(reports.is_empty(), "{} kinds of input fail", reports.len());
     ensure!(seconds == 0 || edges > 0, "libFuzzer did not run");
     Ok(())
 }
 
-/// Starts libFuzzer again after each failure. Returns how many inputs it tried, and how many edges they cover.
+/// Starts libFuzzer again after each crash. Returns how many inputs it tried, and how many edges they cover.
 fn run(fuzzer: &Path, corpus: &Path, failures: &Path, deadline: Instant) -> Result<(u64, u64)> {
     let (mut runs, mut edges) = (0, 0);
     while let seconds @ 1.. = deadline.saturating_duration_since(Instant::now()).as_secs() {
         let mut command = command!(fuzzer, corpus, format!("-artifact_prefix={}/", failures.display()));
         command.args(CAPS).args(SEARCH).args([format!("-max_total_time={seconds}"), format!("-max_len={MOST_BYTES}")]);
-        let log = command.finish()?.errors;
+        let log = command.env("SKELP_FAILURES", failures).finish()?.errors;
         let last = |label| log.rsplit_once(label).and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
         runs += last("number_of_executed_units:").unwrap_or(0);
-        // There is no coverage if the corpus itself fails.
+        // There is no coverage if the corpus itself crashes.
         let Some(covered) = last(" cov:") else { break };
         edges = covered;
     }
     Ok((runs, edges))
+}
+
+/// Reports on the inputs that fail, and deletes the rest.
+fn still_failing(fuzzer: &Path, failures: &Path) -> Result<Vec<String>> {
+    let mut reports = Vec::new();
+    for input in cache::matching(failures, &["*"])? {
+        let outcome = Command::new(fuzzer).args(CAPS).arg(&input).finish()?;
+        if outcome.status.success() {
+            fs::remove_file(input)?;
+            continue;
+        }
+        let [fault, flags] = ["ERROR", "flags: "].map(|word| outcome.errors.lines().find(|line| line.contains(word)));
+        let (fault, flags) = (fault.unwrap_or("it crashes"), flags.unwrap_or_default());
+        reports.push(format!("  {}\n    {fault}\n    {flags}", input.display()));
+    }
+    Ok(reports)
 }
 
 fn build() -> Result<PathBuf> {
@@ -93,33 +103,15 @@ fn build() -> Result<PathBuf> {
     })
 }
 
-/// What makes two failures alike, and a report, if `input` fails.
-fn replay(fuzzer: &Path, input: &Path) -> Result<Option<(String, String)>> {
-    let outcome = Command::new(fuzzer).args(CAPS).arg(input).env("SKELP_SHOW_FLAGS", "").finish()?;
-    let lines = || outcome.errors.lines();
-    let flags = lines().find(|line| line.starts_with("flags: ")).unwrap_or_default();
-    let panic: Vec<_> = lines().skip_while(|line| !line.contains("panicked at")).take(2).collect();
-    let (kind, report) = match panic[..] {
-        _ if outcome.status.success() => return Ok(None),
-        [place, message] => {
-            let place = place.split_once("panicked at ").map_or(place, |(_, place)| place);
-            (format!("{place}{}", super::judge::without_names(message)), format!("{place} {message}"))
-        }
-        // Nothing tells these apart.
-        _ => (cache::stem(input), lines().find(|line| line.contains("ERROR")).unwrap_or("it crashes").into()),
-    };
-    Ok(Some((kind, format!("{report}\n    {flags}"))))
-}
-
-/// Fills a new corpus with the project's test modules and some generated ones.
+/// Fills a new corpus with the project's test modules and some generated ones. Bitcode also gets what fuzzing the text
+/// reader has found, as its own mutator can seldom change a type.
 fn plant(corpus: &Path, reader: &str) -> Result<()> {
     fs::create_dir(corpus)?;
     let scratch = tempfile::tempdir()?;
     let patterns = ["tests/**/*.ll", "crates/*/tests/**/*.ll", "xtask/linking/**/*.ll", "examples/*.ll"];
     let mut modules = cache::matching(&cache::own(".."), &patterns)?;
     let functions = (0..100).map(|seed| statements::module(seed..seed + 1, &Default::default()).0);
-    let oddities = (0..if reader == "text" { 20_000 } else { 1000 }).map(oddities::module);
-    for (number, text) in functions.chain(oddities).filter(|text| text.len() <= MOST_BYTES).enumerate() {
+    for (number, text) in functions.filter(|text| text.len() <= MOST_BYTES).enumerate() {
         modules.push(scratch.path().join(number.to_string()));
         fs::write(&modules[modules.len() - 1], text)?;
     }
@@ -145,6 +137,8 @@ fn plant(corpus: &Path, reader: &str) -> Result<()> {
         parts.chain(if reader == "text" { fs::read(module).ok() } else { convert(llvm("llvm-as"), module) })
     }));
     if reader == "bitcode" {
+        let found = cache::matching(&cache::path("fuzz/text"), &["[0-9a-f]*"])?;
+        seeds.par_extend(found.par_iter().take(MOST_CONVERTED).filter_map(|module| convert(llvm("llvm-as"), module)));
         seeds.extend(cache::matching(&cache::own(".."), &["crates/*/tests/**/*.bc"])?.iter().flat_map(fs::read));
     }
     for (number, mut seed) in seeds.into_iter().enumerate() {
