@@ -57,7 +57,7 @@ pub fn lay_out_arguments(
             layout.take_stack(passing.size.max(1).into(), passing.alignment.max(SLOT))
         } else if has(PassingFlags::STRUCT_RETURN) {
             Place::Register(RESULT_ADDRESS)
-        } else if has(PassingFlags::NEST) {
+        } else if has(PassingFlags::NEST) && convention != Convention::PreserveNone {
             Place::Register(STATIC_CHAIN)
         } else {
             let mut parts = SmallVec::<[_; 4]>::new();

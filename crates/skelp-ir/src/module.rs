@@ -203,6 +203,8 @@ bitflags::bitflags! {
         const SMALL = 1 << 7;
         /// `!exclude`: the linker drops its section.
         const EXCLUDED = 1 << 8;
+        /// It states no alignment, and the linker may choose another definition that has less than this one.
+        const UNSURE_ALIGNMENT = 1 << 9;
         /// A shared library exports it, yet its own code must reach this definition: through a second, local name.
         const LOCAL_ALIAS = 1 << 15;
     }

@@ -12,12 +12,15 @@ pub const TYPE_BYTES: u64 = 1 << 61;
 pub const AGGREGATE_MEMBERS: u32 = 1 << 18;
 
 /// How many values and constant words the aggregates and wide constants of a function may expand to, in all: a fixed
-/// part, and a part for each byte of its body.
+/// part, and a part for each byte of its body. The bytes of a module's names are limited in the same way.
 pub const EXPANSION: u64 = if cfg!(fuzzing) { 1 << 13 } else { 1 << 22 };
 pub const EXPANSION_PER_BYTE: u64 = 16;
 
 /// The bytes of one initialiser, not counting the zeros at its end.
 pub const INITIALIZER_BYTES: u64 = if cfg!(fuzzing) { 1 << 20 } else { 1 << 31 };
+
+/// The bytes of the `byval` arguments of one call, with the padding that their alignments may need.
+pub const ARGUMENT_BYTES: u64 = 1 << 29;
 
 /// The operators in one constant expression of an initialiser.
 pub const EXPRESSION_OPERATORS: u32 = 256;

@@ -1,7 +1,7 @@
 //! The addresses of symbols under each relocation model and code model, thread-local ones included.
 
 use skelp_codegen::machine::{Address, Anchor, FrameNeeds, Memory, Operand, Recipe, RegisterSet, Virtual, Width};
-use skelp_ir::{CodeModel, GlobalId, GlobalKind, Linkage, Op, ThreadLocalModel, Type, Value};
+use skelp_ir::{CodeModel, GlobalFlags, GlobalId, GlobalKind, Linkage, Op, ThreadLocalModel, Type, Value};
 
 use super::AArch64Rules;
 use super::constant::recipe;
@@ -75,6 +75,7 @@ impl AArch64Rules<'_> {
         let properties = &self.context.module.globals[global];
         let alignment = properties.alignment.bytes();
         let is_aligned = matches!(properties.kind, GlobalKind::Variable { .. })
+            && !properties.flags.contains(GlobalFlags::UNSURE_ALIGNMENT)
             && alignment >= size.bytes().into()
             && offset.trailing_zeros() >= size as u32;
         if self.global_mode(global) != Some(Mode::Plain) || !is_aligned || !(0..SYMBOL_OFFSETS).contains(&offset.into())

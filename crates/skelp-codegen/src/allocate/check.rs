@@ -24,8 +24,8 @@ use super::insert::Fold;
 use super::places::Place;
 use crate::Context;
 use crate::machine::{
-    Argument, Block, Edge, Function, Instruction, Opcode, Operand, Recipe, Register, Role, SlotKind, Traits, Virtual,
-    Width, print_instruction,
+    Argument, Block, Edge, Function, Instruction, Opcode, Operand, Recipe, Register, RegisterSet, Role, SlotKind,
+    Traits, Virtual, Width, print_instruction,
 };
 
 /// `Place::Recipe` holds the values that equal what it makes, and `Place::Nowhere` those that are undefined, for which
@@ -92,6 +92,9 @@ struct Checker<'a> {
     folds: &'a [Fold],
     /// The value that each is a copy of, or itself.
     names: IndexVec<Virtual, Virtual>,
+    reserved: RegisterSet,
+    /// Those that some instruction wants a value in, which may be made there even if the register is reserved.
+    demanded: RegisterSet,
 }
 
 pub fn check(context: &Context, original: &Function, function: &Function, folds: &[Fold]) -> Result<()> {
@@ -105,7 +108,10 @@ pub fn check(context: &Context, original: &Function, function: &Function, folds:
             names[copy.value] = names[source.value];
         }
     }
-    let checker = Checker { context, original, function, folds, names };
+    let reserved = context.target.registers().reserved(context, function);
+    let demands = original.operands.iter().filter(|used| used.role == Role::FixedUse && used.value != Virtual::NONE);
+    let demanded = demands.fold(RegisterSet::EMPTY, |set, used| set.with(used.register));
+    let checker = Checker { context, original, function, folds, names, reserved, demanded };
 
     // Facts are only ever lost, so a use that fails on the way to the fixed point fails there too.
     let mut entries = IndexVec::<Block, Option<State>>::from_vec(vec![None; function.blocks.len()]);
@@ -260,12 +266,26 @@ impl Checker<'_> {
                 }
             }
         }
-        if self.context.target.registers().has_pairs() {
+        if self.context.target.registers().has_pairs() && !self.is_borrowing(index) {
             for defined in operands.iter().filter(|operand| operand.role.is_definition()) {
                 defined.register.overlaps().iter().for_each(|other| state.overwrite(Place::Register(other)));
             }
         }
         Ok(())
+    }
+
+    /// Whether the instruction writes a register that is saved, used for one move to memory, and restored. A value
+    /// that overlaps the register comes through that whole.
+    fn is_borrowing(&self, index: usize) -> bool {
+        let register_of = |instruction| self.function.operands_of(instruction).first().map(|only| only.register);
+        [1, 3].into_iter().any(|back| {
+            let window = index.checked_sub(back).and_then(|start| self.function.instructions[start..].first_chunk());
+            let Some(window @ [save, fill, store, restore]) = window else { return false };
+            [save.opcode, store.opcode, restore.opcode] == [Opcode::SPILL, Opcode::SPILL, Opcode::RELOAD]
+                && (save.address == restore.address && save.address != store.address)
+                && self.function.operands_of(fill).len() == 1
+                && window.iter().all(|instruction| register_of(instruction) == register_of(save))
+        })
     }
 
     fn define(&self, value: Virtual, place: Place, state: &mut State) {
@@ -305,7 +325,6 @@ impl Checker<'_> {
     fn constraints(&self, instruction: &Instruction) -> Check {
         let operands = self.function.operands_of(instruction);
         let registers = self.context.target.registers();
-        let reserved = registers.reserved(self.context, self.function);
         let is_allocatable = |register| registers.allocation_order(registers.class_of(register)).contains(&register);
         for (position, operand) in operands.iter().enumerate() {
             let before = self.original.operands.get(instruction.first_operand as usize + position);
@@ -318,7 +337,7 @@ impl Checker<'_> {
             let broken = match operand.role {
                 _ if operand.register == Register::NONE => "an operand has no register",
                 _ if wanted != Register::NONE && wanted != operand.register => "a fixed operand has moved",
-                _ if !is_fixed && before.is_some() && reserved.contains(operand.register) => {
+                _ if !is_fixed && before.is_some() && (self.reserved - self.demanded).contains(operand.register) => {
                     "it has a reserved register"
                 }
                 Role::EarlyDefinition if sharers.clone().next().is_some() => "an early definition shares its register",
@@ -326,7 +345,7 @@ impl Checker<'_> {
                 _ if !is_fixed && sharers.any(|(_, other)| other.role.is_definition()) => {
                     "two definitions share a register"
                 }
-                _ if !reserved.contains(operand.register)
+                _ if !self.reserved.contains(operand.register)
                     && !self.function.frame.written.contains(operand.register)
                     && is_allocatable(operand.register) =>
                 {

@@ -1,6 +1,6 @@
 //! When a call before a return may, or must, be a jump.
 
-use skelp_ir::{Block, CallFlags, Callee, FunctionFlags, Op, PassingFlags, Value};
+use skelp_ir::{Block, CallFlags, Callee, Convention, FunctionFlags, Op, PassingFlags, Value};
 
 use super::calls::{Plan, result_registers};
 use super::{Place, ResultPlaces, Rules, Selection};
@@ -33,10 +33,12 @@ pub(super) fn tail_shift<'a>(rules: &mut impl Rules<'a>, plan: &Plan, returned: 
         .is_none_or(|own| structure_argument.is_some_and(|position| plan.arguments[position] == own));
     let callee_preserves = rules.preserved(site.convention) - result_registers(&plan.result_places);
     let saved = rules.machine.frame.callee_saved;
-    // The epilogue would restore a saved register over the argument in it.
-    let arguments_survive = plan.layout.placements.iter().all(|placement| {
-        !placement.by_reference && !matches!(placement.place, Place::Register(register) if saved.contains(register))
-    });
+    // The epilogue would restore a saved register over the argument in it. A variadic call may need any scratch one.
+    let is_restored = |place| matches!(place, Place::Register(register) if saved.contains(register));
+    let saves_scratch = matches!(signature.convention, Convention::PreserveMost | Convention::PreserveAll);
+    let arguments_survive = plan.layout.placements.iter().all(|it| !it.by_reference && !is_restored(it.place))
+        && !plan.layout.result_address.map(Place::Register).is_some_and(is_restored)
+        && !(saves_scratch && site.flags.contains(CallFlags::VARIADIC));
     if !((passes_results_on || drops_results)
         && (returns_its_address || guaranteed)
         && (saved - callee_preserves).is_empty()

@@ -46,7 +46,9 @@ codes! {
         VALUE = 2, NODE = 3, NAME = 4, DISTINCT_NODE = 5, KIND = 6, NAMED_NODE = 10, STRINGS = 35,
         GLOBAL_ATTACHMENT = 36, INDEX_OFFSET = 38, INDEX = 39, ARGUMENT_LIST = 46,
     }
-    attachment: u64 { DEBUG = 0, PROFILE = 2, UNPREDICTABLE = 15, ASSOCIATED = 22, FUNCTION_SIGNATURE = 32 }
+    attachment: u64 {
+        DEBUG = 0, PROFILE = 2, UNPREDICTABLE = 15, ABSOLUTE_SYMBOL = 21, ASSOCIATED = 22, FUNCTION_SIGNATURE = 32,
+    }
 }
 
 /// The newest LLVM whose codes are all here.

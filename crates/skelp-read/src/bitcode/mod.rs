@@ -109,7 +109,7 @@ fn read_file<'a>(input: &'a [u8], options: ReadOptions, index: &mut Index<'a>) -
     let mut cursor = Cursor::plain(module);
     let mut preamble = Preamble::default();
     let first = preamble.read(&mut cursor, &mut record, &mut index.block_info)?;
-    let mut program = Program::new(options, Layout::parse(&preamble.layout, &preamble.triple, options)?);
+    let mut program = Program::new(options, Layout::parse(&preamble.layout, &preamble.triple, options)?, input.len());
     program.reserve(module.length / BYTES_PER_GLOBAL, strings.len());
     program.module.triple = text(&preamble.triple).into_owned();
     let sections = vec![Name::EMPTY];
@@ -282,7 +282,9 @@ impl<'a> ModuleReader<'a, '_> {
     #[inline(always)]
     fn read_variable(&self, mut fields: Fields<'_>, declaration: &mut Declaration<'_>) -> Result<u64> {
         let [flags, initializer, linkage, alignment, section] = fields.take_array()?;
-        let [visibility, model, unnamed, _, _, comdat, attributes, local, _, _, _, code_model] = fields.rest_or_zeros();
+        let [visibility, model, unnamed, _, _, comdat, attributes, local, _, partition, _, code_model] =
+            fields.rest_or_zeros();
+        refuse!(partition != 0, "a partition");
         refuse!(flags & 2 == 0, "a variable without an explicit type");
         set_symbol(declaration, [linkage, visibility, model, unnamed, local])?;
         self.place(&mut declaration.global, section, comdat)?;
@@ -299,8 +301,9 @@ impl<'a> ModuleReader<'a, '_> {
     #[inline(always)]
     fn read_function(&self, mut fields: Fields<'_>, declaration: &mut Declaration<'_>) -> Result<u64> {
         let [convention, is_declaration, linkage, attributes, alignment, section, visibility] = fields.take_array()?;
-        let [collector, unnamed, prologue, _, comdat, prefix, personality, local, address_space] =
+        let [collector, unnamed, prologue, _, comdat, prefix, personality, local, address_space, _, partition] =
             fields.rest_or_zeros();
+        refuse!(partition != 0, "a partition");
         set_symbol(declaration, [linkage, visibility, 0, unnamed, local])?;
         self.place(&mut declaration.global, section, comdat)?;
         declaration.alignment = codes::alignment(alignment)?;

@@ -1,6 +1,6 @@
 //! The metadata that changes what a module's object file holds: flags, producers, and attachments to globals.
 
-use skelp_ir::{GlobalFlags, GlobalId, Result};
+use skelp_ir::{Error, GlobalFlags, GlobalId, Result};
 
 use super::Index;
 use super::codes::{attachment, block};
@@ -36,6 +36,8 @@ impl Index<'_> {
             let global = GlobalId::new(global as usize);
             if Some(kind) == exclude {
                 program.module.globals[global].flags |= GlobalFlags::EXCLUDED;
+            } else if kind == attachment::ABSOLUTE_SYMBOL {
+                return Err(Error::unsupported("!absolute_symbol").in_symbol(program.module.name_of(global)));
             } else if kind == attachment::DEBUG {
                 program.attach_debug_node(global, node_of(node));
             } else if kind == attachment::ASSOCIATED
@@ -85,9 +87,9 @@ fn read_named(metadata: Visible<'_, '_>, program: &mut Program, record: &mut Rec
     for (name, nodes) in &metadata.module.named {
         for &node in nodes {
             if name == b"llvm.ident" {
-                program.add_producer(metadata.text(node, record)?);
+                program.add_producer(metadata.text(node, record)?)?;
             } else if name == b"llvm.dependent-libraries" {
-                program.add_library(metadata.text(node, record)?);
+                program.add_library(metadata.text(node, record)?)?;
             } else if name == b"llvm.dbg.cu" {
                 program.module.debug.units.push(node_of(node));
             } else if name == b"llvm.module.flags"

@@ -10,6 +10,9 @@ use super::{Builder, Intrinsic, Label, Operand, Reference, expect_pointer};
 use crate::program::attributes::{TRAP_FUNCTION, check_call_flags, convention, text};
 use crate::program::{AttributeList, Constant, SourceType};
 
+/// These ask for a register of their own.
+const UNIQUE: PassingFlags = PassingFlags::STRUCT_RETURN.union(PassingFlags::NEST);
+
 #[derive(Clone, Copy)]
 pub struct Argument {
     pub reference: Reference,
@@ -111,6 +114,7 @@ impl<'a> Builder<'a> {
         &mut self,
         passing: Span,
         list: &AttributeList,
+        result: SourceType,
         type_of: impl Fn(&Self, usize) -> Option<SourceType>,
     ) -> Result<()> {
         if let Some(refusal) = &list.refusal {
@@ -123,8 +127,8 @@ impl<'a> Builder<'a> {
             let Some(ty) = type_of(self, position as usize) else {
                 malformed!("a parameter that is missing has attributes")
             };
-            let is_indirect = stated.flags.intersects(PassingFlags::BY_VALUE | PassingFlags::STRUCT_RETURN);
-            if is_indirect && !ty.is_pointer() || stated.extension().is_some() && !ty.has_integers() {
+            let is_address = stated.flags.intersects(PassingFlags::BY_VALUE | UNIQUE);
+            if is_address && !ty.is_pointer() || stated.extension().is_some() && !ty.has_integers() {
                 return Err(ty.unexpected("a parameter whose type suits its attributes"));
             }
             let first = self.first_leaf_of(position as usize);
@@ -132,6 +136,13 @@ impl<'a> Builder<'a> {
             for leaf in &mut passing.of_mut(&mut self.out.passing)[first..][..leaves] {
                 let sized = if stated.size != 0 || leaf.size == 0 { stated } else { *leaf };
                 *leaf = Passing { flags: leaf.flags | stated.flags, ..sized };
+            }
+            if stated.flags.intersects(UNIQUE) {
+                let mut others = passing.of(&self.out.passing).iter().enumerate().filter(|&(leaf, _)| leaf != first);
+                let is_shared = others.any(|(_, other)| other.flags.intersects(stated.flags & UNIQUE));
+                require!(!is_shared, "only one parameter can be sret, and only one nest");
+                let has_both = stated.flags.contains(PassingFlags::STRUCT_RETURN) && result != SourceType::VOID;
+                require!(!has_both, "a function with an sret parameter cannot have a result");
             }
         }
         Ok(())
@@ -182,7 +193,7 @@ impl<'a> Builder<'a> {
         if let Some(callee) = direct {
             self.merge_callee(callee, call, &mut site)?;
         }
-        self.apply_passing(site.passing, call.attributes, Self::argument_type)?;
+        self.apply_passing(site.passing, call.attributes, call.result, Self::argument_type)?;
         // Clang names the trap function on every call, though it bears only on traps.
         site.flags.remove(TRAP_FUNCTION);
         check_call_flags(site.flags)?;
@@ -292,7 +303,7 @@ impl<'a> Builder<'a> {
         let fixed = self.state.arguments.iter().take(call.fixed.unwrap_or(usize::MAX)).map(|argument| argument.ty);
         if ty.result == call.result && fixed.eq(ty.parameters.iter().copied()) {
             site.result_extension = site.result_extension.or(list.result_extension);
-            self.apply_passing(site.passing, list, Self::argument_type)?;
+            self.apply_passing(site.passing, list, call.result, Self::argument_type)?;
         }
         Ok(())
     }

@@ -155,7 +155,7 @@ fn constrained_row(name: &str) -> (Lowering, &'static str) {
         "fmul" => (One(Op::FloatMultiply), "f:ff"),
         "fdiv" => (One(Op::FloatDivide), "f:ff"),
         "frem" => (One(Op::Math(Math::Remainder)), "f:ff"),
-        "fptrunc" | "fpext" => (One(Op::FloatConvert), "f:g"),
+        "fptrunc" | "fpext" => (Custom(rewrite::convert), "f:g"),
         "fptoui" => (One(Op::FloatToInteger(Unsigned)), "j:f"),
         "fptosi" => (One(Op::FloatToInteger(Signed)), "j:f"),
         "uitofp" => (One(Op::IntegerToFloat(Unsigned)), "f:j"),

@@ -163,7 +163,7 @@ impl<'a> Builder<'a> {
         }
         builder.find_positions(ty.parameters.iter().copied());
         let passing = builder.plain_passing(builder.state.parameters.len());
-        builder.apply_passing(passing, list, |_, position| ty.parameters.get(position).copied())?;
+        builder.apply_passing(passing, list, ty.result, |_, position| ty.parameters.get(position).copied())?;
         let mut results = std::mem::take(&mut builder.out.signature.results);
         if ty.result != SourceType::VOID {
             builder.flatten(ty.result)?;

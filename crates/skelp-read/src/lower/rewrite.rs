@@ -141,6 +141,11 @@ pub fn signalling_compare(builder: &mut Builder<'_>, call: &Invocation<'_>) -> R
     compare(builder, call, Flags::SIGNALLING)
 }
 
+pub fn convert(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
+    require!(builder.out.type_of(call.arguments[0]).bits() != call.ty.bits(), "expected floats of two widths");
+    call.emit(builder, Op::FloatConvert, 1, Flags::empty())
+}
+
 pub fn to_half(builder: &mut Builder<'_>, call: &Invocation<'_>) -> Result<Leaves> {
     let from = builder.out.type_of(call.arguments[0]);
     require!(from.is_float() && from.bits() > 16, "expected a float wider than half");

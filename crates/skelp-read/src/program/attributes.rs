@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::layout::alignment_of_bytes;
 use super::{Scope, SourceType};
+use crate::limits;
 
 /// What follows the keyword of an attribute.
 #[derive(Clone, Copy)]
@@ -64,8 +65,7 @@ impl ValueAttributes {
         match self.pointee.map(|ty| scope.measure(ty)) {
             Some(measure) if self.flags.contains(PassingFlags::BY_VALUE) => {
                 let measure = measure?;
-                refuse!(measure.size > i32::MAX as u64, "a byval argument of {} bytes", measure.size);
-                passing.size = measure.size as u32;
+                passing.size = measure.size.try_into().unwrap_or(u32::MAX);
                 passing.alignment = self.stack_alignment.or(self.alignment).unwrap_or(measure.alignments.required);
             }
             Some(Ok(measure)) => passing.size = measure.size.try_into().unwrap_or(u32::MAX),
@@ -244,6 +244,8 @@ pub struct AttributeList {
     pub unaliased: u32,
     /// The `elementtype` of the third parameter, which is the target of a statepoint.
     pub target_type: Option<SourceType>,
+    /// The most that `parameters` add to the stack, with their padding.
+    pub stack_bytes: u64,
     /// Reported when the function is defined or the call is read.
     pub refusal: Option<Error>,
 }
@@ -264,11 +266,18 @@ impl AttributeList {
             if position == 2 {
                 self.target_type = attributes.pointee;
             }
-            match attributes.passing(scope) {
+            match attributes.passing(scope).and_then(|passing| self.make_room(passing)) {
                 Ok(passing) => self.parameters.push((position, passing)),
                 Err(refusal) => self.refusal = Some(refusal),
             }
         }
+    }
+
+    fn make_room(&mut self, passing: Passing) -> Result<Passing> {
+        let copied = if passing.flags.contains(PassingFlags::BY_VALUE) { passing.size } else { 0 };
+        self.stack_bytes += u64::from(copied) + passing.alignment.bytes();
+        refuse!(self.stack_bytes > limits::ARGUMENT_BYTES, "arguments of more than {} bytes", limits::ARGUMENT_BYTES);
+        Ok(passing)
     }
 }
 

@@ -19,7 +19,7 @@ pub use symbols::{Declaration, FlagValue, StatedLinkage, Symbol, SymbolKind};
 use types::Composite;
 pub use types::{Form, Shape, SourceType};
 
-use crate::ReadOptions;
+use crate::{ReadOptions, limits};
 
 pub struct Program {
     pub options: ReadOptions,
@@ -36,6 +36,8 @@ pub struct Program {
     pub signatures: FxHashMap<GlobalId, (SourceType, Constant)>,
     pub collectors: collectors::Collectors,
     processors: FxHashMap<(String, String), u32>,
+    /// How many more bytes the names may come to.
+    text_budget: usize,
     /// Stands outside `pool` while that is being filled.
     empty: Pool,
 }
@@ -59,7 +61,8 @@ pub struct Scope<'a> {
 }
 
 impl Program {
-    pub fn new(options: ReadOptions, layout: Layout) -> Self {
+    pub fn new(options: ReadOptions, layout: Layout, input_bytes: usize) -> Self {
+        let text_budget = limits::EXPANSION + limits::EXPANSION_PER_BYTE * input_bytes as u64;
         Self {
             options,
             module: Module { pointer: layout.pointer, processors: vec![Default::default()], ..Module::default() },
@@ -72,6 +75,7 @@ impl Program {
             signatures: FxHashMap::default(),
             collectors: Default::default(),
             processors: [(Default::default(), 0)].into_iter().collect(),
+            text_budget: text_budget.min(i32::MAX as u64) as usize,
             empty: Pool::default(),
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use skelp_ir::{
     Alignment, CodeModel, Comdat, ComdatId, Error, FunctionFlags, Global, GlobalFlags, GlobalId, GlobalKind, Linkage,
-    Place, Result, Structor, Visibility,
+    Name, Place, Result, Structor, Visibility,
 };
 use smallvec::smallvec;
 
@@ -95,7 +95,10 @@ impl Program {
 
     /// Whether some constant is the first word of every `!func_sanitize`.
     pub fn may_have_function_signatures(&self) -> bool {
-        let is_magic = |&(ty, constant)| matches!((ty, constant), (SourceType::I32, Constant::Number(word)) if matches!(word as i32, SIGNATURE_MAGIC | OLD_SIGNATURE_MAGIC));
+        let is_magic = |&(ty, constant)| match (ty, constant) {
+            (SourceType::I32, Constant::Number(word)) => matches!(word as i32, SIGNATURE_MAGIC | OLD_SIGNATURE_MAGIC),
+            _ => false,
+        };
         self.pool.constants[self.symbols.len()..].iter().any(is_magic)
     }
 
@@ -115,22 +118,36 @@ impl Program {
         Ok(())
     }
 
-    pub fn add_producer(&mut self, name: &[u8]) {
-        let name = self.module.intern(name);
-        self.module.producers.push(name);
+    /// Pays for a copy of a string, which the input may state once and use many times.
+    #[inline]
+    fn copy<'a>(&mut self, string: &'a [u8]) -> Result<&'a [u8]> {
+        refuse!(string.len() > self.text_budget, "names that expand to so many bytes");
+        self.text_budget -= string.len();
+        Ok(string)
+    }
+
+    #[inline]
+    fn add_name(&mut self, name: &[u8]) -> Result<Name> {
+        let name = self.copy(name.strip_prefix(b"\x01").unwrap_or(name))?;
+        Ok(self.module.intern(name))
+    }
+
+    pub fn add_producer(&mut self, name: &[u8]) -> Result<()> {
+        self.add_name(name).map(|name| self.module.producers.push(name))
     }
 
     /// Asks lld to link a library, as `#pragma comment(lib)` does. That is rare enough to leave to the assembler.
-    pub fn add_library(&mut self, name: &[u8]) {
-        let bytes: String = name.iter().map(|byte| format!("{byte},")).collect();
+    pub fn add_library(&mut self, name: &[u8]) -> Result<()> {
+        let bytes: String = self.copy(name)?.iter().map(|byte| format!("{byte},")).collect();
         let section = format!("\n.pushsection .deplibs,\"MS\",%0x6fff4c04,1\n.byte {bytes}0\n.popsection\n");
         self.module.assembly.extend_from_slice(section.as_bytes());
+        Ok(())
     }
 
     pub fn add_comdat(&mut self, name: &[u8], selection: &[u8]) -> Result<ComdatId> {
         let deduplicate = selection == b"any";
         refuse!(!deduplicate && selection != b"nodeduplicate", "the comdat selection kind {}", text(selection));
-        let name = self.module.intern(name.strip_prefix(b"\x01").unwrap_or(name));
+        let name = self.add_name(name)?;
         Ok(self.module.comdats.push(Comdat { name, deduplicate }))
     }
 
@@ -144,7 +161,7 @@ impl Program {
     fn add_global(&mut self, declaration: Declaration<'_>) -> Result<GlobalId> {
         let Declaration { name, linkage, has_definition, collector, alignment, mut global, mut symbol } = declaration;
         require!(memchr::memchr(0, name).is_none(), "a name cannot contain a zero byte");
-        global.name = self.module.intern(name.strip_prefix(b"\x01").unwrap_or(name));
+        global.name = self.add_name(name)?;
         global.linkage = match linkage {
             StatedLinkage::External | StatedLinkage::AvailableExternally | StatedLinkage::Appending => {
                 Linkage::External
@@ -201,6 +218,9 @@ impl Program {
                     alignments if measure.size > 16 => alignments.preferred.max(Alignment::at_least(16)),
                     alignments => alignments.preferred,
                 });
+                if alignment.is_none() && is_defined && matches!(global.linkage, Linkage::Weak | Linkage::Common) {
+                    global.flags |= GlobalFlags::UNSURE_ALIGNMENT;
+                }
                 GlobalKind::Variable { size: measure.size }
             }
             // Aliases and ifuncs get their kinds in `link`.
@@ -223,6 +243,7 @@ impl Program {
             (b"Dwarf Version", Number(version)) => self.module.debug.dwarf_version = version,
             (b"Debug Info Version", Number(version)) => self.module.debug.metadata_version = version,
             (b"Large Data Threshold", Number(bytes)) => flags.large_data_threshold = Some(bytes),
+            (b"stack-protector-guard-offset", _) => return Err(Error::unsupported("a stack guard at another offset")),
             (_, Number(0) | Text(b"")) | (b"stack-protector-guard", Text(b"tls")) => {}
             (b"PIE Level", _) => flags.executable = true,
             (b"RtLibUseGOT", _) => flags.helpers_through_table = true,

@@ -26,7 +26,7 @@ pub fn read(index: &mut Index<'_>, outline: &Outline<'_>, options: ReadOptions) 
     let start = Cursor::new(index.text, 0);
     let layout = Layout::parse(&outline.layout.0, &outline.triple, options)
         .map_err(|error| start.locate(error, outline.layout.1))?;
-    let mut program = Program::new(options, layout);
+    let mut program = Program::new(options, layout, index.text.len());
     program.reserve(index.entities.len(), 0);
     let module = &mut program.module;
     module.triple = text(&outline.triple).into_owned();
@@ -190,13 +190,13 @@ impl<'a> ModuleReader<'a> {
     fn read_metadata(&mut self) -> Result<()> {
         let index = self.index;
         for (lists, add) in [
-            (&self.outline.producers, Program::add_producer as fn(&mut _, &[u8])),
+            (&self.outline.producers, Program::add_producer as fn(&mut _, &[u8]) -> _),
             (&self.outline.libraries, Program::add_library),
         ] {
             for &list in lists {
                 for item in self.tuple(list, usize::MAX)? {
                     let text = index.parser(list, &mut self.program.scope()).text_of(item)?;
-                    add(&mut self.program, &text);
+                    add(&mut self.program, &text)?;
                 }
             }
         }
@@ -432,6 +432,7 @@ impl<'a> TopParser<'a, '_, '_> {
     fn attachment(&mut self, header: &mut Header<'_>) -> Result<()> {
         let (kind, node) = self.text.attachment()?;
         match kind {
+            b"absolute_symbol" => return Err(Error::unsupported("!absolute_symbol")),
             b"associated" => header.associated = Some(node),
             b"dbg" => header.debug.push(node),
             b"func_sanitize" => header.signature = Some(node),

@@ -242,8 +242,10 @@ impl BodyParser<'_> {
                 address_space = self.address_space()?;
             } else {
                 let mention = self.mention()?;
-                let is_one = matches!(mention.reference, Reference::Constant(id) if self.host.scope().constant(id)?.1 == Constant::Number(1));
-                count = if is_one { None } else { Some(self.resolve(mention)?) };
+                count = match mention.reference {
+                    Reference::Constant(id) if self.host.scope().constant(id)?.1 == Constant::Number(1) => None,
+                    _ => Some(self.resolve(mention)?),
+                };
             }
         }
         self.host.builder.allocate(element, count, alignment, address_space)

@@ -50,6 +50,17 @@ fn in_bodies() {
                 "3:4: in @f: a phi in block 1 has a value for a block that is no predecessor",
             ),
             ("br label %b\nb: phi i8 [1, %0], [2, %0]\nret void", "3:4: in @f: a phi has two values for one block"),
+            ("call void @f(i32 nest 1)", "2:1: in @f: expected a parameter whose type suits its attributes, found i32"),
+            ("call void @f(ptr nest @f, ptr nest @f)", "2:1: in @f: only one parameter can be sret, and only one nest"),
+            ("call i8 @f(ptr sret(i8) @f)", "2:1: in @f: a function with an sret parameter cannot have a result"),
+            (
+                "call void @f(ptr byval([300000000 x i8]) @f, ptr byval([300000000 x i8]) @f)",
+                "2:1: in @f: unsupported: arguments of more than 536870912 bytes",
+            ),
+            (
+                "call half @llvm.experimental.constrained.fpext.f16.f16(half 1.0, metadata !\"\")",
+                "2:1: in @f: expected floats of two widths",
+            ),
             ("br label %b\nb: phi i8 [255, %0], [-1, %0]\nret void", "no error"),
         ],
     );
@@ -127,12 +138,19 @@ fn at_the_top_level() {
             ("\n@a = alias i8, ptr @a", "2:1: in @a: aliases form a cycle, or a chain of more than 200"),
             ("%a = type { %b }\n%b = type [1 x %a]", "2:1: %b contains itself"),
             ("@g = common global i8 5", "1:1: in @g: a common variable can hold only zeros"),
+            ("@g = external global i8, !absolute_symbol !{}", "1:1: in @g: unsupported: !absolute_symbol"),
             ("define common void @f() { ret void }", "1:1: in @f: only a variable can be common"),
             ("target datalayout = \"i64:17\"", "1:1: the data layout has a bad entry `i64:17`"),
             ("attributes #0 = { quick }", "1:19: expected an attribute, found `quick`"),
             ("define swiftcc void @f() { ret void }", "1:1: in @f: unsupported: the calling convention swiftcc"),
         ],
     );
+}
+
+#[test]
+fn a_name_that_is_stated_once_cannot_fill_the_memory() {
+    let module = format!("!0 = !{{!\"{}\"}}\n!llvm.ident = !{{{}!0}}", "a".repeat(10_000), "!0,".repeat(1000));
+    assert!(describe(module).unwrap_err().message().contains("names that expand to so many bytes"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use skelp_ir::{self as ir, Error, Op, Passing, PassingFlags, Result, Type, Value
 
 use super::syntax::{Constraint, Purpose};
 use super::{AssemblyRules, Choice, Entry, Statement};
-use crate::machine::{Address, Class, Piece, RegisterSet, Virtual};
+use crate::machine::{Address, Class, Piece, Register, RegisterSet, Virtual};
 use crate::select::{Rules, Selection};
 
 /// Operands are counted in a byte, and each constraint takes at most three.
@@ -31,9 +31,13 @@ impl<'t> Unclaimed<'t> {
             return Some((values, function.type_of(values[0])));
         }
         let first = *self.passing.first()?;
-        let count = if first.flags.contains(PassingFlags::SPLIT) { first.size as usize } else { 1 };
+        let count =
+            1 + self.passing[1..].iter().take_while(|part| part.flags.contains(PassingFlags::CONTINUES)).count();
         let values = self.arguments.split_off(..count)?;
         self.passing = &self.passing[count..];
+        if constraint.is_indirect && (count != 1 || function.type_of(values[0]) != function.pointer) {
+            return None;
+        }
         let pointee = Type::integer(8 * first.size.clamp(1, 64));
         Some((values, if constraint.is_indirect { pointee } else { function.type_of(values[0]) }))
     }
@@ -71,8 +75,7 @@ impl<'t> Statement<'t> {
                     let output =
                         statement.entries.get_mut(output).filter(|output| output.constraint.purpose == Purpose::Output);
                     let output = output.ok_or_else(mismatch)?;
-                    output.partner = Some(values);
-                    Some(output.choice)
+                    output.partner.replace(values).is_none().then_some(output.choice)
                 }
                 None if constraint.purpose == Purpose::Label => Some(Choice::Immediate),
                 None if constraint.is_indirect && !is_tied && choices().any(|choice| choice == Choice::Memory) => {
@@ -102,6 +105,7 @@ impl<'t> Statement<'t> {
         if !unclaimed.results.is_empty() {
             return Err(mismatch());
         }
+        statement.check_named_registers(R::STACK_POINTER)?;
         statement.narrow_choices()?;
         Ok(statement)
     }
@@ -112,6 +116,22 @@ impl<'t> Statement<'t> {
             Choice::RegisterStack(Some(depth)) => self.popped |= 1 << depth,
             _ => {}
         }
+    }
+
+    /// Two inputs, or two outputs, cannot share a register.
+    fn check_named_registers(&self, stack_pointer: Register) -> Result<()> {
+        for (position, entry) in self.entries.iter().enumerate() {
+            let registers = entry.choice.named_registers().without(stack_pointer);
+            let clashes = |other: &Entry| {
+                other.constraint.purpose == entry.constraint.purpose
+                    && other.choice.named_registers().iter().any(|register| registers.contains(register))
+                    && (other.values != entry.values || other.constraint.purpose == Purpose::Output)
+            };
+            if self.entries[..position].iter().any(clashes) {
+                return Err(Error::malformed("inline assembly that puts two operands in one register"));
+            }
+        }
+        Ok(())
     }
 
     /// The allocator knows whole classes only, so a choice among a few registers is made here.
@@ -177,17 +197,30 @@ fn immediate_for<'a, R: Rules<'a>>(rules: &R, constraint: &Constraint, value: Va
 }
 
 /// Whether the place `choice` can hold `values`, which make up an operand of type `ty`.
-fn holds(selection: &Selection, choice: Choice, constraint: &Constraint, values: &[Value], ty: Type) -> bool {
+fn holds<'a, R: Rules<'a>>(selection: &R, choice: Choice, constraint: &Constraint, values: &[Value], ty: Type) -> bool {
     let (is_vector, word) = (is_vector_register(selection, choice), selection.function.pointer);
+    // One load or store moves an indirect operand, and only a store can name a vector register.
+    let is_moved = || match constraint.purpose {
+        Purpose::Output if is_vector => {
+            selection.context.target.legality().types().contains(Type::I8.vector(ty.bytes()))
+        }
+        _ => ty.bits().is_power_of_two() && ty.bits() <= word.bits() << u32::from(selection.has_pairs),
+    };
     match choice {
         Choice::Within(_) => false,
-        Choice::Pair(..) => values.len() <= 2,
+        Choice::Fixed(register) if register == R::STACK_POINTER => {
+            !constraint.is_indirect && values.len() == 1 && ty.is_integer() && ty.bits() >= 32
+        }
+        _ if constraint.is_indirect && choice > Choice::Number && choice != Choice::Memory && !is_moved() => false,
+        Choice::Pair(..) => values.len() <= 2 && (ty.is_integer() || values.len() == 1) && ty.bits() <= word.bits(),
         _ if is_vector && ty == word => values.len() <= 2,
         Choice::Class(_) if selection.has_pairs => values.len() == 1 && ty.bits() <= 2 * word.bits(),
         Choice::Class(_) | Choice::Among(_) if !is_vector => values.len() == 1 && ty.bits() <= word.bits(),
         Choice::Fixed(_) if !is_vector => values.len() <= 1 && ty.bits() <= word.bits(),
-        Choice::Flag(_) => constraint.purpose == Purpose::Output && !constraint.is_indirect && ty.is_integer(),
-        Choice::RegisterStack(_) => ty.is_float(),
+        Choice::Flag(_) => {
+            constraint.purpose == Purpose::Output && !constraint.is_indirect && ty.is_integer() && values.len() == 1
+        }
+        Choice::RegisterStack(_) => ty.is_float() && values.len() == 1,
         Choice::Memory => constraint.is_indirect || constraint.purpose == Purpose::Input && values.len() == 1,
         _ => values.len() <= 1,
     }

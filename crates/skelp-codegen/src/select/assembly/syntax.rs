@@ -53,7 +53,7 @@ fn parse_constraint(text: &str) -> Option<Constraint<'_>> {
         };
         let code = rest.get(start..end)?;
         if first.is_ascii_digit() {
-            tied_to = Some(code.parse().ok()?)
+            tied_to = Some(code.parse().ok().filter(|_| purpose == Purpose::Input)?)
         } else {
             codes.push(code)
         }
