@@ -32,7 +32,7 @@ const CRATES: &[(&str, &str)] = &[
 ];
 
 pub fn from_debian(place: &Place) -> Result<()> {
-    outside::install(&["automake", "libtool", "cmake", "make", "dpkg-dev", "unicode-data"])?;
+    outside::install(&["automake", "libtool", "cmake", "make", "dpkg-dev", "unicode-data", "python3-six"])?;
     // Lists of its own, as the system's may leave out sources.
     place.run("mkdir -p lists/partial && . /etc/os-release && echo deb-src http://deb.debian.org/debian $VERSION_CODENAME main >s.list")?;
     let apt = "apt-get -o Dir::Etc::sourcelist=$PWD/s.list -o Dir::Etc::sourceparts=- -o Dir::State::lists=$PWD/lists -o Dir::Cache=$PWD";
