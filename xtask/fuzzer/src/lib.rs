@@ -83,9 +83,10 @@ fn options_for(input: &[u8]) -> (Options, String) {
     let mut random = Rng::with_seed(rustc_hash::FxBuildHasher.hash_one(input));
     let (level, number) = [(Level::None, 0), (Level::Less, 1), (Level::Full, 2), (Level::Full, 2)][random.usize(..4)];
     let (format, file_type) = if random.u8(..4) == 0 { (Format::Assembly, "asm") } else { (Format::Object, "obj") };
-    let mentions = |word: &str| input.windows(word.len()).any(|window| window == word.as_bytes());
+    let text = String::from_utf8_lossy(input);
     // A module that names a target, or one of its intrinsics, is meant for it.
-    let named = skelp::architectures().find(|name| mentions(name) || mentions(&format!("llvm.{}", &name[..3])));
+    let named =
+        skelp::architectures().find(|name| text.contains(name) || text.contains(&format!("llvm.{}", &name[..3])));
     let architecture = named.or(random.choice(Vec::from_iter(skelp::architectures()))).unwrap_or_default();
     let cpu = match architecture {
         "x86_64" => ["", "", "x86-64-v2", "x86-64-v3", "znver3"][random.usize(..5)],

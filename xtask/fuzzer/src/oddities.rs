@@ -113,7 +113,7 @@ impl Writer<'_> {
         let vector = ty.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')?.split_once(" x "));
         match (vector.and_then(|(lanes, lane)| Some((lanes.parse().ok()?, lane))), self.random.u8(..4)) {
             (_, 0) => self.rule("Blank"),
-            (Some((_, lane)), 1) => format!("splat ({lane} {})", self.constant(lane)),
+            (Some((_, lane)), 1) | (Some((65.., lane)), _) => format!("splat ({lane} {})", self.constant(lane)),
             (Some((lanes, lane)), _) => {
                 let lanes: Vec<_> = (0..lanes).map(|_: u32| format!("{lane} {}", self.constant(lane))).collect();
                 format!("<{}>", lanes.join(", "))
