@@ -80,6 +80,12 @@ const LIMITS: &[Limit] = &[
         module: |lanes| copy(&format!("<{lanes} x i4095>"), "mul"),
     },
     Limit {
+        name: "the parts of parameters",
+        within: 1,
+        past: 100_000,
+        module: |count| format!("define void @f([{count} x <4095 x i8>] %a) {{\nret void\n}}"),
+    },
+    Limit {
         name: "the members of a value",
         within: (1 << 18) - 1,
         past: 1 << 40,

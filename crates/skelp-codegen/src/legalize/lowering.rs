@@ -19,6 +19,18 @@ pub type List = SmallVec<[Value; 8]>;
 /// The most rows that legalising one function may add, and the most parts that its values may be cut into.
 const GROWTH_LIMIT: usize = if cfg!(fuzzing) { 1 << 13 } else { 1 << 24 };
 
+fn too_many_parts() -> Error {
+    Error::unsupported(format_args!("integers or vectors that expand to over {GROWTH_LIMIT} values"))
+}
+
+/// Parameters, arguments and results are cut up with no instruction to count them, so they are counted beforehand.
+pub fn check_parts(types: &LegalTypes, function: &Function) -> Result<()> {
+    let listed = function.lists.iter().filter_map(|&value| function.values.get(value)).map(|row| row.ty);
+    let illegal = listed.chain(function.signature.results.iter().copied()).filter(|&ty| !types.contains(ty));
+    let parts = illegal.map(|ty| u64::from(ty.lanes() * ty.lane_bits().div_ceil(types.word.bits())));
+    if parts.sum::<u64>() > GROWTH_LIMIT as u64 { Err(too_many_parts()) } else { Ok(()) }
+}
+
 /// Each table is empty until it is needed, and grows as far as its last entry.
 #[derive(Default)]
 pub struct Tables {
@@ -261,8 +273,8 @@ impl Build for Lowering<'_> {
             return self.function.append(instruction);
         }
         if self.function.values.len() > self.row_limit || self.tables.parts.len() > GROWTH_LIMIT {
-            let what = format_args!("integers or vectors that expand to over {GROWTH_LIMIT} values");
-            return self.refuse(what, instruction.ty);
+            self.error.get_or_insert_with(too_many_parts);
+            return self.function.undefined(instruction.ty);
         }
         self.lower(instruction)
     }

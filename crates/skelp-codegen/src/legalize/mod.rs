@@ -109,6 +109,7 @@ impl Legalizer {
     /// Visits each block after its dominators, so that a value's parts are known at its uses, and empties the blocks
     /// that cannot be reached.
     fn lower_types(&mut self, rules: &Rules, function: &mut Function) -> Result<()> {
+        lowering::check_parts(&rules.types, function)?;
         let Self { marks, reached, worklist, tables } = self;
         marks.resize(function.values.len(), Mark::Legal);
         reached.clear();
