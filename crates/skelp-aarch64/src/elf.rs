@@ -47,7 +47,7 @@ pub static ARCHITECTURE: Architecture = Architecture {
     is_plain: |kind| matches!(kind, ABS64..=299 | PLT32),
     apply,
     large_section_flag: 0,
-    protection_property: 0xc000_0000,
+    protection_property: Some(0xc000_0000),
     // `SHT_PROGBITS`.
     unwind_section_type: 1,
     return_address: RETURN_ADDRESS,

@@ -40,7 +40,7 @@ pub static ARCHITECTURE: Architecture = Architecture {
     is_plain: |_| true,
     apply,
     large_section_flag: 0,
-    protection_property: 0,
+    protection_property: None,
     // `SHT_PROGBITS`.
     unwind_section_type: 1,
     return_address: LR.0,

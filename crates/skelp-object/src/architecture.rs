@@ -29,8 +29,8 @@ pub struct Architecture {
     pub apply: fn(kind: u32, field: &mut [u8], distance: i64) -> bool,
     /// The section flag for data that may lie beyond the reach of 32-bit offsets, or 0.
     pub large_section_flag: u64,
-    /// The type of the GNU property that records control-flow protection.
-    pub protection_property: u32,
+    /// The type of the GNU property that records control-flow protection, if the processor has any.
+    pub protection_property: Option<u32>,
     /// The section type of `.eh_frame`.
     pub unwind_section_type: u32,
     /// The DWARF number of the return address.

@@ -1,7 +1,7 @@
 //! What the output holds beside the functions and variables.
 
 use object::elf;
-use skelp_ir::{Alignment, Data, DataReference, GlobalId, Place, Result};
+use skelp_ir::{Alignment, Data, DataReference, Error, GlobalId, Place, Result};
 
 use crate::Writer;
 use crate::section::{Contents, Scope, Section};
@@ -47,7 +47,7 @@ impl Writer<'_> {
             add(Role::Slot(global), section, pointer_alignment, address_of(global))?;
         }
 
-        if let Some(note) = self.protection_note() {
+        if let Some(note) = self.protection_note()? {
             add(Role::Anonymous, Section::shared(Contents::Property), pointer_alignment, plain(note))?;
         }
         // Text has a directive for this.
@@ -69,14 +69,18 @@ impl Writer<'_> {
     }
 
     /// The note that tells the linker which kinds of control-flow protection all of the code is fit for.
-    fn protection_note(&self) -> Option<Vec<u8>> {
+    fn protection_note(&self) -> Result<Option<Vec<u8>>> {
         let flags = &self.module.flags;
         let features = u32::from(flags.protect_branches) | u32::from(flags.protect_returns) << 1;
-        let mut property = vec![self.architecture.protection_property, 4, features];
+        if features == 0 {
+            return Ok(None);
+        }
+        let refusal = || Error::unsupported("control-flow protection on this target");
+        let mut property = vec![self.architecture.protection_property.ok_or_else(refusal)?, 4, features];
         if self.architecture.pointer_size == 8 {
             property.push(0);
         }
         let header = [4, 4 * property.len() as u32, elf::NT_GNU_PROPERTY_TYPE_0.0, u32::from_le_bytes(*b"GNU\0")];
-        (features != 0).then(|| header.into_iter().chain(property).flat_map(u32::to_le_bytes).collect())
+        Ok(Some(header.into_iter().chain(property).flat_map(u32::to_le_bytes).collect()))
     }
 }

@@ -62,7 +62,7 @@ pub static ARCHITECTURE: Architecture = Architecture {
         _ => false,
     },
     large_section_flag: 0x1000_0000,
-    protection_property: 0xc000_0002,
+    protection_property: Some(0xc000_0002),
     unwind_section_type: 0x7000_0001,
     return_address: RETURN_ADDRESS as u8,
     thread_offset: Some((DTPOFF64, "@DTPOFF")),

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use skelp_codegen::observer::Observer;
 use skelp_codegen::pipeline::Pipeline;
 
-/// The passes' buffers, kept from one compilation for the next. Growing them afresh is a fifth of the work on a small
+/// The passes' buffers, kept from one compilation for the next. Growing them afresh is a good part of the work on a small
 /// module. Clones share the buffers, on any number of threads, and the output is the same with or without them.
 #[derive(Clone, Default)]
 pub struct Workspace(Arc<Mutex<Idle>>);

@@ -62,7 +62,7 @@ pub fn latency(place: &Place) -> Result<()> {
 /// Each way to install gives commands that work away from the checkout.
 pub fn install(place: &Place) -> Result<()> {
     place.run("git clone --quiet \"$ROOT\" clone")?;
-    place.run("cd clone && cargo package --workspace --exclude xtask --no-verify")?;
+    place.run("cd clone && cargo package --workspace --no-verify")?;
     place.run("mkdir crates && for crate in clone/target/package/*.crate; do tar -xf $crate -C crates; done")?;
     // The packages ask the registry for each other, and are not in it yet.
     let patch = "echo \"patch.crates-io.${crate%-*}.path = '$PWD/$crate'\"";

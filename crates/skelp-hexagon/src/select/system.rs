@@ -70,6 +70,10 @@ impl HexagonRules<'_> {
             Op::ThreadPointer | Op::ThreadLocal => self.refuse_thread_local(),
             Op::System(System::Trap | System::SanitizerTrap) => self.trap(),
             Op::System(System::DebugTrap) => self.put(Row::Breakpoint.plain(), &[], &[]),
+            Op::System(System::ReturnToHandler) => self.refuse(Error::unsupported("llvm.eh.return on Hexagon")),
+            Op::System(System::SetJump | System::LongJump) => {
+                self.refuse(Error::unsupported("__builtin_setjmp and __builtin_longjmp on Hexagon"));
+            }
             _ => self.stack_instruction(value),
         }
     }
