@@ -21,6 +21,8 @@ const MOST_WRITTEN: u64 = 1 << 24;
 /// An input that takes longer stays out of the corpus, where its offspring would use up the time.
 const SLOW: Duration = Duration::from_millis(60);
 
+const MAGIC: &[u8] = b"BC\xc0\xde";
+
 const TRIES: u32 = 12;
 
 fuzz_target!(|input: &[u8]| -> Corpus {
@@ -43,10 +45,12 @@ fuzz_target!(|input: &[u8]| -> Corpus {
 
 fuzz_mutator!(|buffer: &mut [u8], size: usize, most: usize, seed: u32| {
     let (mut random, old) = (Rng::with_seed(seed.into()), &buffer[..size]);
+    let (is_bitcode, is_fresh) = (old.starts_with(MAGIC), random.u8(..3) == 0);
     if size < 16 || random.u8(..16) == 0 {
-        return fuzzer_mutate(buffer, size, most);
+        // Without its magic number, bitcode would go to the other reader.
+        let kept = if is_bitcode && size > MAGIC.len() { MAGIC.len() } else { 0 };
+        return kept + fuzzer_mutate(&mut buffer[kept..], size - kept, most - kept);
     }
-    let (is_bitcode, is_fresh) = (old.starts_with(b"BC"), random.u8(..3) == 0);
     let mut new = Vec::new();
     // Most changes stop at the reader, so mostly look for one that gets past it.
     for _ in 0..if is_fresh || random.u8(..4) > 0 && is_readable(old) { TRIES } else { 1 } {

@@ -92,6 +92,8 @@ struct Checker<'a> {
     folds: &'a [Fold],
     /// The value that each is a copy of, or itself.
     names: IndexVec<Virtual, Virtual>,
+    /// How much of each has a meaning: a copy has no more than its source.
+    widths: IndexVec<Virtual, Width>,
     reserved: RegisterSet,
     /// Those that some instruction wants a value in, which may be made there even if the register is reserved.
     demanded: RegisterSet,
@@ -99,6 +101,7 @@ struct Checker<'a> {
 
 pub fn check(context: &Context, original: &Function, function: &Function, folds: &[Fold]) -> Result<()> {
     let mut names: IndexVec<Virtual, Virtual> = original.virtuals.indices().collect();
+    let mut widths: IndexVec<Virtual, Width> = function.virtuals.iter().map(|data| data.width).collect();
     original.safepoints.reloaded.iter().for_each(|&(value, relocated)| names[value] = relocated);
     for instruction in original.instructions.iter().filter(|instruction| instruction.opcode == Opcode::COPY) {
         if let [copy, source] = original.operands_of(instruction)
@@ -106,12 +109,13 @@ pub fn check(context: &Context, original: &Function, function: &Function, folds:
             && source.value != Virtual::NONE
         {
             names[copy.value] = names[source.value];
+            widths[copy.value] = widths[copy.value].min(widths[source.value]);
         }
     }
     let reserved = context.target.registers().reserved(context, function);
     let demands = original.operands.iter().filter(|used| used.role == Role::FixedUse && used.value != Virtual::NONE);
     let demanded = demands.fold(RegisterSet::EMPTY, |set, used| set.with(used.register));
-    let checker = Checker { context, original, function, folds, names, reserved, demanded };
+    let checker = Checker { context, original, function, folds, names, widths, reserved, demanded };
 
     // Facts are only ever lost, so a use that fails on the way to the fixed point fails there too.
     let mut entries = IndexVec::<Block, Option<State>>::from_vec(vec![None; function.blocks.len()]);
@@ -167,7 +171,7 @@ fn next_block(pending: &BTreeSet<Block>, sweep: &mut Block, first_edge_block: Bl
 
 impl Checker<'_> {
     fn fact(&self, value: Virtual, place: Place) -> Fact {
-        Fact { value: self.names[value], place, width: self.function.virtuals[value].width, remnant: None }
+        Fact { value: self.names[value], place, width: self.widths[value], remnant: None }
     }
 
     fn recipe_of(&self, value: Virtual) -> Option<&Recipe> {

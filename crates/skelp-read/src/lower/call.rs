@@ -1,8 +1,8 @@
 //! Calls of functions and of inline assembly.
 
 use skelp_ir::{
-    CallFlags, CallSite, Callee, Error, Flags, GlobalId, Instruction, Op, Passing, PassingFlags, Result, Span, Type,
-    Value,
+    CallFlags, CallSite, Callee, Convention, Error, Flags, GlobalId, Instruction, Op, Passing, PassingFlags, Result,
+    Span, Type, Value,
 };
 use smallvec::SmallVec;
 
@@ -198,6 +198,9 @@ impl<'a> Builder<'a> {
         site.flags.remove(TRAP_FUNCTION);
         check_call_flags(site.flags)?;
         if let Some(fixed) = call.fixed {
+            if call.flags.contains(CallFlags::MUST_TAIL) {
+                self.check_forwarding(site.convention)?;
+            }
             site.flags |= CallFlags::VARIADIC;
             let first = self.first_leaf_of(fixed).min(site.passing.len());
             for leaf in &mut site.passing.of_mut(&mut self.out.passing)[first..] {
@@ -229,6 +232,16 @@ impl<'a> Builder<'a> {
             self.switch_on_position(position, default, labels.iter().copied())?;
         }
         Ok(result)
+    }
+
+    /// A variadic `musttail` call passes on the registers that the caller's named parameters leave.
+    #[cold]
+    fn check_forwarding(&self, convention: Convention) -> Result<()> {
+        let own = &self.out.signature;
+        require!(own.variadic && own.convention == convention, "a variadic musttail call must match its caller");
+        let has_own_registers = matches!(convention, Convention::Ghc | Convention::PreserveNone);
+        refuse!(has_own_registers, "a variadic musttail call with ghccc or preserve_nonecc");
+        Ok(())
     }
 
     /// Adds the callee to the operands, or its template to the function. Returns the global that is called directly.

@@ -50,10 +50,6 @@ impl State {
             self.arguments.shrink_to(256);
         }
     }
-
-    pub fn has_phi_in(&self, last_block: Block) -> bool {
-        self.phis.last().is_some_and(|phi| phi.block == last_block)
-    }
 }
 
 impl Builder<'_> {

@@ -184,7 +184,11 @@ impl<'a> Builder<'a> {
     /// Whether nothing has been read since the last terminator.
     pub fn is_between_blocks(&self) -> bool {
         let is_empty = self.out.order.len() == self.block_start && self.state.parameters.is_empty();
-        is_empty && !self.state.edges.has_phi_in(self.block())
+        // An instruction that makes no rows may still have used or defined a value.
+        let has_use = self.state.dominance.doubtful.last().is_some_and(|used| used.block == self.block());
+        let has_definition =
+            self.value_slots().next_back().is_some_and(|slot| self.block_of_slot(slot) == self.block());
+        is_empty && !has_use && !has_definition
     }
 
     pub fn function(&self) -> GlobalId {

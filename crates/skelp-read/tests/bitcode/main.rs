@@ -125,6 +125,7 @@ fn faulty_bodies_are_named() {
             &[(20, &[1, 1, 1, 0]), (2, &[0, 1, 0, 0]), (10, &[])],
             "the definition of %2 does not dominate its use in the block %0",
         ),
+        (&[(20, &[1, 1, 1, 0]), (10, &[]), (3, &[1, 1, 11])], "the body does not have the blocks that it declares"),
         (&[(20, &[1, 1, 1, 0])], "the body does not have the blocks that it declares"),
     ];
     for (records, message) in cases {

@@ -52,6 +52,7 @@ fn in_bodies() {
             ("br label %b\nb: phi i8 [1, %0], [2, %0]\nret void", "3:4: in @f: a phi has two values for one block"),
             ("call void @f(i32 nest 1)", "2:1: in @f: expected a parameter whose type suits its attributes, found i32"),
             ("call void @f(ptr nest @f, ptr nest @f)", "2:1: in @f: only one parameter can be sret, and only one nest"),
+            ("musttail call void (...) @f()", "2:1: in @f: a variadic musttail call must match its caller"),
             ("call i8 @f(ptr sret(i8) @f)", "2:1: in @f: a function with an sret parameter cannot have a result"),
             (
                 "call void @f(ptr byval([300000000 x i8]) @f, ptr byval([300000000 x i8]) @f)",
