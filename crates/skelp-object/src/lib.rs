@@ -64,8 +64,6 @@ pub struct EntryData {
 
 impl Writer<'_> {
     pub fn add_function(&self, shard: &mut Shard, fragment: &Fragment, entry: &EntryData) -> Result<()> {
-        check_size(&entry.prefix)?;
-        check_size(&entry.prologue)?;
         let personality = shard.exceptions.build(self.module, fragment)?;
         if let Some(personality) = personality {
             shard.slots.push(personality);
@@ -91,8 +89,8 @@ impl Writer<'_> {
             return Ok(());
         }
         let section = self.variable_section(global, data)?;
-        if !section.contents.is_zero() {
-            check_size(data)?;
+        if !section.contents.is_zero() && data.size > DATA_LIMIT {
+            return Err(Error::unsupported("an initialiser of 4 GiB or more"));
         }
         let piece = shard::Piece::new(global, shard::Role::Global { entry: 0 }, section, properties.alignment);
         self.add_data(shard, piece, data)
@@ -101,8 +99,4 @@ impl Writer<'_> {
     fn add_data(&self, shard: &mut Shard, piece: shard::Piece, data: &Data) -> Result<()> {
         if self.settings.assembly { self.print_data(shard, piece, data) } else { self.encode_data(shard, piece, data) }
     }
-}
-
-fn check_size(data: &Data) -> Result<()> {
-    if data.size > DATA_LIMIT { Err(Error::unsupported("an initialiser of 4 GiB or more")) } else { Ok(()) }
 }

@@ -165,6 +165,8 @@ impl Source<'_> {
             return Err(constant.0.unexpected(symbol.ty));
         }
         DataWriter::new(&self.program, &scope, out).write(constant)?;
+        let most = limits::ENTRY_BYTES;
+        refuse!(which != DataKind::Initializer && out.size > most, "prefix or prologue data of more than {most} bytes");
         let is_common = self.module().globals[global].linkage == Linkage::Common;
         require!(!is_common || out.is_zero(), "a common variable can hold only zeros");
         Ok(())

@@ -19,6 +19,12 @@ pub const EXPANSION_PER_BYTE: u64 = 16;
 /// The bytes of one initialiser, not counting the zeros at its end.
 pub const INITIALIZER_BYTES: u64 = if cfg!(fuzzing) { 1 << 20 } else { 1 << 31 };
 
+/// The bytes of a function's prefix data, and of its prologue data.
+pub const ENTRY_BYTES: u64 = 1 << 16;
+
+/// The alignment that a module may say that its stack has.
+pub const STACK_ALIGNMENT: u64 = 1 << 12;
+
 /// The bytes of the `byval` arguments of one call, with the padding that their alignments may need.
 pub const ARGUMENT_BYTES: u64 = 1 << 29;
 

@@ -21,13 +21,14 @@ pub fn module(random: &mut Rng) -> String {
         writer.instruction();
     }
     let (ty, value) = writer.values.last().cloned().unwrap_or(("void".into(), String::new()));
-    let [head, attributes, globals] = ["Head", "Attributes", "Globals"].map(|name| writer.rule(name));
+    let [layout, head, attributes, globals, extra] =
+        ["Layout", "Head", "Attributes", "Globals", "Extra"].map(|name| writer.rule(name));
     let (parameters, body) = (writer.parameters.join(", "), writer.body.join("\n"));
     let (ty, ending) = match ty == "void" || writer.random.bool() {
         true => (&*ty, format!("ret {ty} {value}")),
         false => ("void", format!("store {ty} {value}, ptr @g\nret void")),
     };
-    format!("{globals}\ndefine {head} {ty} @f({parameters}) {attributes} {{\n{body}\n{ending}\n}}\n")
+    format!("{layout}\n{globals}\ndefine {head} {ty} @f({parameters}) {attributes} {{\n{body}\n{ending}\n}}\n{extra}\n")
 }
 
 struct Writer<'a> {

@@ -57,6 +57,12 @@ const LIMITS: &[Limit] = &[
         past: 1 << 40,
         module: |bytes| format!("@g = global {{ [{bytes} x i8], i8 }} {{ [{bytes} x i8] zeroinitializer, i8 1 }}"),
     },
+    Limit {
+        name: "prefix data",
+        within: 1 << 16,
+        past: 1 << 31,
+        module: |bytes| format!("define void @f() prefix [{bytes} x i8] zeroinitializer {{\nret void\n}}"),
+    },
     Limit { name: "lanes", within: 65_535, past: 1 << 30, module: |lanes| copy(&format!("<{lanes} x i8>"), "add") },
     Limit {
         name: "the bits of a lane",

@@ -73,9 +73,13 @@ pub fn compare(place: &Place) -> Result<()> {
     }
     table.finish()?;
 
+    let unoptimized: Vec<_> = programs.iter().filter(|(name, _)| is_chosen(&format!("{name}, -O0 -g"))).collect();
+    if unoptimized.is_empty() {
+        return Ok(());
+    }
     println!();
     let mut table = Table::new("Front end alone", &[("CPU s", 2), ("With bitcode", 2)]);
-    for (name, files) in programs.iter().filter(|(name, _)| is_chosen(&format!("{name}, -O0 -g"))) {
+    for (name, files) in unoptimized {
         let steps = steps(files, [NO_OUTPUT, BITCODE].map(|output| (&*clang, format!("-O0 -g {output}"))));
         table.row(&format!("{name}, -O0 -g"), || Ok(time(steps)?.map(|time| time.processor)));
     }

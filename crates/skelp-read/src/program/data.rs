@@ -273,20 +273,28 @@ impl<'a> DataWriter<'a> {
         refuse!(!matches!(ty.ir.bits(), 8 | 16 | 32 | 64), "an address stored as {}", { ty });
         self.program.check_place(target)?;
         base.map_or(Ok(()), |base| self.program.check_place(base))?;
+        end_of(offset, ty.ir.bytes() as usize)?;
         self.out.references.push(DataReference { offset, size: ty.ir.bytes() as u8, target, base, addend });
         Ok(())
     }
 }
 
+/// Where a field of `length` bytes at `offset` ends, if that is within the limit.
+#[inline(always)]
+fn end_of(offset: u64, length: usize) -> Result<usize> {
+    let end = offset + length as u64;
+    refuse!(end > limits::INITIALIZER_BYTES, "an initialiser of more than {} bytes", limits::INITIALIZER_BYTES);
+    Ok(end as usize)
+}
+
 /// Adds zeros up to `offset`, and returns where a field of `length` bytes there would end.
 #[inline(always)]
 fn extend_to(data: &mut Data, offset: u64, length: usize) -> Result<usize> {
-    let end = offset + length as u64;
-    refuse!(end > limits::INITIALIZER_BYTES, "an initialiser of more than {} bytes", limits::INITIALIZER_BYTES);
+    let end = end_of(offset, length)?;
     if (data.bytes.len() as u64) < offset {
         data.bytes.resize(offset as usize, 0);
     }
-    Ok(end as usize)
+    Ok(end)
 }
 
 fn space(data: &mut Data, offset: u64, length: usize) -> Result<&mut [u8]> {

@@ -249,7 +249,10 @@ impl Program {
             (b"RtLibUseGOT", _) => flags.helpers_through_table = true,
             (b"cf-protection-branch" | b"branch-target-enforcement", _) => flags.protect_branches = true,
             (b"cf-protection-return" | b"sign-return-address", _) => flags.protect_returns = true,
-            (b"override-stack-alignment", Number(bytes)) => flags.stack_alignment = Some(alignment_of_bytes(bytes)?),
+            (b"override-stack-alignment", Number(bytes)) => {
+                refuse!(bytes > limits::STACK_ALIGNMENT, "a stack alignment of {bytes} bytes");
+                flags.stack_alignment = Some(alignment_of_bytes(bytes)?);
+            }
             _ => {
                 let refused = [
                     "stack-protector-guard",
