@@ -86,7 +86,7 @@ impl FrameLayout {
         self.scavenger.prepare(context, function);
         let from_top = !function.frame.slots.is_empty() && framing.addresses_from_top(context, function);
         self.sort(context, &function.frame, colors, from_top);
-        let area = self.arrange(&mut function.frame, from_top)?;
+        let area = self.arrange(context, &mut function.frame, from_top)?;
 
         let frame = &mut function.frame;
         let at_risk = if frame.needs.contains(FrameNeeds::SAVE_ALL) { frame.callee_saved } else { frame.written };
@@ -141,7 +141,7 @@ impl FrameLayout {
     }
 
     /// Sets each owner's offset from the bottom of the area.
-    fn arrange(&self, frame: &mut Frame, from_top: bool) -> Result<Area> {
+    fn arrange(&self, context: &Context, frame: &mut Frame, from_top: bool) -> Result<Area> {
         let (mut size, mut alignment) = (0, Alignment::BYTE);
         for &(_, id) in &self.order {
             let slot = &mut frame.slots[id];
@@ -153,7 +153,10 @@ impl FrameLayout {
             slot.offset = distance as i32;
         }
         size = alignment.round_up(size);
-        if size + u64::from(frame.outgoing_bytes) + alignment.max(frame.outgoing_alignment).bytes() > MOST_BYTES {
+        // The outgoing arguments may be padded to the strictest alignment, and realigning may then take as much again.
+        let stated = context.attributes.stack_alignment.max(context.module.flags.stack_alignment).unwrap_or_default();
+        let strictest = alignment.max(frame.outgoing_alignment).max(stated);
+        if size + strictest.round_up(frame.outgoing_bytes.into()) + strictest.bytes() > MOST_BYTES {
             return Err(too_large());
         }
         if from_top {
