@@ -21,7 +21,7 @@ pub(super) const CAMPAIGN: Campaign = Campaign {
     batch: BATCH,
     count: || 200,
     write,
-    parts: |_| Vec::new(),
+    parts: |sample| Ok(programs(sample, tempfile::tempdir()?.path())?.1),
     oracle: Oracle::Llc { driver: "csmith.cpp" },
 };
 
@@ -37,13 +37,40 @@ const PIPELINES: [&str; 4] = ["default<O2>", "default<O3>", "default<O1>", "defa
 const OPTIMIZED: &[&str] = &["-O2", "-O2 --few-registers", "-O1", "-O0"];
 const PLAIN: &[&str] = &["-O0", "-O2"];
 
-fn write(sample: &Sample, flavors: &[Flavor], folder: &Path) -> Result<Vec<Specimen>> {
-    let mut text = String::from(PRELUDE);
+/// How the lines start that the rest of a program cannot do without.
+const NEEDED: [&str; 11] =
+    ["int", "uint", "const", "volatile", "struct", "union", "signed", "unsigned", "return", "platform_", "crc32_"];
+
+/// The sample's programs as one text, and the numbers of the lines that it may still leave out.
+fn programs(sample: &Sample, folder: &Path) -> Result<(String, Vec<u64>)> {
+    let mut whole = String::new();
     for seed in sample.seeds.clone() {
         let most = MOST_FUNCTIONS[seed as usize % MOST_FUNCTIONS.len()];
         let mut csmith = command!("csmith", "--no-argc", "--concise", "--max-funcs", most, "--seed", seed.to_string());
-        append_renamed(&mut text, &csmith.current_dir(folder).run()?.text(), seed)?;
+        append_renamed(&mut whole, &csmith.current_dir(folder).run()?.text(), seed)?;
     }
+    let (mut text, mut parts) = (String::from(PRELUDE), Vec::new());
+    for (number, line) in (0..).zip(whole.lines()) {
+        let stand_in = stand_in(line);
+        let is_omitted = sample.omitted.contains(&number);
+        parts.extend((stand_in.is_some() && !is_omitted).then_some(number));
+        writeln!(text, "{}", stand_in.filter(|_| is_omitted).unwrap_or(line))?;
+    }
+    Ok((text, parts))
+}
+
+/// What takes the place of a statement that is left out. Csmith indents each, on a line of its own.
+fn stand_in(line: &str) -> Option<&'static str> {
+    match line.strip_prefix("    ")?.trim_start() {
+        line if NEEDED.iter().any(|start| line.starts_with(start)) => None,
+        line if line.ends_with(';') => Some(";"),
+        line if line.starts_with("if ") => Some("if (0)"),
+        line => line.starts_with("for ").then_some("while (0)"),
+    }
+}
+
+fn write(sample: &Sample, flavors: &[Flavor], folder: &Path) -> Result<Vec<Specimen>> {
+    let (text, _) = programs(sample, folder)?;
     let table: String = sample.seeds.clone().map(|seed| format!("p{seed}_main, ")).collect();
     let source = folder.join("programs.c");
     std::fs::write(&source, format!("{text}int (*const programs[])(void) = {{{table}0}};\n"))?;

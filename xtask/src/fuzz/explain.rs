@@ -3,6 +3,7 @@
 use std::fs;
 use std::ops::Range;
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
@@ -12,11 +13,8 @@ use crate::cache;
 use crate::process::Run;
 use crate::toolchain::{BackEnd, llvm};
 
-const REDUCTION_SECONDS: &str = "240";
-
-/// The passes of llvm-reduce that seldom make a running program undefined.
-const GENTLE_PASSES: &str =
-    "function-bodies,functions,basic-blocks,simplify-cfg,instructions,global-variables,metadata";
+/// For each of the two ways to reduce.
+const REDUCTION_SECONDS: u64 = 240;
 
 /// Prints what it finds, and keeps the module.
 pub fn explain(campaign: &Campaign, Failure { mut sample, specimen, tool, fault }: Failure) -> Result<()> {
@@ -27,28 +25,27 @@ pub fn explain(campaign: &Campaign, Failure { mut sample, specimen, tool, fault 
     let fault_of = |specimen: &Specimen, tool: &BackEnd| {
         Judge::new(campaign.oracle).fault(specimen, tool).filter(|found| found.kind() == fault.kind())
     };
-    let fails = |sample: &Sample| -> Result<bool> {
-        Ok(fault_of(&remake(sample, tempfile::tempdir()?.path())?, &tool).is_some())
-    };
+    let folder = tempfile::tempdir()?;
 
     'halving: while let Range { start, end } = sample.seeds
         && end - start > 1
     {
         for seeds in [start..start.midpoint(end), start.midpoint(end)..end] {
             let half = Sample { seeds, ..sample.clone() };
-            if fails(&half)? {
+            if fault_of(&remake(&half, folder.path())?, &tool).is_some() {
                 sample = half;
                 continue 'halving;
             }
         }
         break;
     }
-    let parts = (campaign.parts)(&sample);
-    for &part in &parts {
-        if (campaign.parts)(&sample).contains(&part) && sample.omitted.insert(part) && !fails(&sample)? {
-            sample.omitted.remove(&part);
-        }
-    }
+    omit_parts(campaign, &mut sample, |sample| {
+        // Without some of its parts, a program may not compile, or may be undefined.
+        let (specimen, mut judge) = (remake(sample, folder.path()), Judge::new(campaign.oracle));
+        let found = specimen.ok().and_then(|specimen| judge.fault(&specimen, &tool));
+        found
+            .is_some_and(|found| found.kind() == fault.kind() && (!found.is_wrong_answer() || judge.references_agree()))
+    })?;
 
     let folder = cache::path(format!("fuzz/{}-{}", campaign.name, sample.seeds.start));
     fs::create_dir_all(&folder)?;
@@ -64,10 +61,26 @@ pub fn explain(campaign: &Campaign, Failure { mut sample, specimen, tool, fault 
     println!("  mechanism: {}", culprit(tool.mechanisms()?, is_cured)?.as_deref().unwrap_or("none"));
     if fault.is_wrong_answer() {
         println!("  function: {}", miscompiled(campaign, &specimen, &tool)?.as_deref().unwrap_or("no single one"));
-    }
-    // The other campaigns' wrong answers are as small as they can be without becoming undefined.
-    if !fault.is_wrong_answer() || parts.is_empty() && matches!(campaign.oracle, Oracle::Llc { .. }) {
+    } else {
+        // llvm-reduce would make a program undefined, which matters only if it is to run.
         reduce(campaign, &specimen, &tool, &fault)?;
+    }
+    Ok(())
+}
+
+/// Leaves out runs of parts, from long ones down to single ones, as long as the sample still `fails`.
+fn omit_parts(campaign: &Campaign, sample: &mut Sample, fails: impl Fn(&Sample) -> bool) -> Result<()> {
+    let (start, mut length) = (Instant::now(), usize::MAX);
+    while length > 1 {
+        let parts = (campaign.parts)(sample)?;
+        length = length.min(parts.len()).div_ceil(2).max(1);
+        for run in parts.chunks(length).take_while(|_| start.elapsed().as_secs() < REDUCTION_SECONDS) {
+            let mut smaller = sample.clone();
+            smaller.omitted.extend(run);
+            if fails(&smaller) {
+                *sample = smaller;
+            }
+        }
     }
     Ok(())
 }
@@ -116,26 +129,25 @@ fn reduce(campaign: &Campaign, specimen: &Specimen, tool: &BackEnd, fault: &Faul
     let (target, tool) = (format!("--target={}", specimen.flavor.target), format!("--tool={}", tool.words.join(" ")));
     let (kind, asm) = (fault.kind(), specimen.flavor.asm.then_some("--asm"));
     let test = ["fuzz", campaign.name, &target, &tool].into_iter().chain(asm).chain(["--fails-with", &kind]);
-    let mut reducer =
-        command!("timeout", REDUCTION_SECONDS, llvm("llvm-reduce").get_program(), "--test", std::env::current_exe()?);
+    let mut reducer = command!(
+        "timeout",
+        REDUCTION_SECONDS.to_string(),
+        llvm("llvm-reduce").get_program(),
+        "--test",
+        std::env::current_exe()?
+    );
     reducer.args(test.map(|word| format!("--test-arg={word}")));
-    reducer.args(fault.is_wrong_answer().then(|| format!("--delta-passes={GENTLE_PASSES}")));
     reducer.arg(&text).arg("-o").arg(&reduced).finish()?;
     println!("  reduced to {} lines: {}", fs::read_to_string(&reduced)?.lines().count(), reduced.display());
     Ok(())
 }
 
 /// Succeeds if `tool` fails `candidate` with this `kind` of fault.
-pub fn check_failure(campaign: &Campaign, candidate: &Specimen, tool: &BackEnd, kind: &str) -> Result<()> {
+pub fn check_failure(candidate: &Specimen, tool: &BackEnd, kind: &str) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let specimen = Specimen { module: folder.path().join("candidate.ll"), ..candidate.clone() };
     fs::copy(&candidate.module, &specimen.module)?;
-    // A fault in the compiler shows without running anything.
-    let fault = Judge::new(Oracle::Checkers).fault(&specimen, tool).or_else(|| {
-        let mut judge = Judge::new(campaign.oracle);
-        let fault = (kind == Fault::WRONG_ANSWER).then(|| judge.fault(&specimen, tool))?;
-        fault.filter(|_| judge.references_agree())
-    });
+    let fault = Judge::new(Oracle::Checkers).fault(&specimen, tool);
     ensure!(fault.is_some_and(|fault| fault.kind() == kind), "it does not fail so");
     Ok(())
 }

@@ -17,7 +17,7 @@ pub(super) const CAMPAIGN: Campaign = Campaign {
     batch: BATCH,
     count: || 3000,
     write,
-    parts: |sample| statements::module(sample.seeds.clone(), &sample.omitted).1,
+    parts: |sample| Ok(statements::module(sample.seeds.clone(), &sample.omitted).1),
     oracle: Oracle::Llc { driver: "functions.cpp" },
 };
 

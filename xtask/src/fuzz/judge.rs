@@ -74,8 +74,6 @@ pub struct Fault {
 }
 
 impl Fault {
-    pub const WRONG_ANSWER: &str = "a wrong answer";
-
     pub fn is_wrong_answer(&self) -> bool {
         !self.is_in_compiler
     }
@@ -83,7 +81,7 @@ impl Fault {
     /// What stays the same while a module is reduced: the place of a panic, or a message without names and numbers.
     pub fn kind(&self) -> String {
         if self.is_wrong_answer() {
-            return Self::WRONG_ANSWER.into();
+            return "a wrong answer".into();
         }
         if let Some((_, place)) = self.message.split_once("panicked at ") {
             return place.lines().next().unwrap_or_default().into();

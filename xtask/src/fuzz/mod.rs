@@ -62,8 +62,8 @@ struct Campaign {
     count: fn() -> u64,
     /// Makes the modules of a sample, for each flavor, in an empty folder. All of them should print the same.
     write: fn(&Sample, &[Flavor], &Path) -> Result<Vec<Specimen>>,
-    /// The parts that a sample may leave out.
-    parts: fn(&Sample) -> Vec<u64>,
+    /// The parts that a sample has, and may leave out.
+    parts: fn(&Sample) -> Result<Vec<u64>>,
     oracle: Oracle,
 }
 
@@ -90,9 +90,9 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     let tool = || BackEnd::chosen(arguments.tool.as_deref());
     for name in &arguments.campaigns {
         match (CAMPAIGNS.iter().find(|campaign| campaign.name == name), &arguments.fails_with[..]) {
-            (Some(campaign), [fault, module]) => {
+            (Some(_), [fault, module]) => {
                 let specimen = Specimen { module: PathBuf::from(module), flavor: flavors[0].clone(), settings: &[] };
-                explain::check_failure(campaign, &specimen, &tool()?, fault)?
+                explain::check_failure(&specimen, &tool()?, fault)?
             }
             (Some(campaign), _) => run(campaign, arguments, &flavors, &tool()?)?,
             (None, _) if name == "limits" => limits::check(&flavors, &tool()?)?,

@@ -15,7 +15,7 @@ pub(super) const CAMPAIGN: Campaign = Campaign {
     batch: 20,
     count: || 1000,
     write,
-    parts: |_| Vec::new(),
+    parts: |_| Ok(Vec::new()),
     oracle: Oracle::Checkers,
 };
 

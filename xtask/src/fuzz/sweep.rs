@@ -24,7 +24,7 @@ pub(super) const CAMPAIGN: Campaign = Campaign {
     batch: 100,
     count: || OPERATIONS.len() as u64,
     write,
-    parts: |_| Vec::new(),
+    parts: |_| Ok(Vec::new()),
     oracle: Oracle::Driver { driver: "sweep.cpp" },
 };
 
