@@ -1,5 +1,5 @@
-//! Takes any bytes through the whole pipeline, with the checkers on. They must compile, or be refused as the input's
-//! fault. libFuzzer catches crashes, hangs and runaway allocation.
+//! Takes any bytes through the whole pipeline, as users run it and then with the checkers on. They must compile, or be
+//! refused as the input's fault. libFuzzer catches crashes, hangs and runaway allocation.
 
 mod bitcode;
 mod failures;
@@ -18,6 +18,9 @@ use skelp_ir::GlobalKind;
 /// A few bytes of input may ask for gigabytes of zeros.
 const MOST_WRITTEN: u64 = 1 << 24;
 
+/// The allocation checker's work is the product of a function's blocks and values, so it gets no larger output.
+const MOST_CHECKED: u64 = 1 << 16;
+
 /// An input that takes longer stays out of the corpus, where its offspring would use up the time.
 const SLOW: Duration = Duration::from_millis(60);
 
@@ -34,6 +37,9 @@ fuzz_target!(|input: &[u8]| -> Corpus {
         let output = skelp::compile(input, &options)?;
         if output.size() <= MOST_WRITTEN {
             output.write_to(&mut io::sink()).unwrap();
+        }
+        if output.size() <= MOST_CHECKED {
+            skelp::compile(input, &Options { verify: true, ..options.clone() })?;
         }
         Ok(())
     });
@@ -116,7 +122,6 @@ fn options_for(input: &[u8]) -> (Options, String) {
         cpu: cpu.into(),
         position_independent,
         few_registers,
-        verify: true,
         threads: Some(std::num::NonZeroUsize::MIN),
         // Inline assembly can read files and loop, so no real assembler gets any.
         assembler: Some("/dev/null".into()),
