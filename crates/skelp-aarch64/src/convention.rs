@@ -44,10 +44,9 @@ fn argument_register(convention: Convention, ty: Type, taken: u8) -> Option<Regi
 pub fn lay_out_arguments(
     convention: Convention,
     variadic: bool,
-    result_address: bool,
     arguments: impl Iterator<Item = (Type, Passing)>,
 ) -> ArgumentLayout {
-    let mut layout = ArgumentLayout { result_address: result_address.then_some(RESULT_ADDRESS), ..Default::default() };
+    let mut layout = ArgumentLayout::default();
     let convention = if variadic && convention == Convention::PreserveNone { Convention::C } else { convention };
     let mut arguments = arguments.peekable();
     while let Some(first) = arguments.next() {

@@ -17,6 +17,7 @@ impl Legality for AArch64 {
             narrowest_vector: if neon { 64 } else { 0 },
             widest_vector: if neon { 128 } else { 0 },
             widens_short_arguments: true,
+            longest_mask_argument: 16,
             long_double: Type::F128,
             exchanges_pairs: true,
             needs_alignment: false,
@@ -43,6 +44,10 @@ impl Legality for AArch64 {
 
     fn interleaves(&self) -> bool {
         self.offers(Features::NEON)
+    }
+
+    fn returns_in_registers(&self, _: Convention, types: &[Type]) -> bool {
+        crate::convention::lay_out_results(types.iter().copied()).is_some()
     }
 
     fn variadic_list_size(&self, _: Convention) -> u64 {

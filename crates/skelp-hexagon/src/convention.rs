@@ -24,12 +24,8 @@ fn take_register(taken: &mut u8, count: u8, ty: Type) -> Option<Register> {
 }
 
 #[inline]
-pub fn lay_out_arguments(result_address: bool, arguments: impl Iterator<Item = (Type, Passing)>) -> ArgumentLayout {
-    let mut layout = ArgumentLayout {
-        result_address: result_address.then_some(r(0)),
-        general_registers: result_address.into(),
-        ..Default::default()
-    };
+pub fn lay_out_arguments(arguments: impl Iterator<Item = (Type, Passing)>) -> ArgumentLayout {
+    let mut layout = ArgumentLayout::default();
     for (ty, passing) in arguments {
         if passing.flags.contains(PassingFlags::SPLIT) {
             layout.general_registers = layout.general_registers.next_multiple_of(2);

@@ -64,6 +64,10 @@ impl Legality for Hexagon {
         if is_renamed { format!("__hexagon{}", &name[1..]) } else { name }
     }
 
+    fn returns_in_registers(&self, _: Convention, types: &[Type]) -> bool {
+        crate::convention::lay_out_results(types.iter().copied()).is_some()
+    }
+
     fn variadic_list_size(&self, _: Convention) -> u64 {
         4
     }

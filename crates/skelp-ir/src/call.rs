@@ -32,8 +32,10 @@ bitflags::bitflags! {
         const CONTINUES = 1 << 6;
         /// The first part of a value that legalisation split.
         const SPLIT = 1 << 7;
-        /// A leaf of an array, other than its first.
+        /// A leaf, other than the first, of an array whose leaves all have one type.
         const LATER_ELEMENT = 1 << 8;
+        /// A leaf of a structure or array.
+        const MEMBER = 1 << 9;
     }
 }
 
@@ -43,7 +45,7 @@ pub struct Passing {
     pub flags: PassingFlags,
     /// Of the `BY_VALUE` copy, of the whole of a `SPLIT` value, or as `alignstack` states it.
     pub alignment: Alignment,
-    /// The bytes of a `BY_VALUE` copy or of an indirect assembly operand, or the parts of a `SPLIT` scalar.
+    /// The bytes of a `BY_VALUE` copy or of an indirect assembly operand, or the bits of a `SPLIT` scalar.
     pub size: u32,
 }
 
@@ -99,6 +101,14 @@ pub enum Callee {
     StackMap,
 }
 
+/// How results lie in memory, which is where they come back if the registers cannot hold them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ResultLayout {
+    /// One entry of `Function::words` for each leaf of a structure or array; none for a scalar or a vector.
+    pub offsets: Span,
+    pub alignment: Alignment,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CallSite {
     pub callee: Callee,
@@ -108,6 +118,7 @@ pub struct CallSite {
     pub passing: Span,
     /// The `Op::Result` values, in `Function::lists`.
     pub results: Span,
+    pub result_layout: ResultLayout,
     pub result_extension: Option<Sign>,
 }
 
@@ -119,6 +130,7 @@ pub struct Signature {
     /// One entry of `Function::passing` per parameter of the entry block.
     pub passing: Span,
     pub results: Vec<crate::Type>,
+    pub result_layout: ResultLayout,
     pub result_extension: Option<Sign>,
 }
 

@@ -222,8 +222,6 @@ pub struct FunctionAttributes {
     pub probe_interval: Option<u32>,
     /// `alignstack`.
     pub stack_alignment: Option<Alignment>,
-    /// `min-legal-vector-width`, in bits.
-    pub vector_width: Option<u32>,
 }
 
 bitflags::bitflags! {

@@ -39,16 +39,14 @@ pub fn preserved(convention: Convention) -> RegisterSet {
 pub fn lay_out_arguments(
     convention: Convention,
     variadic: bool,
-    result_address: bool,
     arguments: impl Iterator<Item = (Type, Passing)>,
 ) -> ArgumentLayout {
     let (general, vector) = argument_registers(convention);
-    let mut layout = ArgumentLayout { general_registers: result_address.into(), ..ArgumentLayout::default() };
-    layout.result_address = result_address.then_some(general[0]);
+    let mut layout = ArgumentLayout::default();
     if convention == Convention::Win64 {
         arguments.for_each(|(ty, passing)| place_for_windows(&mut layout, ty, passing, variadic));
         // The callee may store its register arguments in the first four slots.
-        layout.stack_bytes = 8 * (layout.placements.len() as u32 + u32::from(result_address)).max(4);
+        layout.stack_bytes = 8 * (layout.placements.len() as u32).max(4);
         return layout;
     }
 
@@ -62,8 +60,8 @@ pub fn lay_out_arguments(
         } else if has(PassingFlags::NEST) {
             Some(R10)
         } else if ty.is_integer() {
-            // An `i128` is never divided between a register and the stack.
-            let is_pair = has(PassingFlags::SPLIT) && passing.size == 2 && passing.alignment.bytes() == 16;
+            // An `i128` is not divided between a register and the stack, unless it is a member.
+            let is_pair = has(PassingFlags::SPLIT) && !has(PassingFlags::MEMBER) && passing.size == 128;
             pair_on_stack &= has(PassingFlags::CONTINUES);
             if is_pair && usize::from(layout.general_registers) + 2 > general.len() {
                 (pair_on_stack, alignment) = (true, passing.alignment);
@@ -93,7 +91,7 @@ fn take(registers: &[Register], taken: &mut u8) -> Option<Register> {
 
 /// Each argument has one eight-byte position, and the first four positions are registers.
 fn place_for_windows(layout: &mut ArgumentLayout, ty: Type, passing: Passing, variadic: bool) {
-    let position = layout.placements.len() + usize::from(layout.result_address.is_some());
+    let position = layout.placements.len();
     let by_reference = passing.flags.contains(PassingFlags::BY_VALUE) || ty.bytes() > 8;
     let mut placement = Placement { by_reference, ..Place::Stack(8 * position as u32).into() };
     if let Some(&general) = WINDOWS_GENERAL.get(position) {

@@ -24,6 +24,7 @@ impl Legality for X86 {
             narrowest_vector: if sse { 128 } else { 0 },
             widest_vector: widest.map_or(0, |(_, bits)| bits),
             widens_short_arguments: false,
+            longest_mask_argument: if self.offers(Features::AVX512BW) { 64 } else { 32 },
             long_double: Type::F80,
             exchanges_pairs: self.offers(Features::CX16),
             needs_alignment: false,
@@ -42,6 +43,10 @@ impl Legality for X86 {
 
     fn updates_in_place(&self, op: AtomicOp) -> bool {
         matches!(op, AtomicOp::And | AtomicOp::Or | AtomicOp::Xor)
+    }
+
+    fn returns_in_registers(&self, convention: Convention, types: &[Type]) -> bool {
+        crate::convention::lay_out_results(convention, self.offers(Features::X87), types.iter().copied()).is_some()
     }
 
     fn variadic_list_size(&self, convention: Convention) -> u64 {

@@ -19,3 +19,9 @@ define void @indirect(ptr sret([4 x i64]) %out, i64 %a) nounwind {
   store i64 %a, ptr %out
   ret void
 }
+
+; An array with leaves of two types is not kept together, so its first takes the last register.
+define double @mixed([7 x double] %registers, [2 x { double, double, i8 }] %array) nounwind {
+  %first = extractvalue [2 x { double, double, i8 }] %array, 0, 0
+  ret double %first
+}

@@ -37,3 +37,12 @@ indirect:
 	str	x0, [x8]
 	ret
 	.size	indirect, .-indirect
+	.text
+	.p2align	2
+	.globl	mixed
+	.type	mixed,@function
+mixed:
+.LBB4_0:
+	fmov	d0, d7
+	ret
+	.size	mixed, .-mixed

@@ -13,3 +13,9 @@ define i32 @unaligned([8 x i64] %registers, i64 %odd, <5 x i32> %a) nounwind {
   %first = extractelement <5 x i32> %a, i32 0
   ret i32 %first
 }
+
+; No register holds the widened lanes, so they go one by one.
+define i24 @odd_lanes(<8 x i24> %vector) nounwind {
+  %lane = extractelement <8 x i24> %vector, i32 1
+  ret i24 %lane
+}

@@ -27,3 +27,12 @@ unaligned:
 	ldr	w0, [sp, #8]
 	ret
 	.size	unaligned, .-unaligned
+	.text
+	.p2align	2
+	.globl	odd_lanes
+	.type	odd_lanes,@function
+odd_lanes:
+.LBB2_0:
+	mov	w0, w1
+	ret
+	.size	odd_lanes, .-odd_lanes

@@ -27,3 +27,8 @@ define <2 x float> @lanes(i32 %first, <2 x float> %vector) nounwind {
 define i32 @after_short_lanes(i32 %first, <2 x i8> %vector, i32 %last) nounwind {
   ret i32 %last
 }
+
+; Eight lanes of `i1` take a pair, and odd lanes are widened to fill a register.
+define i32 @after_predicates(<16 x i1> %mask, <4 x i4> %odd, i32 %last) nounwind {
+  ret i32 %last
+}

@@ -62,3 +62,12 @@ after_short_lanes:
 	{ r0 = r4
 	  jumpr r31 }
 	.size	after_short_lanes, .-after_short_lanes
+	.text
+	.p2align	4
+	.globl	after_predicates
+	.type	after_predicates,@function
+after_predicates:
+.LBB6_0:
+	{ r0 = r5
+	  jumpr r31 }
+	.size	after_predicates, .-after_predicates

@@ -25,10 +25,9 @@ impl<'a> CallRules<'a> for AArch64Rules<'a> {
         &self,
         convention: Convention,
         variadic: bool,
-        result_address: bool,
         arguments: impl Iterator<Item = (Type, Passing)>,
     ) -> ArgumentLayout {
-        convention::lay_out_arguments(convention, variadic, result_address, arguments)
+        convention::lay_out_arguments(convention, variadic, arguments)
     }
 
     #[inline]

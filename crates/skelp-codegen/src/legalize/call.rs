@@ -10,38 +10,67 @@ use smallvec::{SmallVec, smallvec};
 
 use super::lowering::{List, Lowering};
 use super::parts::Shape;
+use super::results::RESULT_ADDRESS;
 
 /// Values that came in as legal parts, each with the pieces to put it together from.
 type Arrivals = Vec<(Value, List)>;
 
 impl Lowering<'_> {
     /// The pieces in which a value crosses a call, as llc passes it: whole, in wider lanes, or lane by lane.
-    fn pieces(&self, ty: Type) -> (Type, u32) {
+    pub fn pieces(&self, ty: Type) -> (Type, u32) {
         let lanes = ty.lanes();
         let shape = self.shape(ty);
         if !ty.is_vector() || shape == Shape::Legal {
             return (ty, 1);
         }
-        if self.is_passed_as_integer(ty) {
-            return (Type::integer(ty.bits()), 1);
+        if lanes == 1 && matches!(ty.lane(), Type::F16 | Type::BF16) && self.types.widest_vector != 0 {
+            // It takes the place of a vector on the stack.
+            return (ty.lane().vector(2), 1);
         }
-        let is_odd = ty.lane().is_integer() && !self.types.is_lane(ty.lane()) && ty.lane_bits() < 64;
-        let fills_half = ty.bits() <= self.types.narrowest_vector / 2;
-        let is_short = self.types.widens_short_arguments && ty.lane().is_integer() && !is_odd && fills_half;
+        let sent = self.with_wider_lanes(ty).unwrap_or(ty);
         let padded_bits = ty.bits().next_power_of_two();
         let pads_to_register = (self.types.narrowest_vector..=self.types.widest_vector).contains(&padded_bits)
             || !ty.lane().is_integer() && padded_bits < self.types.narrowest_vector;
-        if (is_short || is_odd && lanes > 1) && lanes.is_power_of_two() && self.types.widest_vector != 0 {
-            let width = (self.types.narrowest_vector / lanes).max(ty.lane_bits().next_power_of_two()).clamp(8, 64);
-            (ty.with_lane(Type::integer(width)), 1)
-        } else if shape != Shape::Lanes && !is_odd && !is_short && (lanes.is_power_of_two() || pads_to_register) {
-            (ty, 1)
+        let is_whole =
+            shape != Shape::Lanes && !self.wants_wider_lanes(ty) && (lanes.is_power_of_two() || pads_to_register);
+        if self.is_passed_as_integer(sent) {
+            (Type::integer(sent.bits()), 1)
+        } else if sent != ty || is_whole {
+            (sent, 1)
         } else if ty.lane() == Type::I64 && self.types.contains(Type::I64.vector(1)) {
             // Each lane is a vector of its own, and goes where a `double` would.
             (Type::F64, lanes)
         } else {
             (ty.lane(), lanes)
         }
+    }
+
+    /// Whether the lanes of the vector `ty` are integers that cannot cross a call in a register as they are.
+    fn wants_wider_lanes(&self, ty: Type) -> bool {
+        let is_odd = !matches!(ty.lane_bits(), 8 | 16 | 32 | 64..);
+        let is_short = self.types.widens_short_arguments && ty.bits() <= self.types.narrowest_vector / 2;
+        ty.lane().is_integer() && (is_odd || is_short)
+    }
+
+    /// The vector that crosses a call in place of `ty`, if its lanes are widened to fill a register.
+    fn with_wider_lanes(&self, ty: Type) -> Option<Type> {
+        let (lanes, has_pairs) = (ty.lanes(), self.rules.context.target.registers().has_pairs());
+        let widened = |bits: u32| {
+            let width = (bits / lanes.next_power_of_two()).max(ty.lane_bits().next_power_of_two());
+            ty.with_lane(Type::integer(width.clamp(8, 64)))
+        };
+        if !self.wants_wider_lanes(ty) || lanes == 1 && !self.types.is_lane(ty.lane()) {
+            return None;
+        }
+        if has_pairs && ty.lane() == Type::I1 {
+            // A predicate has up to eight lanes, and crosses a call as a pair.
+            return Some(widened(64)).filter(|&wide| self.is_passed_as_integer(wide));
+        }
+        if ty.lane() == Type::I1 && lanes > self.types.longest_mask_argument {
+            return None;
+        }
+        let (least, most) = if has_pairs { (32, 64) } else { (self.types.narrowest_vector, self.types.widest_vector) };
+        Some(widened(least)).filter(|wide| lanes.is_power_of_two() && wide.bits() <= most)
     }
 
     /// Whether `ty` is a vector of integers that pads to a register or a pair, or halves to pairs, on a target that has
@@ -58,12 +87,24 @@ impl Lowering<'_> {
             && self.rules.context.target.registers().has_pairs()
     }
 
+    /// Whether `ty` crosses a call as one integer.
+    fn is_packed(&self, ty: Type) -> bool {
+        ty.is_vector() && self.is_passed_as_integer(self.with_wider_lanes(ty).unwrap_or(ty))
+    }
+
     /// Appends the legal values in which `value` is passed or returned.
     fn send(&mut self, value: Value, extension: Option<Sign>, leaves: &mut List) {
         let ty = self.type_of(value);
         let pieces = match (self.pieces(ty).0, extension) {
+            (piece, _) if piece.lanes() > ty.lanes() => {
+                let lane = self.lanes_of(value)[0];
+                smallvec![self.vector_from(piece, &[lane; 2])]
+            }
             (piece, _) if piece.is_vector() => smallvec![self.resize(value, Sign::Signed, piece)],
-            (piece, _) if self.is_passed_as_integer(ty) => smallvec![self.bitcast(value, piece)],
+            (piece, _) if self.is_packed(ty) => {
+                let wide = self.resize(value, Sign::Signed, self.with_wider_lanes(ty).unwrap_or(ty));
+                smallvec![self.bitcast(wide, piece)]
+            }
             (piece, _) if ty.is_vector() => {
                 let pieces = self.bitcast(value, ty.with_lane(piece));
                 self.lanes_of(pieces)
@@ -93,10 +134,14 @@ impl Lowering<'_> {
     fn put_together(&mut self, arrivals: Arrivals) {
         for (value, pieces) in arrivals {
             let ty = self.type_of(value);
-            let whole = if self.type_of(pieces[0]).is_vector() {
+            let whole = if self.type_of(pieces[0]).lanes() > ty.lanes() {
+                let lanes = self.lanes_of(pieces[0]);
+                self.vector_from(ty, &lanes[..1])
+            } else if self.type_of(pieces[0]).is_vector() {
                 self.unary(Op::Truncate, ty, pieces[0])
-            } else if self.is_passed_as_integer(ty) {
-                self.bitcast(pieces[0], ty)
+            } else if self.is_packed(ty) {
+                let wide = self.bitcast(pieces[0], self.with_wider_lanes(ty).unwrap_or(ty));
+                self.resize(wide, Sign::Signed, ty)
             } else {
                 let pieces = self.vector_from(ty.with_lane(self.type_of(pieces[0])), &pieces);
                 self.bitcast(pieces, ty)
@@ -113,27 +158,18 @@ impl Lowering<'_> {
         let largest = if ty.is_vector() { self.types.widest_vector.max(128) / 8 } else { 16 };
         let alignment = Alignment::at_least(u64::from(ty.bytes().min(largest)));
         let part = |flag| Passing { flags: whole.flags | flag, alignment, size: 0 };
-        let size = if ty.is_vector() { 0 } else { count as u32 };
+        let size = if ty.is_vector() { 0 } else { ty.bits() };
         self.function.passing.push(Passing { size, ..part(PassingFlags::SPLIT) });
         self.function.passing.extend(std::iter::repeat_n(part(PassingFlags::CONTINUES), count - 1));
-    }
-
-    pub fn split_result_types(&mut self) {
-        if self.function.signature.results.iter().all(|&ty| self.types.contains(ty)) {
-            return;
-        }
-        let mut leaves = List::new();
-        for position in 0..self.function.signature.results.len() {
-            let (piece, count) = self.pieces(self.function.signature.results[position]);
-            let sample = self.fresh(piece, Op::Undefined);
-            (0..count).for_each(|_| self.flatten(sample, &mut leaves));
-        }
-        self.function.signature.results = leaves.iter().map(|&leaf| self.type_of(leaf)).collect();
     }
 
     pub fn receive_parameters(&mut self) {
         let (mut leaves, mut arrivals) = (List::new(), Arrivals::new());
         let (old, start) = (self.function.signature.passing, self.function.passing.len());
+        if self.result_address != Value::NONE {
+            leaves.push(self.result_address);
+            self.function.passing.push(RESULT_ADDRESS);
+        }
         for (parameter, position) in
             List::from_slice(self.function.parameters(Block::ENTRY)).into_iter().zip(old.range())
         {
@@ -146,19 +182,24 @@ impl Lowering<'_> {
         self.put_together(arrivals);
     }
 
-    pub fn lower_return(&mut self, instruction: Instruction) -> Value {
+    pub fn lower_return(&mut self, instruction: Instruction) {
         let mut leaves = List::new();
-        for value in self.operands(&instruction) {
-            self.send(value, self.function.signature.result_extension, &mut leaves);
+        if self.result_address != Value::NONE {
+            self.store_results(&instruction);
+        } else {
+            for value in self.operands(&instruction) {
+                self.send(value, self.function.signature.result_extension, &mut leaves);
+            }
         }
         let list = self.function.list(&leaves);
-        self.function.append(Instruction::listed(Op::Return, Type::VOID, list))
+        self.function.append(Instruction::listed(Op::Return, Type::VOID, list));
     }
 
     /// Adds `call` with its arguments and results split, and updates its site.
     pub fn lower_call(&mut self, call: Instruction) {
-        let site = self.function.calls[call.index() as usize];
-        let mut leaves = List::new();
+        let mut site = self.function.calls[call.index() as usize];
+        let memory = self.memory_for_results(&mut site);
+        let mut leaves = List::from_iter(memory);
         // Sending an argument may itself add a call, so its description waits.
         let mut descriptions = SmallVec::<[_; 8]>::new();
         for (position, operand) in self.operands(&call).into_iter().enumerate() {
@@ -167,11 +208,13 @@ impl Lowering<'_> {
             descriptions.extend(passing.map(|passing| (passing, self.type_of(operand), leaves.len() - before)));
         }
         let start = self.function.passing.len();
+        self.function.passing.extend(memory.map(|_| RESULT_ADDRESS));
         descriptions.into_iter().for_each(|(passing, ty, count)| self.describe(passing, ty, count));
         let passing = Span::new(start, self.function.passing.len());
 
         let (mut results, mut arrivals) = (List::new(), Arrivals::new());
-        for result in List::from_slice(site.results.of(&self.function.lists)) {
+        let in_registers = if memory.is_none() { site.results } else { Span::EMPTY };
+        for result in List::from_slice(in_registers.of(&self.function.lists)) {
             let first = results.len();
             self.expect(result, Op::Result, &mut results, &mut arrivals);
             for (&part, number) in results[first..].iter().zip(0..) {
@@ -182,11 +225,12 @@ impl Lowering<'_> {
         self.function.calls[call.index() as usize] = CallSite { passing, results, ..site };
         self.function
             .append(Instruction::listed(call.op, call.ty, operands).with_flags(call.flags).with_index(call.index()));
-        if call.op == Op::Invoke && !arrivals.is_empty() {
-            self.continue_on_normal_edge(|this| this.put_together(arrivals));
-        } else {
-            self.put_together(arrivals);
-        }
+        let has_more = memory.is_some() || !arrivals.is_empty();
+        let finish = |this: &mut Self| match memory {
+            Some(address) => this.load_results(&site, address),
+            None => this.put_together(arrivals),
+        };
+        if call.op == Op::Invoke && has_more { self.continue_on_normal_edge(finish) } else { finish(self) }
     }
 
     /// Adds a call that cannot unwind. `operands` end with the callee, if it is one of them.

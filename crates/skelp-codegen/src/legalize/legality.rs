@@ -68,6 +68,9 @@ pub trait Legality {
         name
     }
 
+    /// Whether the convention has registers for results of these legal types. It must for any one of them.
+    fn returns_in_registers(&self, convention: Convention, types: &[Type]) -> bool;
+
     /// The bytes of a `va_list` in a function of this convention.
     fn variadic_list_size(&self, convention: Convention) -> u64;
 
@@ -90,6 +93,8 @@ pub struct LegalTypes {
     pub widest_vector: u32,
     /// Whether a vector of integers that fills at most half a register crosses a call in wider lanes, not padded.
     pub widens_short_arguments: bool,
+    /// The most lanes of `i1` that cross a call in one vector register.
+    pub longest_mask_argument: u32,
     /// The type of the C library's functions whose names end in `l`.
     pub long_double: Type,
     /// Whether the selector takes `Callee::CompareExchangePair`.

@@ -54,6 +54,12 @@ pub struct Lowering<'a> {
     pub block: Block,
     /// The edges of the block being rewritten, which go to the last of the blocks that it becomes.
     pub exits: Span,
+    /// The last instruction that the block had.
+    pub terminator: Value,
+    /// The parameter that says where the results go, or `NONE` if they go in registers.
+    pub result_address: Value,
+    /// Whether a call in this block was given that address.
+    pub has_stored_results: bool,
     /// The row being lowered, and the one before it in its block or `NONE`.
     pub current: Value,
     pub previous: Value,
@@ -78,6 +84,9 @@ impl<'a> Lowering<'a> {
             tables,
             block: Block::ENTRY,
             exits: Span::EMPTY,
+            terminator: Value::NONE,
+            result_address: Value::NONE,
+            has_stored_results: false,
             current: Value::NONE,
             previous: Value::NONE,
             scratch: Value::NONE,
@@ -94,6 +103,7 @@ impl<'a> Lowering<'a> {
             return;
         }
         (self.block, self.exits, self.previous) = (block, self.function.blocks[block].edges, Value::NONE);
+        self.terminator = self.function.terminator(block);
         let old = self.function.begin_block(block);
         if is_split && block == Block::ENTRY {
             self.receive_parameters();
@@ -151,6 +161,7 @@ impl<'a> Lowering<'a> {
                 let sorted = self.load_sorted(row, fields);
                 self.define(value, sorted);
             }
+            Op::Return => self.lower_return(row),
             Op::Store if self.store_interleaved(&row).is_some() => {}
             _ => {
                 let result = self.vector_idiom(&written).unwrap_or_else(|| self.emit(row));
@@ -216,7 +227,6 @@ impl<'a> Lowering<'a> {
             }
             VariadicCopy => self.lower_variadic_copy(instruction),
             VariadicArgument => self.lower_variadic_argument(instruction),
-            Return => self.lower_return(instruction),
             Bitcast => self.lower_bitcast(instruction.operand(0), ty),
             Freeze => self.lower_freeze(instruction),
             Select if source == Type::I1 => self.lower_select(instruction),

@@ -24,6 +24,7 @@ mod lowering;
 mod memory;
 mod memory_comparison;
 mod parts;
+mod results;
 mod rules;
 mod transfer;
 mod variadic;
@@ -71,7 +72,9 @@ impl Legalizer {
     fn scan(&mut self, rules: &Rules, function: &mut Function) -> Mark {
         self.marks.clear();
         let (mut sums_lanes, mut shuffles) = (false, false);
-        let mut has_illegal_type = !function.signature.results.iter().all(|&ty| rules.types.contains(ty));
+        let mut has_illegal_type = !function.signature.results.iter().all(|&ty| rules.types.contains(ty))
+            || rules.returns_too_many(function)
+            || function.calls.iter().any(|site| rules.receives_too_many(function, site));
         for (value, row) in function.values.iter_enumerated() {
             if !rules.is_ordinary(row) && rules.should_lower(function, row) {
                 let is_illegal_type = !rules.types.contains(row.ty);
@@ -115,19 +118,26 @@ impl Legalizer {
         reached.clear();
         reached.resize(function.blocks.len(), false);
         let any_split = |values: &[Value]| values.iter().any(|&value| marks[value] == Mark::Type);
+        let mut lowering = Lowering::new(rules, function, tables);
+        lowering.lower_result_types();
+        let returns_in_memory = lowering.result_address != Value::NONE;
         let is_affected = |function: &Function, value: Value| {
             marks[value] != Mark::Legal
                 || any_split(function.operands(value))
-                || matches!(function[value].op, Op::Call | Op::Invoke)
-                    && any_split(function.call_site(value).results.of(&function.lists))
+                || match function[value].op {
+                    Op::Call | Op::Invoke => {
+                        let site = function.call_site(value);
+                        any_split(site.results.of(&function.lists)) || rules.receives_too_many(function, site)
+                    }
+                    op => op == Op::Return && returns_in_memory,
+                }
         };
 
-        let mut lowering = Lowering::new(rules, function, tables);
-        lowering.split_result_types();
         worklist.push(Block::ENTRY);
         reached[Block::ENTRY] = true;
         while let Some(block) = worklist.pop() {
-            let mut is_split = block == Block::ENTRY && any_split(lowering.function.parameters(block));
+            let mut is_split =
+                block == Block::ENTRY && (returns_in_memory || any_split(lowering.function.parameters(block)));
             for edge in lowering.function.edges_of(block) {
                 is_split |= any_split(lowering.function.arguments(edge));
                 if !std::mem::replace(&mut reached[edge.target], true) {

@@ -165,6 +165,18 @@ impl Lowering<'_> {
         }
     }
 
+    /// Appends the types of the rows that `fresh` would make.
+    pub fn list_legal_types(&self, ty: Type, types: &mut smallvec::SmallVec<[Type; 4]>) {
+        match self.shape(ty) {
+            Shape::Legal => types.push(ty),
+            Shape::Promoted(container) => self.list_legal_types(container, types),
+            _ => {
+                let (part, count) = self.layout(ty);
+                (0..count).for_each(|_| self.list_legal_types(part, types));
+            }
+        }
+    }
+
     /// Appends the legal values that hold `value`.
     pub fn flatten(&mut self, value: Value, leaves: &mut List) {
         if self.types.contains(self.type_of(value)) {

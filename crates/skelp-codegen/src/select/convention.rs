@@ -33,8 +33,6 @@ impl From<Place> for Placement {
 #[derive(Clone, Debug, Default)]
 pub struct ArgumentLayout {
     pub placements: SmallVec<[Placement; 8]>,
-    /// Where the address for results that do not fit in registers goes, if that was asked for.
-    pub result_address: Option<Register>,
     pub stack_bytes: u32,
     pub stack_alignment: Alignment,
     /// Whether the callee removes the stack arguments.

@@ -79,11 +79,9 @@ impl Selector {
             helpers: Helpers::default(),
             berths: None,
             taken_over: Value::NONE,
-            result_slots: FxHashMap::default(),
             selector_numbers: FxHashMap::default(),
             parameters: ArgumentLayout::default(),
-            result_places: None,
-            result_address: Virtual::NONE,
+            result_places: ResultPlaces::new(),
             saved_arguments: None,
             unnamed: Vec::new(),
             returns_twice: None,
@@ -126,16 +124,11 @@ pub struct Selection<'a> {
     pub(super) berths: Option<Box<Berths>>,
     /// An instruction with an effect that a later one has done, or `NONE`.
     pub(super) taken_over: Value,
-    /// For each call whose results do not fit in registers, the memory that they come back in.
-    pub(super) result_slots: FxHashMap<Value, SlotId>,
     /// The inverse of the machine function's `selectors`.
     pub(super) selector_numbers: FxHashMap<Option<ir::GlobalId>, u32>,
-    /// `None` if this function's results do not fit in registers.
-    pub(super) result_places: Option<ResultPlaces>,
+    pub(super) result_places: ResultPlaces,
     /// Whether the function calls one that returns twice, once that has been asked.
     pub(super) returns_twice: Option<bool>,
-    /// Where this function's results go if they do not fit in registers.
-    pub(super) result_address: Virtual,
     /// The definitions on entry of the argument registers that no parameter names.
     pub(super) unnamed: Vec<Operand>,
     /// False if a tail call may overwrite this function's stack arguments.

@@ -18,8 +18,7 @@ pub(super) fn tail_shift<'a>(rules: &mut impl Rules<'a>, plan: &Plan, returned: 
         && returned.iter().zip(plan.results).all(|(returned, result)| returned == result || is_undefined(returned))
         && plan.result_places == rules.result_places
         && signature.result_extension.is_none_or(|sign| site.result_extension == Some(sign));
-    let stays_in_registers =
-        |places: &Option<ResultPlaces>| places.as_ref().is_some_and(|places| !places.contains(&Place::RegisterStack));
+    let stays_in_registers = |places: &ResultPlaces| !places.contains(&Place::RegisterStack);
     let drops_results = returned.iter().all(is_undefined)
         && stays_in_registers(&plan.result_places)
         && stays_in_registers(&rules.result_places);
@@ -37,7 +36,6 @@ pub(super) fn tail_shift<'a>(rules: &mut impl Rules<'a>, plan: &Plan, returned: 
     let is_restored = |place| matches!(place, Place::Register(register) if saved.contains(register));
     let saves_scratch = matches!(signature.convention, Convention::PreserveMost | Convention::PreserveAll);
     let arguments_survive = plan.layout.placements.iter().all(|it| !it.by_reference && !is_restored(it.place))
-        && !plan.layout.result_address.map(Place::Register).is_some_and(is_restored)
         && !(saves_scratch && site.flags.contains(CallFlags::VARIADIC));
     if !((passes_results_on || drops_results)
         && (returns_its_address || guaranteed)

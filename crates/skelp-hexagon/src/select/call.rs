@@ -25,10 +25,9 @@ impl<'a> CallRules<'a> for HexagonRules<'a> {
         &self,
         _: Convention,
         _: bool,
-        result_address: bool,
         arguments: impl Iterator<Item = (Type, Passing)>,
     ) -> ArgumentLayout {
-        convention::lay_out_arguments(result_address, arguments)
+        convention::lay_out_arguments(arguments)
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use skelp_ir::{
     CallFlags, CallSite, Callee, Convention, Error, Flags, GlobalId, Instruction, Op, Passing, PassingFlags, Result,
-    Span, Type, Value,
+    ResultLayout, Span, Type, Value,
 };
 use smallvec::SmallVec;
 
@@ -121,7 +121,7 @@ impl<'a> Builder<'a> {
             return Err(refusal.clone());
         }
         if !self.state.positions.is_empty() {
-            self.mark_elements(passing, &type_of);
+            self.mark_members(passing, &type_of)?;
         }
         for &(position, stated) in &list.parameters {
             let Some(ty) = type_of(self, position as usize) else {
@@ -148,19 +148,23 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// Some conventions keep the elements of an array together.
+    /// Some conventions treat members unlike whole arguments, or keep an array together if its leaves have one type.
     #[inline(never)]
-    fn mark_elements(&mut self, passing: Span, type_of: &dyn Fn(&Self, usize) -> Option<SourceType>) {
+    fn mark_members(&mut self, passing: Span, type_of: &dyn Fn(&Self, usize) -> Option<SourceType>) -> Result<()> {
         for position in 0..self.state.positions.len() - 1 {
-            if type_of(self, position)
-                .and_then(|ty| self.scope.composite(ty))
-                .is_some_and(|ty| ty.second_element().is_some())
-            {
-                let leaves = self.first_leaf_of(position)..self.first_leaf_of(position + 1);
-                let later = passing.of_mut(&mut self.out.passing)[leaves].iter_mut().skip(1);
-                later.for_each(|leaf| leaf.flags |= PassingFlags::LATER_ELEMENT);
+            let Some(ty) = type_of(self, position).filter(|ty| !ty.is_leaf()) else { continue };
+            let mut later = PassingFlags::MEMBER;
+            if self.scope.composite(ty).is_some_and(|ty| ty.second_element().is_some()) {
+                self.flatten(ty)?;
+                let is_uniform = self.state.flattened.windows(2).all(|pair| pair[0].0 == pair[1].0);
+                later.set(PassingFlags::LATER_ELEMENT, is_uniform);
+            }
+            let leaves = self.first_leaf_of(position)..self.first_leaf_of(position + 1);
+            for (index, leaf) in passing.of_mut(&mut self.out.passing)[leaves].iter_mut().enumerate() {
+                leaf.flags |= if index == 0 { PassingFlags::MEMBER } else { later };
             }
         }
+        Ok(())
     }
 
     #[inline(never)]
@@ -187,6 +191,7 @@ impl<'a> Builder<'a> {
             flags: call.flags | call.attributes.call,
             passing: self.plain_passing(self.out.lists.len() - first_operand),
             results: Span::EMPTY,
+            result_layout: ResultLayout::default(),
             result_extension: call.attributes.result_extension,
         };
         let direct = if intrinsic.is_some() { intrinsic } else { self.resolve_callee(call, &mut site)? };
@@ -215,6 +220,7 @@ impl<'a> Builder<'a> {
             SourceType::VOID => Operand::VOID,
             ty => self.build(ty, |this, _, ty, _| this.result_row(ty))?,
         };
+        site.result_layout = self.result_layout(call.result)?;
         let position = matches!(call.exit, Exit::Labels { .. }).then(|| self.result_row(Type::I32));
         site.results = Span::new(first_result, self.out.lists.len());
         if let Exit::Invoke { normal, unwind } = call.exit {
@@ -232,6 +238,17 @@ impl<'a> Builder<'a> {
             self.switch_on_position(position, default, labels.iter().copied())?;
         }
         Ok(result)
+    }
+
+    /// For a structure or array, `State::flattened` must have the leaves of `ty`.
+    #[inline]
+    pub(super) fn result_layout(&mut self, ty: SourceType) -> Result<ResultLayout> {
+        if ty == SourceType::VOID || ty.is_leaf() && ty.ir.bits() <= 64 && !ty.ir.is_vector() {
+            return Ok(ResultLayout::default());
+        }
+        let offsets = self.state.flattened.iter().map(|&(_, offset)| offset);
+        let offsets = if ty.is_leaf() { Span::EMPTY } else { Span::append(&mut self.out.words, offsets) };
+        Ok(ResultLayout { offsets, alignment: self.scope.measure(ty)?.alignments.preferred })
     }
 
     /// A variadic `musttail` call passes on the registers that the caller's named parameters leave.

@@ -169,9 +169,11 @@ impl<'a> Builder<'a> {
             builder.flatten(ty.result)?;
             results.extend(builder.state.flattened.iter().map(|leaf| leaf.0));
         }
-        let convention = attributes::convention(symbol.convention)?;
+        let (convention, result_layout) =
+            (attributes::convention(symbol.convention)?, builder.result_layout(ty.result)?);
         let result_extension = list.result_extension.filter(|_| ty.result.is_integer());
-        builder.out.signature = Signature { convention, variadic: ty.variadic, passing, results, result_extension };
+        builder.out.signature =
+            Signature { convention, variadic: ty.variadic, passing, results, result_layout, result_extension };
         Ok(builder)
     }
 

@@ -145,7 +145,6 @@ impl AttributeSet {
             (b"probe-stack", _) => self.probes = true,
             (b"stack-probe-size", _) => self.probe_interval = Some(number()?),
             (b"stack-protector-buffer-size", _) => self.buffer_size = Some(number()?.into()),
-            (b"min-legal-vector-width", _) => function.vector_width = Some(number()?),
             (b"no-jump-tables", b"true") => function.flags |= FunctionFlags::NO_JUMP_TABLES,
             (b"disable-tail-calls", b"true") => function.flags |= FunctionFlags::NO_TAIL_CALLS,
             (b"stackrealign", _) => function.flags |= FunctionFlags::REALIGN_STACK,

@@ -30,10 +30,9 @@ impl<'a> CallRules<'a> for X86Rules<'a> {
         &self,
         convention: Convention,
         variadic: bool,
-        result_address: bool,
         arguments: impl Iterator<Item = (Type, Passing)>,
     ) -> ArgumentLayout {
-        convention::lay_out_arguments(convention, variadic, result_address, arguments)
+        convention::lay_out_arguments(convention, variadic, arguments)
     }
 
     #[inline]
@@ -217,7 +216,7 @@ impl X86Rules<'_> {
         let named = &self.parameters;
         let (general, vector) = (i32::from(named.general_registers), i32::from(named.vector_registers));
         if self.function.signature.convention == Convention::Win64 {
-            let positions = self.function.signature.passing.len() as i32 + i32::from(named.result_address.is_some());
+            let positions = self.function.signature.passing.len() as i32;
             let home = Address::of_slot(self.area(SlotKind::Incoming(0)));
             self.saved_arguments = Some(home);
             return self.store_address(list, Memory::at(home).plus(8 * positions));

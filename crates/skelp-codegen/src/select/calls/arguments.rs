@@ -72,17 +72,6 @@ pub(super) fn pass_arguments<'a>(rules: &mut impl Rules<'a>, plan: &Plan, tail_s
             Place::RegisterStack => rules.refuse_instruction(plan.call),
         }
     }
-
-    if let Some(register) = plan.layout.result_address {
-        let address = match tail_shift {
-            Some(_) => rules.result_address,
-            None => {
-                let slot = rules.result_slot(plan.call, plan.results);
-                address_register(rules, Address::of_slot(slot))
-            }
-        };
-        operands.push(Operand::fixed_use(address, register));
-    }
     operands
 }
 

@@ -4,7 +4,7 @@ use skelp_ir::{Block, Op, PassingFlags, Sign, Type, Value};
 use smallvec::SmallVec;
 
 use super::arguments::pass_arguments;
-use super::results::{result_offsets, result_registers, settle};
+use super::results::{place_results, result_registers, settle};
 use super::{OperandList, Plan, Transfer};
 use crate::machine::{
     Address, Exit, Instruction, Memory, Operand, Recipe, RegisterSet, SlotKind, Traits, Virtual, Width,
@@ -14,14 +14,10 @@ use crate::select::{Operands, Place, Rules, Selection, variadic};
 
 pub(in crate::select) fn lay_out_parameters<'a>(rules: &mut impl Rules<'a>) {
     let (function, signature) = (rules.function, &rules.function.signature);
-    let result_places = rules.lay_out_results(signature.convention, signature.results.iter().copied());
+    let result_places = place_results(rules, signature.convention, signature.results.iter().copied());
     let types = function.parameters(Block::ENTRY).iter().map(|&parameter| function.type_of(parameter));
     let described = types.zip(signature.passing.of(&function.passing).iter().copied());
-    rules.parameters =
-        rules.lay_out_arguments(signature.convention, signature.variadic, result_places.is_none(), described);
-    if result_places.is_none() {
-        rules.result_address = rules.temporary(function.pointer);
-    }
+    rules.parameters = rules.lay_out_arguments(signature.convention, signature.variadic, described);
     rules.machine.frame.callee_saved = rules.preserved(signature.convention) - result_registers(&result_places);
     rules.result_places = result_places;
 }
@@ -47,9 +43,6 @@ pub(in crate::select) fn receive_parameters<'a>(rules: &mut impl Rules<'a>) {
         }
         arrivals.push(arrival);
     }
-    operands.extend(
-        rules.parameters.result_address.map(|register| Operand::fixed_definition(rules.result_address, register)),
-    );
     let saves = variadic::saves(rules);
     operands.extend_from_slice(&rules.unnamed);
     if !operands.is_empty() {
@@ -110,8 +103,8 @@ pub(in crate::select) fn leave<'a, R: Rules<'a>>(rules: &mut R, value: Value) ->
 
     let results = function.operands(value);
     let mut operands = OperandList::new();
-    let places = rules.result_places.take();
-    for (&result, &place) in results.iter().zip(places.as_deref().unwrap_or_default()).rev() {
+    let places = std::mem::take(&mut rules.result_places);
+    for (&result, &place) in results.iter().zip(&places).rev() {
         let ty = rules.type_of(result);
         let is_ready = |sign| R::RETURNS_BOOLEAN_IN_BYTE && (ty, sign) == (Type::I1, Sign::Unsigned);
         let extension = function.signature.result_extension.filter(|&sign| ty.is_integer() && !is_ready(sign));
@@ -124,24 +117,12 @@ pub(in crate::select) fn leave<'a, R: Rules<'a>>(rules: &mut R, value: Value) ->
             _ => rules.push_result(result),
         }
     }
-    if places.is_none() {
-        for (&result, offset) in
-            results.iter().zip(result_offsets(results.iter().map(|&result| function.type_of(result))))
-        {
-            rules.store_argument(result, Memory::based(rules.result_address, offset));
-        }
-    }
     // A convention that preserves that register returns no address.
     if let Some(register) = rules.returned_address_register()
         && !rules.machine.frame.callee_saved.contains(register)
+        && let Some(parameter) = rules.structure_result()
     {
-        match rules.structure_result() {
-            _ if places.is_none() => operands.push(Operand::fixed_use(rules.result_address, register)),
-            Some(parameter) if results.is_empty() => {
-                operands.push(Operand::fixed_use(rules.source(parameter), register))
-            }
-            _ => {}
-        }
+        operands.push(Operand::fixed_use(rules.source(parameter), register));
     }
     rules.result_places = places;
     rules.emit_return(&operands);

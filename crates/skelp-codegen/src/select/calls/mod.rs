@@ -20,7 +20,7 @@ pub(super) use self::arguments::address_register;
 pub use self::arguments::copy_in_pieces;
 use self::arguments::pass_arguments;
 pub(super) use self::callee::{lay_out_parameters, leave, receive_parameters};
-use self::results::{finish_results, result_operands};
+use self::results::{finish_results, place_results, result_operands};
 pub(super) use self::results::{receive_invoke_results, result_registers};
 use super::assembly::select_assembly;
 use super::{ArgumentLayout, ResultPlaces, Rules, Selection, Unnamed, safepoints};
@@ -35,16 +35,14 @@ pub trait CallRules<'a> {
     /// Whether the caller reads only the low byte of a result that is a `zeroext i1`.
     const RETURNS_BOOLEAN_IN_BYTE: bool = false;
 
-    /// With `result_address`, a hidden argument says where the results go.
     fn lay_out_arguments(
         &self,
         convention: Convention,
         variadic: bool,
-        result_address: bool,
         arguments: impl Iterator<Item = (Type, Passing)>,
     ) -> ArgumentLayout;
 
-    /// `None` if they do not fit in registers.
+    /// `None` if they do not fit in registers, which legalisation has ruled out.
     fn lay_out_results(&self, convention: Convention, types: impl Iterator<Item = Type>) -> Option<ResultPlaces>;
 
     /// The registers that a function of this convention leaves as they were, unless they hold its results.
@@ -120,7 +118,7 @@ pub(super) struct Plan<'a> {
     pub arguments: &'a [Value],
     pub results: &'a [Value],
     pub layout: ArgumentLayout,
-    pub result_places: Option<ResultPlaces>,
+    pub result_places: ResultPlaces,
 }
 
 impl<'a> Plan<'a> {
@@ -131,11 +129,11 @@ impl<'a> Plan<'a> {
         let (arguments, callee) = (&operands[..operands.len() - 1], operands[operands.len() - 1]);
         let results = site.results.of(&function.lists);
         let result_places =
-            rules.lay_out_results(site.convention, results.iter().map(|&result| function.type_of(result)));
+            place_results(rules, site.convention, results.iter().map(|&result| function.type_of(result)));
         let types = arguments.iter().map(|&argument| function.type_of(argument));
         let described = types.zip(site.passing.of(&function.passing).iter().copied());
         let variadic = site.flags.contains(CallFlags::VARIADIC);
-        let layout = rules.lay_out_arguments(site.convention, variadic, result_places.is_none(), described);
+        let layout = rules.lay_out_arguments(site.convention, variadic, described);
         Self { call, site, callee, arguments, results, layout, result_places }
     }
 }

@@ -1,14 +1,23 @@
-//! Takes the results of a call from their registers, or from memory if they did not fit.
+//! Takes the results of a call from their registers.
 
-use skelp_ir::{Alignment, Callee, Error, LocalContents, Sign, Type, Value};
+use skelp_ir::{Callee, Convention, Error, Sign, Type, Value};
 use smallvec::SmallVec;
 
 use super::Plan;
-use crate::machine::{Address, Argument, Operand, RegisterSet, SlotId, SlotKind, Virtual};
+use crate::machine::{Argument, Operand, RegisterSet, Virtual};
 use crate::select::{Place, ResultPlaces, Rules, Selection};
 
-pub(in crate::select) fn result_registers(places: &Option<ResultPlaces>) -> RegisterSet {
-    places.iter().flatten().fold(RegisterSet::EMPTY, |set, place| match *place {
+#[inline]
+pub(super) fn place_results<'a>(
+    rules: &impl Rules<'a>,
+    convention: Convention,
+    types: impl Iterator<Item = Type>,
+) -> ResultPlaces {
+    rules.lay_out_results(convention, types).expect("legalisation leaves only results that fit in registers")
+}
+
+pub(in crate::select) fn result_registers(places: &[Place]) -> RegisterSet {
+    places.iter().fold(RegisterSet::EMPTY, |set, place| match *place {
         Place::Register(register) => set.with(register),
         _ => set,
     })
@@ -18,7 +27,7 @@ pub(in crate::select) fn result_registers(places: &Option<ResultPlaces>) -> Regi
 #[inline]
 pub(super) fn result_operands<'a>(rules: &mut impl Rules<'a>, plan: &Plan) -> SmallVec<[Operand; 4]> {
     let mut operands = SmallVec::new();
-    for (&result, place) in plan.results.iter().zip(plan.result_places.iter().flatten()) {
+    for (&result, place) in plan.results.iter().zip(&plan.result_places) {
         if let (Place::Register(register), true) = (*place, rules.is_wanted(result)) {
             operands.push(Operand::fixed_definition(rules.arrival(result, plan.site.result_extension), register));
         }
@@ -29,22 +38,8 @@ pub(super) fn result_operands<'a>(rules: &mut impl Rules<'a>, plan: &Plan) -> Sm
 /// Whatever remains to be done for the results once `received` are defined.
 #[inline]
 pub(super) fn finish_results<'a>(rules: &mut impl Rules<'a>, plan: &Plan, received: &[Operand]) {
-    let Some(places) = &plan.result_places else {
-        let slot = rules.result_slot(plan.call, plan.results);
-        let function = rules.function;
-        for (&result, displacement) in
-            plan.results.iter().zip(result_offsets(plan.results.iter().map(|&result| function.type_of(result))))
-        {
-            if rules.is_wanted(result) {
-                let load = rules.slot_load(rules.type_of(result), Address { displacement, ..Address::of_slot(slot) });
-                let into = rules.result(result);
-                rules.emit(load, &[Operand::defined(into)]);
-            }
-        }
-        return;
-    };
     let mut received = received.iter();
-    for (&result, place) in plan.results.iter().zip(places) {
+    for (&result, place) in plan.results.iter().zip(&plan.result_places) {
         if *place == Place::RegisterStack {
             let (into, ty) = (rules.result(result), rules.type_of(result));
             rules.pop_result(into, ty);
@@ -63,16 +58,6 @@ pub(super) fn settle<'a>(rules: &mut impl Rules<'a>, value: Value, arrived: Virt
     if into != arrived {
         rules.mask_boolean(into, arrived);
     }
-}
-
-/// Where results lie in memory: each at the next multiple of its size. One more offset follows, which is the end.
-pub(super) fn result_offsets(types: impl Iterator<Item = Type>) -> impl Iterator<Item = i32> {
-    types.chain([Type::I8]).scan(0u32, |end, ty| {
-        let size = ty.bytes().next_power_of_two();
-        let offset = end.next_multiple_of(size);
-        *end = offset + size;
-        Some(offset as i32)
-    })
 }
 
 /// The results of an invoke that come in registers are the parameters of the block that it returns to.
@@ -95,13 +80,5 @@ impl Selection<'_> {
     pub(super) fn arrival(&mut self, value: Value, extension: Option<Sign>) -> Virtual {
         let is_raw = self.type_of(value) == Type::I1 && extension != Some(Sign::Unsigned);
         if is_raw { self.temporary(Type::I8) } else { self.result(value) }
-    }
-
-    pub(super) fn result_slot(&mut self, call: Value, results: &[Value]) -> SlotId {
-        let function = self.function;
-        *self.result_slots.entry(call).or_insert_with(|| {
-            let size = result_offsets(results.iter().map(|&result| function.type_of(result))).last().unwrap_or(0);
-            self.machine.frame.add_slot(SlotKind::Local(LocalContents::Plain), size as u64, Alignment::at_least(16))
-        })
     }
 }
