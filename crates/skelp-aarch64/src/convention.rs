@@ -48,15 +48,16 @@ pub fn lay_out_arguments(
 ) -> ArgumentLayout {
     let mut layout = ArgumentLayout::default();
     let convention = if variadic && convention == Convention::PreserveNone { Convention::C } else { convention };
+    let is_standard = !matches!(convention, Convention::PreserveNone | Convention::Ghc);
     let mut arguments = arguments.peekable();
     while let Some(first) = arguments.next() {
         let passing = first.1;
         let has = |flags| passing.flags.contains(flags);
         let place = if has(PassingFlags::BY_VALUE) {
             layout.take_stack(passing.size.max(1).into(), passing.alignment.max(SLOT))
-        } else if has(PassingFlags::STRUCT_RETURN) {
+        } else if has(PassingFlags::STRUCT_RETURN) && is_standard {
             Place::Register(RESULT_ADDRESS)
-        } else if has(PassingFlags::NEST) && convention != Convention::PreserveNone {
+        } else if has(PassingFlags::NEST) && is_standard {
             Place::Register(STATIC_CHAIN)
         } else {
             let mut parts = SmallVec::<[_; 4]>::new();

@@ -53,3 +53,9 @@ define i8 @three_bytes(<3 x i8> %vector) nounwind {
 define fp128 @quad_without_neon(fp128 %first, fp128 %second) nounwind "target-features"="-neon" {
   ret fp128 %second
 }
+
+; A convention with registers of its own sets none aside for the result's address.
+define preserve_nonecc void @unpreserved_result(ptr sret([9 x i64]) %result, i64 %first) nounwind {
+  store i64 %first, ptr %result
+  ret void
+}

@@ -92,3 +92,12 @@ quad_without_neon:
 	mov	v0.16b, v1.16b
 	ret
 	.size	quad_without_neon, .-quad_without_neon
+	.text
+	.p2align	2
+	.globl	unpreserved_result
+	.type	unpreserved_result,@function
+unpreserved_result:
+.LBB10_0:
+	str	x21, [x20]
+	ret
+	.size	unpreserved_result, .-unpreserved_result

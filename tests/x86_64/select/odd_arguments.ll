@@ -31,3 +31,10 @@ define i64 @after_long_mask(<64 x i1> %mask, i64 %last) nounwind "target-feature
 define i64 @after_short_mask(<64 x i1> %mask, i64 %last) nounwind "target-features"="+avx512bw" {
   ret i64 %last
 }
+
+; A narrow integer skips r12 to r15, and leaves them to later arguments.
+define preserve_nonecc i64 @narrow_unpreserved(i64 %first, i8 %narrow, i64 %third) nounwind {
+  %wide = zext i8 %narrow to i64
+  %sum = add i64 %wide, %third
+  ret i64 %sum
+}

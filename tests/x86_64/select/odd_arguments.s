@@ -52,3 +52,13 @@ after_short_mask:
 	movq	%rdi, %rax
 	ret
 	.size	after_short_mask, .-after_short_mask
+	.text
+	.p2align	4
+	.globl	narrow_unpreserved
+	.type	narrow_unpreserved,@function
+narrow_unpreserved:
+.LBB6_0:
+	movzbl	%dil, %eax
+	addq	%r13, %rax
+	ret
+	.size	narrow_unpreserved, .-narrow_unpreserved
