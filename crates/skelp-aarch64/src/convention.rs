@@ -26,18 +26,10 @@ pub fn preserved(convention: Convention) -> RegisterSet {
     }
 }
 
-/// Register number `taken` of those that `convention` takes in turn for values of `ty`.
+/// Register number `taken` of those that AAPCS64 takes in turn for values of `ty`.
 #[inline]
-fn argument_register(convention: Convention, ty: Type, taken: u8) -> Option<Register> {
-    match (convention, ty.is_integer()) {
-        (Convention::Ghc, true) => (taken < 10).then(|| x(19 + taken)),
-        (Convention::Ghc, false) => None,
-        (Convention::PreserveNone, true) => {
-            (20..29).chain(0..8).chain(10..15).chain([9, 15]).nth(taken.into()).map(Register)
-        }
-        (_, true) => (taken < ARGUMENT_REGISTERS).then_some(x(taken)),
-        (_, false) => (taken < ARGUMENT_REGISTERS).then(|| v(taken)),
-    }
+fn argument_register(ty: Type, taken: u8) -> Option<Register> {
+    (taken < ARGUMENT_REGISTERS).then(|| if ty.is_integer() { x(taken) } else { v(taken) })
 }
 
 #[inline]
@@ -84,54 +76,69 @@ pub fn lay_out_arguments(
 fn place_parts(layout: &mut ArgumentLayout, convention: Convention, parts: &[(Type, Passing)]) {
     let (ty, passing) = parts[0];
     let has_own_registers = convention == Convention::Ghc || convention == Convention::PreserveNone && ty.is_integer();
-    let is_array = parts.iter().any(|(_, part)| part.flags.contains(PassingFlags::LATER_ELEMENT));
-    if is_array && !has_own_registers && (ty == Type::I64 || !ty.is_integer()) {
-        return place_block(layout, convention, ty, parts.len(), passing.alignment);
-    }
-    if ty == Type::I64 && passing.flags.contains(PassingFlags::SPLIT) && !has_own_registers {
+    let natural = Alignment::at_least(ty.bytes().into());
+    if has_own_registers {
+        *taken_of(layout, ty) = ARGUMENT_REGISTERS;
+    } else if passing.flags.contains(PassingFlags::FIRST_ELEMENT) && (ty == Type::I64 || !ty.is_integer()) {
+        // A short vector fills its register on the stack too, but is aligned as it was.
+        let is_retyped = passing.flags.contains(PassingFlags::RETYPED);
+        let slot = if is_retyped && ty == Type::F32 { Type::F64 } else { ty };
+        let alignment = if is_retyped { passing.alignment } else { passing.alignment.max(natural) };
+        return place_block(layout, slot, parts.len(), alignment);
+    } else if ty == Type::I64 && passing.flags.contains(PassingFlags::SPLIT) {
         layout.general_registers = layout.general_registers.next_multiple_of(2);
     }
     for (_, part) in parts {
-        if convention == Convention::Ghc
-            && !ty.is_integer()
-            && let Some(register) = haskell_vector_register(layout, ty)
-        {
+        if has_own_registers && let Some(register) = take_own_register(layout, convention, ty, part.flags) {
             layout.placements.push(Place::Register(register).into());
             continue;
         }
         // Only an integer in words keeps the alignment of the whole.
         let is_mere_part =
             part.flags.contains(PassingFlags::CONTINUES) || part.flags.contains(PassingFlags::SPLIT) && ty != Type::I64;
-        place_block(layout, convention, ty, 1, if is_mere_part { SLOT } else { part.alignment });
+        place_block(layout, ty, 1, if is_mere_part { natural } else { part.alignment.max(natural) });
     }
 }
 
-/// GHC's run-time system keeps values of each size in registers of their own.
+#[inline]
+fn taken_of(layout: &mut ArgumentLayout, ty: Type) -> &mut u8 {
+    if ty.is_integer() { &mut layout.general_registers } else { &mut layout.vector_registers }
+}
+
+/// For any value under `ghccc`, or an integer under `preserve_nonecc`.
 #[cold]
-fn haskell_vector_register(layout: &ArgumentLayout, ty: Type) -> Option<Register> {
-    let numbers = match ty.bits() {
-        ..=32 => 8..12,
-        64 => 12..16,
-        _ => 4..6,
-    };
-    numbers.map(v).find(|&register| layout.placements.iter().all(|taken| taken.place != Place::Register(register)))
+fn take_own_register(
+    layout: &mut ArgumentLayout,
+    convention: Convention,
+    ty: Type,
+    flags: PassingFlags,
+) -> Option<Register> {
+    let derived = PassingFlags::MEMBER | PassingFlags::SPLIT | PassingFlags::CONTINUES | PassingFlags::RETYPED;
+    match (convention, ty.bits()) {
+        (Convention::Ghc, _) if ty.is_integer() => layout.take_free((19..29).map(x)),
+        // GHC's run-time system keeps values of each size in registers of their own.
+        (Convention::Ghc, ..=32) => layout.take_free((8..12).map(v)),
+        (Convention::Ghc, 64) => layout.take_free((12..16).map(v)),
+        (Convention::Ghc, _) => layout.take_free((4..6).map(v)),
+        // An argument that is itself `i1`, `i8` or `i16` keeps to AAPCS64's registers.
+        (_, ..=16) if !flags.intersects(derived) => layout.take_free((0..ARGUMENT_REGISTERS).map(x)),
+        _ => layout.take_free((20..29).chain(0..8).chain(10..15).chain([9, 15]).map(x)),
+    }
 }
 
 /// Places `length` values of `ty`: all in registers, or all on the stack.
 #[inline]
-fn place_block(layout: &mut ArgumentLayout, convention: Convention, ty: Type, length: usize, alignment: Alignment) {
+fn place_block(layout: &mut ArgumentLayout, ty: Type, length: usize, alignment: Alignment) {
     let size = ty.bytes().next_power_of_two();
-    let alignment = alignment.max(Alignment::at_least(size.into())).clamp(SLOT, STACK);
-    let taken = if ty.is_integer() { &mut layout.general_registers } else { &mut layout.vector_registers };
+    let alignment = alignment.clamp(SLOT, STACK);
+    let taken = taken_of(layout, ty);
     let (first, count) = (*taken, length.min(32) as u8);
-    if argument_register(convention, ty, first + count - 1).is_some() {
+    if argument_register(ty, first + count - 1).is_some() {
         *taken += count;
-        let registers = (first..first + count).filter_map(|number| argument_register(convention, ty, number));
+        let registers = (first..first + count).filter_map(|number| argument_register(ty, number));
         return registers.for_each(|register| layout.placements.push(Place::Register(register).into()));
     }
-    while argument_register(convention, ty, *taken).is_some() {
-        *taken += 1;
-    }
+    *taken = ARGUMENT_REGISTERS;
     for position in 0..length {
         let place = layout.take_stack(size.into(), if position == 0 { alignment } else { Alignment::BYTE });
         layout.placements.push(place.into());
@@ -144,7 +151,7 @@ pub fn lay_out_results(types: impl Iterator<Item = Type>) -> Option<ResultPlaces
     let mut places = ResultPlaces::new();
     for ty in types {
         let taken = &mut taken[usize::from(ty.is_integer())];
-        places.push(Place::Register(argument_register(Convention::C, ty, *taken)?));
+        places.push(Place::Register(argument_register(ty, *taken)?));
         *taken += 1;
     }
     Some(places)

@@ -36,6 +36,10 @@ bitflags::bitflags! {
         const LATER_ELEMENT = 1 << 8;
         /// A leaf of a structure or array.
         const MEMBER = 1 << 9;
+        /// The first leaf of an array whose leaves all have one type.
+        const FIRST_ELEMENT = 1 << 10;
+        /// A value that legalisation gave another type, but did not split.
+        const RETYPED = 1 << 11;
     }
 }
 
@@ -43,7 +47,7 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Passing {
     pub flags: PassingFlags,
-    /// Of the `BY_VALUE` copy, of the whole of a `SPLIT` value, or as `alignstack` states it.
+    /// Of the `BY_VALUE` copy, of a `SPLIT` or `RETYPED` value as it was, or as `alignstack` states it.
     pub alignment: Alignment,
     /// The bytes of a `BY_VALUE` copy or of an indirect assembly operand, or the bits of a `SPLIT` scalar.
     pub size: u32,

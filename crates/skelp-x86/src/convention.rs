@@ -50,20 +50,23 @@ pub fn lay_out_arguments(
         return layout;
     }
 
-    let (mut pair_on_stack, mut unpreserved) = (false, RegisterSet::EMPTY);
+    let mut pair_on_stack = false;
     for (ty, passing) in arguments {
         let has = |flags| passing.flags.contains(flags);
         let (mut size, mut alignment) = (8, SLOT);
+        // An `i128` is aligned on the stack, and not divided between that and a register, unless it is a member.
+        let is_pair = has(PassingFlags::SPLIT) && !has(PassingFlags::MEMBER) && passing.size == 128;
         let register = if has(PassingFlags::BY_VALUE) {
             (size, alignment) = (passing.size.max(1), passing.alignment.max(SLOT));
             None
         } else if convention == Convention::PreserveNone && ty.is_integer() {
-            take_unpreserved(&mut unpreserved, ty).inspect(|_| layout.general_registers += 1)
+            // An integer of up to 16 bits keeps to System V's registers.
+            let choices = if ty.bits() <= 16 { SYSTEM_V_GENERAL } else { general };
+            alignment = if is_pair { passing.alignment } else { SLOT };
+            layout.take_free(choices.iter().copied()).inspect(|_| layout.general_registers += 1)
         } else if has(PassingFlags::NEST) && convention != Convention::Ghc {
             Some(R10)
         } else if ty.is_integer() {
-            // An `i128` is not divided between a register and the stack, unless it is a member.
-            let is_pair = has(PassingFlags::SPLIT) && !has(PassingFlags::MEMBER) && passing.size == 128;
             pair_on_stack &= has(PassingFlags::CONTINUES);
             if is_pair && usize::from(layout.general_registers) + 2 > general.len() {
                 (pair_on_stack, alignment) = (true, passing.alignment);
@@ -89,17 +92,6 @@ pub fn lay_out_arguments(
 #[inline]
 fn take(registers: &[Register], taken: &mut u8) -> Option<Register> {
     registers.get(usize::from(*taken)).copied().inspect(|_| *taken += 1)
-}
-
-/// Under `preserve_nonecc`, an integer of up to 16 bits keeps to System V's registers, so they are not taken in order.
-#[cold]
-fn take_unpreserved(taken: &mut RegisterSet, ty: Type) -> Option<Register> {
-    let choices = if ty.bits() <= 16 { SYSTEM_V_GENERAL } else { argument_registers(Convention::PreserveNone).0 };
-    choices
-        .iter()
-        .copied()
-        .find(|&register| !taken.contains(register))
-        .inspect(|&register| *taken = taken.with(register))
 }
 
 /// Each argument has one eight-byte position, and the first four positions are registers.

@@ -59,3 +59,30 @@ define preserve_nonecc void @unpreserved_result(ptr sret([9 x i64]) %result, i64
   store i64 %first, ptr %result
   ret void
 }
+
+; A narrow integer skips x20 to x28, and leaves them to later arguments. One of an odd width does not.
+define preserve_nonecc i64 @narrow_unpreserved(i8 %narrow, i4 %odd, i64 %third) nounwind {
+  %wide = zext i8 %narrow to i64
+  %sum = add i64 %wide, %third
+  ret i64 %sum
+}
+
+; An array of one is still a block, which need not start at an even register.
+define i128 @array_of_one(i64 %first, [1 x i128] %array) nounwind {
+  %element = extractvalue [1 x i128] %array, 0
+  ret i128 %element
+}
+
+; On the stack, the elements of an array keep the alignment that they had, and take the size of their register.
+define float @widened_elements([8 x double] %fill, float %odd, [2 x <16 x i1>] %masks, [2 x <1 x float>] %short) nounwind {
+  %element = extractvalue [2 x <1 x float>] %short, 1
+  %lane = extractelement <1 x float> %element, i32 0
+  ret float %lane
+}
+
+; A lone `half` is not widened.
+define half @lone_halves([8 x double] %fill, [2 x <1 x half>] %short) nounwind {
+  %element = extractvalue [2 x <1 x half>] %short, 1
+  %lane = extractelement <1 x half> %element, i32 0
+  ret half %lane
+}

@@ -101,3 +101,40 @@ unpreserved_result:
 	str	x21, [x20]
 	ret
 	.size	unpreserved_result, .-unpreserved_result
+	.text
+	.p2align	2
+	.globl	narrow_unpreserved
+	.type	narrow_unpreserved,@function
+narrow_unpreserved:
+.LBB11_0:
+	add	x0, x21, w0, uxtb #0
+	ret
+	.size	narrow_unpreserved, .-narrow_unpreserved
+	.text
+	.p2align	2
+	.globl	array_of_one
+	.type	array_of_one,@function
+array_of_one:
+.LBB12_0:
+	mov	x0, x1
+	mov	x1, x2
+	ret
+	.size	array_of_one, .-array_of_one
+	.text
+	.p2align	2
+	.globl	widened_elements
+	.type	widened_elements,@function
+widened_elements:
+.LBB13_0:
+	ldr	s0, [sp, #48]
+	ret
+	.size	widened_elements, .-widened_elements
+	.text
+	.p2align	2
+	.globl	lone_halves
+	.type	lone_halves,@function
+lone_halves:
+.LBB14_0:
+	ldr	h0, [sp, #2]
+	ret
+	.size	lone_halves, .-lone_halves

@@ -38,3 +38,8 @@ define preserve_nonecc i64 @narrow_unpreserved(i64 %first, i8 %narrow, i64 %thir
   %sum = add i64 %wide, %third
   ret i64 %sum
 }
+
+; Thirteen integers leave one on the stack, and the `i128` after it is aligned.
+define preserve_nonecc i128 @pair_unpreserved([13 x i64] %many, i128 %pair) nounwind {
+  ret i128 %pair
+}

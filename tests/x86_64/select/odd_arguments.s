@@ -62,3 +62,13 @@ narrow_unpreserved:
 	addq	%r13, %rax
 	ret
 	.size	narrow_unpreserved, .-narrow_unpreserved
+	.text
+	.p2align	4
+	.globl	pair_unpreserved
+	.type	pair_unpreserved,@function
+pair_unpreserved:
+.LBB7_0:
+	movq	24(%rsp), %rax
+	movq	32(%rsp), %rdx
+	ret
+	.size	pair_unpreserved, .-pair_unpreserved

@@ -2,6 +2,7 @@
 
 mod clients;
 mod collector;
+mod crossings;
 mod debugging;
 mod encodings;
 mod intrinsics;
@@ -113,13 +114,14 @@ impl Setting {
 type Suite = for<'a> fn(&'a Setting) -> Result<Vec<Test<'a>>>;
 
 /// The suites beside those of `corpus.toml`.
-const SUITES: [(&str, Suite); 13] = [
+const SUITES: [(&str, Suite); 14] = [
     ("cases", programs::cases),
     ("csmith", programs::csmith),
     ("programs", programs::whole),
     ("shapes", programs::shapes),
     ("linking", linking::tests),
     ("signatures", signatures::tests),
+    ("crossings", crossings::tests),
     ("encodings", encodings::tests),
     ("intrinsics", intrinsics::tests),
     ("instrumented", clients::instrumented),

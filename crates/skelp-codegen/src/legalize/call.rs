@@ -24,8 +24,8 @@ impl Lowering<'_> {
             return (ty, 1);
         }
         if lanes == 1 && matches!(ty.lane(), Type::F16 | Type::BF16) && self.types.widest_vector != 0 {
-            // It takes the place of a vector on the stack.
-            return (ty.lane().vector(2), 1);
+            // Where short vectors are padded, it takes the place of a vector on the stack.
+            return (if self.types.widens_short_arguments { ty.lane() } else { ty.lane().vector(2) }, 1);
         }
         let sent = self.with_wider_lanes(ty).unwrap_or(ty);
         let padded_bits = ty.bits().next_power_of_two();
@@ -152,11 +152,15 @@ impl Lowering<'_> {
 
     /// Appends how each of the `count` parts of a value of `ty` is passed.
     fn describe(&mut self, whole: Passing, ty: Type, count: usize) {
-        if count == 1 {
+        if count == 1 && self.types.contains(ty) {
             return self.function.passing.push(whole);
         }
         let largest = if ty.is_vector() { self.types.widest_vector.max(128) / 8 } else { 16 };
         let alignment = Alignment::at_least(u64::from(ty.bytes().min(largest)));
+        if count == 1 {
+            let flags = whole.flags | PassingFlags::RETYPED;
+            return self.function.passing.push(Passing { flags, alignment: alignment.max(whole.alignment), ..whole });
+        }
         let part = |flag| Passing { flags: whole.flags | flag, alignment, size: 0 };
         let size = if ty.is_vector() { 0 } else { ty.bits() };
         self.function.passing.push(Passing { size, ..part(PassingFlags::SPLIT) });

@@ -3,7 +3,7 @@
 use skelp_ir::Alignment;
 use smallvec::SmallVec;
 
-use crate::machine::Register;
+use crate::machine::{Register, RegisterSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -40,9 +40,19 @@ pub struct ArgumentLayout {
     /// How many registers of each class the arguments take.
     pub general_registers: u8,
     pub vector_registers: u8,
+    /// Those that [`Self::take_free`] has given.
+    given: RegisterSet,
 }
 
 impl ArgumentLayout {
+    /// The first free one of `choices`, for a convention that does not take its registers in one order.
+    #[cold]
+    pub fn take_free(&mut self, choices: impl IntoIterator<Item = Register>) -> Option<Register> {
+        let register = choices.into_iter().find(|&register| !self.given.contains(register))?;
+        self.given = self.given.with(register);
+        Some(register)
+    }
+
     /// The next `size` bytes of the stack that have `alignment`.
     pub fn take_stack(&mut self, size: u64, alignment: Alignment) -> Place {
         // Saturating is enough: a frame this large is refused later.

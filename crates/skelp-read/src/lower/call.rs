@@ -153,15 +153,16 @@ impl<'a> Builder<'a> {
     fn mark_members(&mut self, passing: Span, type_of: &dyn Fn(&Self, usize) -> Option<SourceType>) -> Result<()> {
         for position in 0..self.state.positions.len() - 1 {
             let Some(ty) = type_of(self, position).filter(|ty| !ty.is_leaf()) else { continue };
-            let mut later = PassingFlags::MEMBER;
+            let [mut first, mut later] = [PassingFlags::MEMBER; 2];
             if self.scope.composite(ty).is_some_and(|ty| ty.second_element().is_some()) {
                 self.flatten(ty)?;
                 let is_uniform = self.state.flattened.windows(2).all(|pair| pair[0].0 == pair[1].0);
+                first.set(PassingFlags::FIRST_ELEMENT, is_uniform);
                 later.set(PassingFlags::LATER_ELEMENT, is_uniform);
             }
             let leaves = self.first_leaf_of(position)..self.first_leaf_of(position + 1);
             for (index, leaf) in passing.of_mut(&mut self.out.passing)[leaves].iter_mut().enumerate() {
-                leaf.flags |= if index == 0 { PassingFlags::MEMBER } else { later };
+                leaf.flags |= if index == 0 { first } else { later };
             }
         }
         Ok(())
