@@ -23,6 +23,9 @@ use crate::{Exit, cannot_run, check, complaint, conclude, find_on_path, hand_ove
 /// The versions of clang whose bitcode skelp reads.
 const CLANG_VERSIONS: std::ops::RangeInclusive<u32> = 14..=22;
 
+/// Has glibc give clang its heap in huge pages, as skelp has its own. Page faults are 4% of a small file's time.
+const HUGE_HEAP: &str = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864";
+
 /// The `skelp` command, in this process: it takes its arguments and its input, and may give a complaint.
 pub type BackEnd = fn(Vec<OsString>, Vec<u8>) -> Result<(), String>;
 
@@ -124,6 +127,7 @@ impl Driver {
         let _file = response::pass(&mut clang, &line.words_for(input)?)?;
         // Recording the order of each value's uses takes time, and only LLVM has a use for it.
         clang.args(["-c", "-emit-llvm", "-Xclang", "-no-emit-llvm-uselists", "-o", "-"]);
+        clang.env("GLIBC_TUNABLES", env::var_os("GLIBC_TUNABLES").unwrap_or(HUGE_HEAP.into()));
         let made =
             clang.stdin(Stdio::inherit()).stderr(Stdio::inherit()).output().with_context(|| cannot_run(&clang))?;
         check(made.status, &clang)?;
