@@ -42,3 +42,20 @@ loop:
 exit:
   ret void
 }
+
+; The step has no positive counterpart, and is weighed against that of a counter which cannot wrap.
+define void @steps_by_the_least(ptr %base, i64 %limit) nounwind {
+entry:
+  br label %loop
+loop:
+  %wide = phi i64 [ 0, %entry ], [ %further, %loop ]
+  %index = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %place = getelementptr i32, ptr %base, i32 %index
+  store volatile i32 1, ptr %place
+  %next = add nuw nsw i32 %index, 1
+  %further = add i64 %wide, -9223372036854775808
+  %done = icmp eq i64 %further, %limit
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

@@ -36,7 +36,7 @@ impl Cycle<'_> {
         let meets_limit = never_wraps || [start, limit].iter().all(|&value| self.low_zeros(value, DEEPEST) >= shift);
         let is_short = never_wraps
             || tests_new && self.is_guarded(start, limit)
-            || self.counters.iter().any(|&other| self.bounds(other, step));
+            || self.counters.iter().any(|&other| self.bounds(other, 1 << shift));
         // With a longer step, even the trips of a whole round can be counted.
         if !(is_simple && self.is_invariant(limit) && meets_limit && (is_short || shift != 0)) {
             return None;
@@ -116,15 +116,15 @@ impl Cycle<'_> {
         })
     }
 
-    /// Whether `other` would overflow, with undefined behaviour, before a counter with this `step` went round.
-    fn bounds(&self, other: Counter, step: i64) -> bool {
+    /// Whether `other` would overflow, with undefined behaviour, before a counter that moves by `stride` went round.
+    fn bounds(&self, other: Counter, stride: u64) -> bool {
         let function = &*self.function;
         let addresses = |&value: &Value| match (function[value].op, function.operands(value)) {
             (Op::Load, &[address]) | (Op::Store, &[_, address]) => self.grows_from(address, other.parameter, DEEPEST),
             _ => false,
         };
         function[other.next].flags.contains(NO_WRAP)
-            && self.distance(other).is_some_and(|distance| distance >= step.abs())
+            && self.distance(other).is_some_and(|distance| distance > 0 && distance.unsigned_abs() >= stride)
             && [self.blocks[0], self.back.block].iter().any(|&block| function.instructions(block).iter().any(addresses))
     }
 
