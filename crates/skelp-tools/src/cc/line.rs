@@ -40,6 +40,8 @@ pub struct Line {
 
 const BY_EXTENSION: &str = "none";
 
+const SMALL_FILE_BYTES: u64 = 256 << 10;
+
 impl Input {
     pub fn object(path: PathBuf) -> Self {
         Self { path, language: BY_EXTENSION.into() }
@@ -51,6 +53,12 @@ impl Input {
             true => self.path.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own == *known)),
             false => LANGUAGES.iter().any(|known| self.language == *known),
         }
+    }
+
+    /// Whether clang is likely to be quick with it. The size of a C++ file says nothing of that.
+    pub fn is_small_c_file(&self) -> bool {
+        self.path.extension().is_some_and(|own| own == "c")
+            && self.path.metadata().is_ok_and(|file| file.len() <= SMALL_FILE_BYTES)
     }
 
     /// Whether it is assembly text for the preprocessor, which has dependencies as a source does.

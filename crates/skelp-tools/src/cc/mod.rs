@@ -24,6 +24,7 @@ use crate::{Exit, cannot_run, check, complaint, conclude, find_on_path, hand_ove
 const CLANG_VERSIONS: std::ops::RangeInclusive<u32> = 14..=22;
 
 /// Has glibc give clang its heap in huge pages, as skelp has its own. Page faults are 4% of a small file's time.
+/// A long compilation gets none, since a virtual machine's host may take back those that lie free meanwhile.
 const HUGE_HEAP: &str = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864";
 
 /// The `skelp` command, in this process: it takes its arguments and its input, and may give a complaint.
@@ -127,7 +128,9 @@ impl Driver {
         let _file = response::pass(&mut clang, &line.words_for(input)?)?;
         // Recording the order of each value's uses takes time, and only LLVM has a use for it.
         clang.args(["-c", "-emit-llvm", "-Xclang", "-no-emit-llvm-uselists", "-o", "-"]);
-        clang.env("GLIBC_TUNABLES", env::var_os("GLIBC_TUNABLES").unwrap_or(HUGE_HEAP.into()));
+        if input.is_small_c_file() {
+            clang.env("GLIBC_TUNABLES", env::var_os("GLIBC_TUNABLES").unwrap_or(HUGE_HEAP.into()));
+        }
         let made =
             clang.stdin(Stdio::inherit()).stderr(Stdio::inherit()).output().with_context(|| cannot_run(&clang))?;
         check(made.status, &clang)?;

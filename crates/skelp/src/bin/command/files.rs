@@ -14,6 +14,8 @@ use rustix::fs::{AtFlags, CWD, RenameFlags, linkat, renameat_with};
 use skelp::Output;
 use tempfile::TempPath;
 
+use super::{Origin, heap};
+
 /// Of the name that an output has for the moment before it replaces another.
 const PREFIX: &str = ".skelp-";
 
@@ -21,11 +23,11 @@ const PREFIX: &str = ".skelp-";
 const LINK_LIMIT: usize = 40;
 
 pub fn read(path: Option<&Path>) -> io::Result<Vec<u8>> {
-    let mut file = match path {
-        Some(path) => File::open(path)?,
-        None => File::from(io::stdin().as_fd().try_clone_to_owned()?),
+    let (mut file, origin) = match path {
+        Some(path) => (File::open(path)?, Origin::File),
+        None => (File::from(io::stdin().as_fd().try_clone_to_owned()?), Origin::FrontEnd),
     };
-    super::heap::prepare(file.metadata()?.len());
+    heap::prepare(file.metadata()?.len(), origin);
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).map(|_| bytes)
 }

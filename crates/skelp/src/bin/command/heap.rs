@@ -3,11 +3,19 @@
 //! A compilation is over in milliseconds, and touches most of its memory only a few times. The faults that bring that
 //! memory in 4 KiB at a time take a sixth of the run at `-O0`. So the command grows glibc's heap once, at the start,
 //! and asks Linux to fill it 2 MiB at a time. Memory that is never touched costs nothing.
+//!
+//! The host of a virtual machine may take back huge pages that lie free for a second or two. Getting one again costs
+//! seven times as much as the faults that it spares, so they are not worth asking for after a long wait.
+
+use super::Origin;
 
 const HUGE_PAGE: usize = 2 << 20;
 
 /// A smaller module is compiled in less memory than repays clearing one huge page.
 const LEAST_INPUT: u64 = 16 << 10;
+
+/// A front end that hands over a larger module has kept us waiting for it.
+const MOST_HANDED_OVER: u64 = 1 << 20;
 
 /// Room to spare for nearly any module. Past it, the heap grows as usual.
 const ROOM_PER_INPUT_BYTE: u64 = 256;
@@ -19,7 +27,7 @@ const MAPPED_BLOCKS: i32 = 65536;
 
 /// Call it before any thread starts. Every step is only advice, so failures are ignored.
 #[expect(unsafe_code, reason = "the C library has no safe interface to its allocator")]
-pub fn prepare(input_size: u64) {
+pub fn prepare(input_size: u64, origin: Origin) {
     if input_size < LEAST_INPUT {
         return;
     }
@@ -28,6 +36,9 @@ pub fn prepare(input_size: u64) {
     // All threads use the one heap, and it never shrinks.
     set(libc::M_ARENA_MAX, 1);
     set(libc::M_TRIM_THRESHOLD, i32::MAX);
+    if origin == Origin::FrontEnd && input_size > MOST_HANDED_OVER {
+        return;
+    }
 
     let mut room = Vec::<u8>::new();
     set(libc::M_MMAP_MAX, 0);

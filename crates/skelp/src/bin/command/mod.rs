@@ -6,7 +6,7 @@ mod flags;
 mod heap;
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 mod heap {
-    pub fn prepare(_input_size: u64) {}
+    pub fn prepare(_input_size: u64, _origin: super::Origin) {}
 }
 #[cfg(feature = "jit")]
 mod run;
@@ -47,6 +47,13 @@ impl Failure {
     }
 }
 
+/// Where a module comes from. One that is given, or on standard input, counts as a front end's.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    File,
+    FrontEnd,
+}
+
 /// Does what `words` ask. A module that is `given` takes the place of standard input.
 pub fn execute(words: impl Iterator<Item = OsString>, given: Option<Vec<u8>>) -> Result<(), Failure> {
     let print =
@@ -68,7 +75,7 @@ fn compile(request: &Request, given: Option<Vec<u8>>) -> Result<(), Failure> {
     let is_only_job = given.is_none();
     let input = match given {
         Some(bytes) => {
-            heap::prepare(bytes.len() as u64);
+            heap::prepare(bytes.len() as u64, Origin::FrontEnd);
             bytes
         }
         None => files::read(request.input.as_deref()).map_err(|error| format!("cannot read {input_name}: {error}"))?,
