@@ -78,6 +78,9 @@ pub fn wrap(program: &OsStr, words: &[OsString]) -> Result<()> {
     let flags = back_end_flags(&line, &level)?;
     let cache = line.option("incremental").map(|folder| Path::new(&folder).join(format!("skelp-{stem}")));
     let converter = Converter::new(flags.clone(), cache.clone())?;
+    // A library that cargo may want for LTO must keep its bitcode.
+    let is_final = line.is_on("embed-bitcode") == Some(false);
+    let is_rlib = is_final && (line.lists("--crate-type", "lib") || line.lists("--crate-type", "rlib"));
 
     // Thin LTO is done only by a linker's LLVM once `linker-plugin-lto` is on, so the whole-program kind stands in.
     rustc.args(words.iter().map(|word| match word.to_str() {
@@ -91,6 +94,9 @@ pub fn wrap(program: &OsStr, words: &[OsString]) -> Result<()> {
     if level != "0" {
         // rustc would leave half of the optimiser's work for the linker.
         rustc.args(["-Cno-prepopulate-passes", &format!("-Cpasses=default<O{level}>")]);
+    } else if is_rlib && cache.is_none() && matches!(&line.values("--crate-type")[..], [one] if one == "lib") {
+        // rustc does no LTO on a library. Asking for the fat kind only spares it writing a summary for the thin kind.
+        rustc.args(["-Clto=fat", "-Cembed-bitcode=yes"]);
     }
     // Several units would repeat each other's types and inline functions, and lose inlining between them. skelp needs
     // none to use every core.
@@ -98,9 +104,6 @@ pub fn wrap(program: &OsStr, words: &[OsString]) -> Result<()> {
     rustc.env(link::LINKER, line.option("linker").unwrap_or("cc".into())).env(link::FLAGS, flags);
     run(rustc.env(link::CACHE, cache.unwrap_or_default()))?;
 
-    // A library that cargo may want for LTO must keep its bitcode.
-    let is_final = line.is_on("embed-bitcode") == Some(false);
-    let is_rlib = is_final && (line.lists("--crate-type", "lib") || line.lists("--crate-type", "rlib"));
     for (extension, _) in
         [("rlib", is_rlib), ("a", line.lists("--crate-type", "staticlib"))].iter().filter(|kind| kind.1)
     {
